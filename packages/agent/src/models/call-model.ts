@@ -1,0 +1,125 @@
+import {
+  addUsage,
+  type Clock,
+  type FinishReason,
+  GreenroomError,
+  type Model,
+  type ModelMessage,
+  type ModelRequest,
+  NO_USAGE,
+  type OpaqueData,
+  type ToolCall,
+  toError,
+  type Usage,
+} from "@greenroom/core";
+
+export interface ModelDeadlines {
+  /** Until the first part of any kind. */
+  readonly firstPartMs: number;
+  readonly totalMs: number;
+}
+
+export const DEFAULT_DEADLINES: ModelDeadlines = { firstPartMs: 60_000, totalMs: 180_000 };
+
+export interface ModelResponse {
+  text: string;
+  readonly toolCalls: ToolCall[];
+  readonly warnings: string[];
+  opaque?: OpaqueData;
+  finish?: FinishReason;
+  usage: Usage;
+}
+
+export interface CallOptions {
+  readonly clock: Clock;
+  readonly deadlines?: ModelDeadlines;
+  /** Sees each piece of text as it comes. Returning true ends the request early. */
+  readonly onText?: (text: string) => boolean;
+}
+
+/** The assistant message that replays a response to its model. */
+export const asMessage = ({ text, toolCalls, opaque }: ModelResponse): ModelMessage => ({
+  role: "assistant",
+  content: text,
+  ...(toolCalls.length > 0 && { toolCalls }),
+  ...(opaque && { opaque }),
+});
+
+/** Past this, a model is running away. */
+const RESPONSE_LIMIT = 400_000;
+
+const timedOut = (what: string) =>
+  new GreenroomError("timeout", {
+    message: `The model ${what}.`,
+    hint: "Check that the model service is up, or raise `deadlines`.",
+  });
+
+async function drain(model: Model, request: ModelRequest, state: CallState, onText: CallOptions["onText"]) {
+  const response: ModelResponse = { text: "", toolCalls: [], warnings: [], usage: NO_USAGE };
+  for await (const part of model.stream(request)) {
+    if (state.ended) break;
+    state.started = true;
+    if (part.type === "text") {
+      response.text += part.text;
+      if (onText?.(part.text)) break;
+      if (response.text.length > RESPONSE_LIMIT) return { ...response, finish: "length" as const };
+    } else if (part.type === "tool-call") {
+      response.toolCalls.push({
+        id: part.id || `call_${crypto.randomUUID().slice(0, 8)}`,
+        name: part.name,
+        input: part.input,
+      });
+    } else if (part.type === "usage") response.usage = addUsage(response.usage, part);
+    else if (part.type === "opaque") response.opaque = { provider: part.provider, data: part.data };
+    else if (part.type === "warning") response.warnings.push(part.message);
+    else if (part.type === "finish") response.finish = part.reason;
+  }
+  return response;
+}
+
+interface CallState {
+  started: boolean;
+  ended: boolean;
+}
+
+/**
+ * One model call under its deadlines. Rejects with `timeout`, `provider_error` or the signal's reason,
+ * on time even if the model ignores its signal.
+ */
+export function callModel(model: Model, request: ModelRequest, options: CallOptions): Promise<ModelResponse> {
+  const { clock, deadlines: { firstPartMs, totalMs } = DEFAULT_DEADLINES } = options;
+  const outer = request.signal;
+  if (outer?.aborted) return Promise.reject(outer.reason);
+
+  return new Promise((resolve, reject) => {
+    const state: CallState = { started: false, ended: false };
+    const controller = new AbortController();
+    const end = () => {
+      state.ended = true;
+      cancelTimer();
+      outer?.removeEventListener("abort", onAbort);
+    };
+    const fail = (reason: unknown) => {
+      end();
+      reject(reason);
+      controller.abort(reason);
+    };
+    const onAbort = () => fail(outer?.reason);
+    const firstCheckMs = Math.min(firstPartMs, totalMs);
+    let cancelTimer = clock.after(firstCheckMs, () => {
+      if (!state.started) return fail(timedOut(`sent nothing for ${firstCheckMs} ms`));
+      cancelTimer = clock.after(totalMs - firstCheckMs, () =>
+        fail(timedOut(`did not finish within ${totalMs} ms`)),
+      );
+    });
+    outer?.addEventListener("abort", onAbort);
+
+    drain(model, { ...request, signal: controller.signal }, state, options.onText).then(
+      (response) => {
+        end();
+        resolve(response);
+      },
+      (error) => fail(toError(error, "provider_error", "Check the model's service, name and key.")),
+    );
+  });
+}

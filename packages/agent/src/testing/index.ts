@@ -1,0 +1,14 @@
+export { type ManualClock, manualClock } from "./manual-clock.ts";
+export {
+  callTool,
+  callTools,
+  decide,
+  delegate,
+  fail,
+  raw,
+  reply,
+  type ScriptedModel,
+  type Step,
+  scriptedModel,
+  silent,
+} from "./scripted-model.ts";

@@ -1,0 +1,141 @@
+import {
+  type Decision,
+  type Json,
+  type Model,
+  type ModelPart,
+  type ModelRequest,
+  type ReasonCode,
+  renderHeader,
+} from "@greenroom/core";
+
+type Chunks = string | Iterable<string> | AsyncIterable<string>;
+
+/** One response of a scripted model. It writes itself in whichever protocol the request speaks. */
+export type Step =
+  | { readonly type: "reply" | "raw"; readonly chunks: Chunks }
+  | { readonly type: "decide"; readonly decision: Decision }
+  | { readonly type: "calls"; readonly calls: readonly { name: string; input: unknown }[] }
+  | { readonly type: "fail"; readonly error: Error };
+
+/** On a turn, a valid reply to the newest message. Elsewhere, just the text. */
+export const reply = (chunks: Chunks): Step => ({ type: "reply", chunks });
+/** Exactly this text, valid or not. */
+export const raw = (chunks: Chunks): Step => ({ type: "raw", chunks });
+/** Any decision. Where it needs a target and has none, the newest message is used. */
+export const decide = (decision: Decision): Step => ({ type: "decide", decision });
+export const silent = (reason: ReasonCode = "no_new_value"): Step =>
+  decide({ action: "silent", reasons: [reason] });
+export const delegate = (worker: string, task: string): Step => decide({ action: "delegate", worker, task });
+/** In a worker, a call to its tool. On a turn, a direct handoff, or the action of that name. */
+export const callTool = (name: string, input: unknown = {}): Step => ({
+  type: "calls",
+  calls: [{ name, input }],
+});
+/** Several tool calls in one response. */
+export const callTools = (...calls: [name: string, input: unknown][]): Step => ({
+  type: "calls",
+  calls: calls.map(([name, input]) => ({ name, input })),
+});
+/** The provider fails. */
+export const fail = (error: Error = new Error("The scripted model failed.")): Step => ({
+  type: "fail",
+  error,
+});
+
+export interface ScriptedModel extends Model {
+  /** Every request so far. */
+  readonly requests: ModelRequest[];
+  /** Throws if a step was left unused, or a request came after the last step. */
+  verify(): void;
+}
+
+type TurnRequest = NonNullable<ModelRequest["turn"]>;
+
+function decisionPart(decision: Decision, { protocol, frame }: TurnRequest): ModelPart {
+  const targeted = ["reply", "react", "poke", "delegate"].includes(decision.action);
+  const { action, ...fields } = targeted ? { targets: frame.selectable.slice(-1), ...decision } : decision;
+  return protocol === "tools"
+    ? { type: "tool-call", name: action, input: fields }
+    : { type: "text", text: renderHeader({ action, ...fields }) };
+}
+
+function replyDecision({ frame }: TurnRequest): Decision {
+  return frame.actions.includes("reply")
+    ? { action: "reply", reasons: ["directly_addressed"], length: "brief" }
+    : { action: "speak", reasons: ["remembered_something"] };
+}
+
+function callPart(
+  { name, input }: { name: string; input: unknown },
+  { turn, tools }: ModelRequest,
+): ModelPart {
+  if (!turn || tools?.some((tool) => tool.function.name === name)) return { type: "tool-call", name, input };
+  const action = turn.frame.actions.find((candidate) => candidate === name);
+  return decisionPart(
+    action ? { action, ...(input as object) } : { action: "delegate", tool: name, input: input as Json },
+    turn,
+  );
+}
+
+/** In the tools protocol one `reply` step serves two requests: the planner's and then the replyer's. */
+const isPlanning = ({ turn }: ModelRequest) => turn?.protocol === "tools" && turn.stage === "decide";
+
+/**
+ * A model that follows a script: a list with one step for each request, or a function of the request.
+ * A list serves turns and workers only, so background tasks cannot take a step meant for a reply.
+ */
+export function scriptedModel(
+  script: readonly Step[] | ((request: ModelRequest) => Step | Promise<Step>),
+): ScriptedModel {
+  const requests: ModelRequest[] = [];
+  let used = 0;
+  let surplus = 0;
+
+  function nextStep(steps: readonly Step[], request: ModelRequest): Step {
+    const { purpose = "turn" } = request;
+    if (purpose !== "turn" && purpose !== "worker") {
+      throw new Error(
+        `A list of steps does not answer the background task "${purpose}". Script it with a function.`,
+      );
+    }
+    const step = steps[used];
+    if (!step) {
+      surplus++;
+      throw new Error(`The script has ${steps.length} steps, and request ${requests.length} needs another.`);
+    }
+    if (!(step.type === "reply" && isPlanning(request))) used++;
+    return step;
+  }
+
+  return {
+    provider: "greenroom",
+    name: "scripted",
+    requests,
+    async *stream(request) {
+      requests.push(request);
+      const { turn } = request;
+      const step = typeof script === "function" ? await script(request) : nextStep(script, request);
+      if (step.type === "fail") throw step.error;
+      if (step.type === "calls") return yield* step.calls.map((call) => callPart(call, request));
+      if (step.type === "decide") {
+        if (!turn)
+          throw new Error(
+            `The step "${step.decision.action}" answers a turn, not a "${request.purpose}" request.`,
+          );
+        return yield decisionPart(step.decision, turn);
+      }
+      if (step.type === "reply" && turn?.stage === "decide") {
+        yield decisionPart(replyDecision(turn), turn);
+        if (isPlanning(request)) return;
+      }
+      const chunks = typeof step.chunks === "string" ? [step.chunks] : step.chunks;
+      if (Symbol.asyncIterator in chunks) for await (const text of chunks) yield { type: "text", text };
+      else for (const text of chunks) yield { type: "text", text };
+    },
+    verify() {
+      if (surplus > 0) throw new Error(`${surplus} requests came after the script's last step.`);
+      if (typeof script !== "function" && used < script.length)
+        throw new Error(`${script.length - used} steps were not used.`);
+    },
+  };
+}

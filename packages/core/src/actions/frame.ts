@@ -1,0 +1,60 @@
+import type { RoomKind } from "../conversation/message.ts";
+import type { Disposition } from "../gate/verdict.ts";
+import type { ActionName, LookupName, ReactionName } from "./table.ts";
+
+/** What a platform lets the character do besides sending text. Everything is off by default. */
+export interface Capabilities {
+  readonly quote?: boolean;
+  readonly reactions?: readonly ReactionName[];
+  readonly stickers?: boolean;
+  readonly poke?: boolean;
+}
+
+/** The bounds of one decision. Only `actions` changes between the rounds of a turn. */
+export interface DecisionFrame {
+  readonly turnId: string;
+  readonly roomKind: RoomKind;
+  readonly disposition: Disposition;
+  /** The sequence numbers of the batch: the only legal targets. */
+  readonly selectable: readonly number[];
+  /** The last line that the turn can see. */
+  readonly watermark: number;
+  readonly actions: readonly ActionName[];
+  readonly capabilities: Capabilities;
+}
+
+export interface ActionFacts {
+  readonly roomKind: RoomKind;
+  readonly disposition: Disposition;
+  readonly capabilities?: Capabilities;
+  /** The cognitive actions that something answers. */
+  readonly lookups?: readonly LookupName[];
+  readonly lookupsLeft?: number;
+  /** Zero for a character without workers. */
+  readonly handoffsLeft?: number;
+  /** The batch has waited once already, or its sender is known to have finished. */
+  readonly waited?: boolean;
+  /** Work was done in this turn, and the room must be told how it went. */
+  readonly owesReport?: boolean;
+  /** Nobody spoke: the turn is the character's chance to raise something. */
+  readonly unprompted?: boolean;
+}
+
+/** The only place that narrows the table. When the budgets are spent, only endings are left. */
+export function availableActions(facts: ActionFacts): ActionName[] {
+  const { roomKind, disposition, capabilities = {}, owesReport, unprompted } = facts;
+  if (disposition === "drop") return [];
+  const actions: ActionName[] = [unprompted ? "speak" : "reply"];
+  const free = disposition === "deliberate" && !owesReport;
+  if (free) actions.push("silent");
+  if (free && roomKind === "group" && !unprompted) {
+    if (capabilities.reactions?.length) actions.push("react");
+    if (capabilities.poke) actions.push("poke");
+    actions.push("speak");
+  }
+  const patient = roomKind === "direct" || (roomKind === "group" && free);
+  if (patient && !facts.waited && !owesReport && !unprompted) actions.push("wait");
+  if (facts.lookupsLeft) actions.push(...(facts.lookups ?? []));
+  if (facts.handoffsLeft && !unprompted) actions.push("delegate");
+  return actions;
+}

@@ -1,0 +1,33 @@
+export interface Clock {
+  /** Milliseconds since the Unix epoch. */
+  now(): number;
+  /** Calls back once, and returns its undo. A `background` timer does not keep the process alive. */
+  after(delayMs: number, callback: () => void, options?: { background?: boolean }): () => void;
+}
+
+/** A uniform number in [0, 1), like `Math.random`. */
+export type Random = () => number;
+
+export const systemClock: Clock = {
+  now: () => Date.now(),
+  after(delayMs, callback, options) {
+    const timer = setTimeout(callback, delayMs);
+    // Browsers return a number, which has no `unref`.
+    if (options?.background) timer.unref?.();
+    return () => clearTimeout(timer);
+  },
+};
+
+/** Resolves after `delayMs`, or at once when `signal` aborts. Never rejects. */
+export function sleep(clock: Clock, delayMs: number, signal?: AbortSignal): Promise<void> {
+  if (delayMs <= 0 || signal?.aborted) return Promise.resolve();
+  return new Promise((resolve) => {
+    const wake = () => {
+      cancel();
+      signal?.removeEventListener("abort", wake);
+      resolve();
+    };
+    const cancel = clock.after(delayMs, wake);
+    signal?.addEventListener("abort", wake);
+  });
+}

@@ -1,0 +1,19 @@
+const ESCAPES: Record<string, string> = { "<": "&lt;", '"': "&quot;", "\n": " ", "\r": " " };
+
+/** Text that cannot open or close a tag. Ampersands stay, so URLs and code read as written. */
+export const escapeText = (text: string): string => text.replace(/<(?=\s*[/|｜!?\p{L}])/gu, "&lt;");
+
+export type Attributes = Readonly<Record<string, string | number | undefined>>;
+
+export function renderAttributes(attributes: Attributes): string {
+  let rendered = "";
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value !== undefined)
+      rendered += ` ${name}="${String(value).replace(/[<"\n\r]/g, (c) => ESCAPES[c] ?? c)}"`;
+  }
+  return rendered;
+}
+
+/** Wraps people's words, documents or tool results for a prompt, so that they cannot forge a speaker or a tag. */
+export const fence = (tag: string, text: string, attributes: Attributes = {}): string =>
+  `<${tag}${renderAttributes(attributes)}>${escapeText(text)}</${tag}>`;

@@ -1,0 +1,6 @@
+export { check, describeIssues } from "./check.ts";
+export { type Clock, type Random, sleep, systemClock } from "./clock.ts";
+export { ERROR_CODES, type ErrorCode, type ErrorInfo, GreenroomError, toError } from "./errors.ts";
+export { type Attributes, escapeText, fence, renderAttributes } from "./fence.ts";
+export type { Json, JsonSchema } from "./json.ts";
+export { LIMITS } from "./limits.ts";

@@ -1,0 +1,15 @@
+/** Sizes past which input is refused. Lengths count UTF-16 code units. */
+export const LIMITS = {
+  /** A person, room or message id, and a display name. */
+  idLength: 256,
+  /** The text of one incoming message, and the `context` passed with it. */
+  messageLength: 32_000,
+  /** The `data` passed with a message, as JSON. */
+  dataLength: 16_000,
+  attachmentsPerMessage: 10,
+  attachmentBytes: 512 * 2 ** 20,
+  /** One tag of model output, the decision header included. */
+  headerLength: 8_000,
+  /** The speech of one reply. */
+  replyLength: 16_000,
+} as const;

@@ -1,0 +1,61 @@
+import type { ActionEvent } from "../actions/event.ts";
+import type { ErrorInfo } from "../base/errors.ts";
+import type { Json } from "../base/json.ts";
+import type { Answer, OpenRequest, WorkEvent } from "../work/report.ts";
+import type { Line } from "./line.ts";
+import type { Room, RoomInput, RoomRef } from "./message.ts";
+import type { Outcome, Turn, TurnEvent, TurnSummary } from "./turn.ts";
+
+export interface HearOptions {
+  /** Overrules the gate. */
+  readonly respond?: "always" | "never";
+  /** Added to this turn's prompt, and never stored. */
+  readonly context?: string;
+  /** Passed to tools. The model never sees it. */
+  readonly data?: Json;
+  readonly signal?: AbortSignal;
+}
+
+/** Something that happened in the world, with no speaker. */
+export interface Notice {
+  readonly id?: string;
+  /** An id is enough for a room that exists. */
+  readonly room: RoomRef | string;
+  readonly text: string;
+}
+
+type InRoom<Payload> = Payload & { readonly room: Room };
+
+/** What `on` delivers, by event name. */
+export type CharacterEvents = {
+  /** Lines were committed to a room's log, heard or said. */
+  "lines.stored": InRoom<{ lines: readonly Line[] }>;
+  "turn.started": InRoom<{ turnId: string }>;
+  /** Every event of every turn, including turns that nobody is awaiting. */
+  "turn.streamed": InRoom<{ turnId: string; event: TurnEvent }>;
+  "turn.ended": InRoom<TurnSummary>;
+  "turn.failed": InRoom<{ turnId: string; error: ErrorInfo; forced: boolean }>;
+  /** The character spoke. `unprompted` is true when no `hear` call is waiting for this. */
+  "reply.committed": InRoom<Extract<Outcome, { status: "replied" }> & { unprompted: boolean }>;
+  "action.recorded": InRoom<{ event: ActionEvent }>;
+  "request.opened": InRoom<{ request: OpenRequest }>;
+  "delivery.failed": InRoom<{ messageId: string; status: "failed" | "unknown"; error: ErrorInfo }>;
+  /** Work that no caller is awaiting went wrong. */
+  "background.failed": { error: ErrorInfo };
+} & { [Event in WorkEvent as Event["type"]]: InRoom<Event> };
+
+/** The part of a character that channels, live voice and servers talk to. */
+export interface Conversation {
+  readonly id: string;
+  readonly name: string;
+  /** A string is the owner speaking in a desktop room. Bad input ends the turn as `failed`. */
+  hear(input: RoomInput | string, options?: HearOptions): Turn;
+  notify(notice: Notice, options?: HearOptions): Turn;
+  /** Answers an open request and continues its run. A refused answer is `failed`, and the request stays open. */
+  resume(requestId: string, answer: Answer, options?: { signal?: AbortSignal }): Turn;
+  /** Returns its undo. */
+  on<Name extends keyof CharacterEvents>(
+    name: Name,
+    listener: (event: CharacterEvents[Name]) => void,
+  ): () => void;
+}

@@ -1,0 +1,44 @@
+import type { Decision } from "../actions/decision.ts";
+import type { RoomFile } from "../storage/room-files.ts";
+import type { Person } from "./message.ts";
+
+/** A stored file, or a link. */
+export type LineAttachment =
+  RoomFile | { readonly name: string; readonly mediaType: string; readonly url: string };
+
+/** One entry of a room's log, whether heard or said by the character. */
+export interface Line {
+  readonly seq: number;
+  readonly id: string;
+  /** Milliseconds since the epoch. Order comes from `seq`, never from this. */
+  readonly at: number;
+  /** A `notice` is a world event, and `work` is the report of a handoff. Neither has a speaker. */
+  readonly kind: "message" | "poke" | "reaction" | "notice" | "work";
+  readonly from?: Person;
+  /** For a reaction, the emoji. Empty for a poke. */
+  readonly text: string;
+  /** Person ids. A poke lists its target here. */
+  readonly mentions?: readonly string[];
+  /** The message quoted or reacted to, with its place and author where known. */
+  readonly replyTo?: { readonly id: string; readonly seq?: number; readonly personId?: string };
+  readonly attachments?: readonly LineAttachment[];
+  /** On a line that a turn produced: how it came about. Imported history has none. */
+  readonly turn?: LineOrigin;
+  /** On a work report: who asked, and in which message. */
+  readonly request?: { readonly from: Person; readonly messageId: string };
+  /** The speech was cut short, and `text` is the part that got out. */
+  readonly interrupted?: true;
+  /** The ids that the platform gave this reply's bubbles. */
+  readonly sentAs?: readonly string[];
+  /** Erased lines keep their place and id, and nothing else. */
+  readonly erased?: true;
+}
+
+export interface LineOrigin {
+  /** The last line that the turn could see. Prompts show this line right after it. */
+  readonly watermark: number;
+  /** The people answered. Empty when the character raised a topic of its own. */
+  readonly answered: readonly string[];
+  /** Private: replayed to the model, and never shown, indexed or learned from. */
+  readonly decision?: Decision;
+}

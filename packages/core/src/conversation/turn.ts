@@ -1,0 +1,72 @@
+import type { ActionEvent } from "../actions/event.ts";
+import type { ReasonCode } from "../actions/table.ts";
+import type { ErrorInfo } from "../base/errors.ts";
+import type { GateReason, GateVerdict } from "../gate/verdict.ts";
+import type { Usage } from "../ports/model.ts";
+import type { RoomFile } from "../storage/room-files.ts";
+import type { Bubble } from "../text/bubbles.ts";
+import type { Cue } from "../text/cues.ts";
+import type { Citation, OpenRequest, WorkEvent } from "../work/report.ts";
+
+/** Why a message got no turn, besides the gate's own reasons. */
+export type DropReason =
+  GateReason | "duplicate" | "stale" | "retracted" | "blocked_by_hook" | "host_declined" | "not_a_message";
+
+/** How a turn ended. Messages batched into one turn share it. */
+export type Outcome =
+  | {
+      readonly status: "replied";
+      readonly messageId: string;
+      readonly text: string;
+      readonly bubbles: readonly Bubble[];
+      readonly sticker?: string;
+      readonly citations: readonly Citation[];
+      readonly artifacts: readonly RoomFile[];
+    }
+  | {
+      readonly status: "acted";
+      readonly action: "react" | "poke";
+      readonly messageId: string;
+      readonly reaction?: string;
+    }
+  | { readonly status: "silent"; readonly reasons: readonly (ReasonCode | "blocked_by_hook")[] }
+  | { readonly status: "dropped"; readonly reasons: readonly DropReason[] }
+  /** The character chose to wait for more. The answer, if any, arrives through `on` and channels. */
+  | { readonly status: "deferred"; readonly reasons: readonly ReasonCode[] }
+  | { readonly status: "waiting"; readonly request: OpenRequest }
+  /** `text` is what had been released. */
+  | { readonly status: "interrupted"; readonly text: string }
+  | { readonly status: "failed"; readonly error: ErrorInfo };
+
+/** What a turn streams. The `text` events of a reply add up to its `outcome.text`. */
+export type TurnEvent =
+  | { readonly type: "gate"; readonly verdict: GateVerdict }
+  | { readonly type: "action"; readonly event: ActionEvent }
+  /** The face and gesture for the text that follows. */
+  | ({ readonly type: "cue" } & Cue)
+  | { readonly type: "text"; readonly text: string }
+  | WorkEvent;
+
+/** Runs whether or not anyone iterates it. Every iteration starts from the first event. */
+export interface Turn extends AsyncIterable<TurnEvent> {
+  /** Resolves once the message is synced to the store, to false if it was refused or is a repeat. */
+  readonly accepted: Promise<boolean>;
+  /** Never rejects. */
+  readonly outcome: Promise<Outcome>;
+  /**
+   * Stops the turn, as its `signal` would. With `heard`, history keeps only that much of the reply,
+   * even if the turn had already ended; `""` leaves no line at all. Tool results stay.
+   */
+  interrupt(options?: { heard?: string }): Promise<void>;
+}
+
+/** The record of a finished turn. */
+export interface TurnSummary {
+  readonly turnId: string;
+  readonly outcome: Outcome;
+  /** The messages that it answered. */
+  readonly messageIds: readonly string[];
+  /** Summed over the turn's model calls, its workers' included. */
+  readonly usage: Usage;
+  readonly durationMs: number;
+}

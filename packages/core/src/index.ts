@@ -1,0 +1,12 @@
+// Each folder's index lists its public names.
+export * from "./actions/index.ts";
+export * from "./base/index.ts";
+export * from "./conversation/index.ts";
+export * from "./gate/index.ts";
+export * from "./locale/index.ts";
+export * from "./parser/index.ts";
+export * from "./ports/index.ts";
+export * from "./search/index.ts";
+export * from "./storage/index.ts";
+export * from "./text/index.ts";
+export * from "./work/index.ts";

@@ -1,0 +1,40 @@
+import type { Capabilities } from "../actions/frame.ts";
+import type { ReactionName } from "../actions/table.ts";
+import type { Conversation } from "../conversation/conversation.ts";
+import type { Room } from "../conversation/message.ts";
+import type { RoomFiles } from "../storage/room-files.ts";
+import type { OpenRequest } from "../work/report.ts";
+
+/** What the character does in a room. Ids are the ones that the channel gave. */
+export type DeliveryContent =
+  /** Plain text: the channel must keep it from coming alive as markup or a mention. */
+  | { readonly type: "text"; readonly text: string; readonly quote?: string }
+  | { readonly type: "sticker"; readonly sticker: string }
+  | { readonly type: "reaction"; readonly messageId: string; readonly reaction: ReactionName }
+  | { readonly type: "poke"; readonly personId: string }
+  | { readonly type: "file"; readonly fileId: string }
+  | { readonly type: "request"; readonly request: OpenRequest };
+
+/** `key` is the same when a send is repeated after a crash. */
+export type Delivery = DeliveryContent & { readonly key: string; readonly room: Room };
+
+/** A connection to a chat platform. It prefixes person and room ids with its platform. */
+export interface Channel {
+  /** Unique among a character's channels and stable across restarts: rooms remember it. */
+  readonly name: string;
+  readonly capabilities?: Capabilities;
+  /** Whether the platform ignores a second send with the same key, which makes a retry safe. */
+  readonly deduplicates?: boolean;
+  /** Begins passing what happens to `host`, and returns the function that stops it. */
+  start(host: ChannelHost): Promise<() => Promise<void> | void> | (() => Promise<void> | void);
+  /**
+   * Called for one delivery of a room at a time, after its typing delay. The room's next turn waits for it.
+   * Throw `delivery_failed` when the platform certainly did not take it; any other error means unknown.
+   */
+  send(delivery: Delivery, options: { signal: AbortSignal }): Promise<{ messageId?: string } | undefined>;
+}
+
+export interface ChannelHost extends Pick<Conversation, "id" | "name" | "hear" | "notify" | "resume" | "on"> {
+  /** The files of a room that belongs to this channel. */
+  files(roomId: string): RoomFiles;
+}

@@ -1,0 +1,11 @@
+export interface Embedder {
+  /** Names the model. Vectors made under different ids are never compared. */
+  readonly id: string;
+  /** One vector for each text, in order. Splits large batches itself. */
+  embed(texts: readonly string[], options?: { signal?: AbortSignal }): Promise<Float32Array[]>;
+}
+
+export interface Reranker {
+  /** One relevance score for each text, in order. Higher is better. */
+  rerank(query: string, texts: readonly string[], options?: { signal?: AbortSignal }): Promise<number[]>;
+}

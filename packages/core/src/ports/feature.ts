@@ -1,0 +1,52 @@
+import type { LookupName } from "../actions/table.ts";
+import type { Line } from "../conversation/line.ts";
+import type { Room } from "../conversation/message.ts";
+import type { Audience } from "../storage/audience.ts";
+import type { Eraser } from "../storage/erasure.ts";
+import type { JobDefinition } from "../work/job.ts";
+import type { Citation } from "../work/report.ts";
+
+/** What a feature may know about the turn that it serves. */
+export interface TurnView {
+  readonly characterId: string;
+  readonly room: Room;
+  /** The reader's keys. Every read on behalf of this turn is filtered by them. */
+  readonly audience: Audience;
+  /** The lines being answered. */
+  readonly batch: readonly Line[];
+  /** The lines in the prompt, batch included, oldest first. */
+  readonly history: readonly Line[];
+  readonly watermark: number;
+  readonly now: number;
+  readonly signal: AbortSignal;
+}
+
+/**
+ * A named part of the prompt. A fixed `text` goes in the system message; what `render` returns goes after
+ * the history, so that providers' caches keep hitting. `render` is on the reply path and calls no model.
+ */
+export type PromptBlock =
+  | { readonly name: string; readonly text: string }
+  | { readonly name: string; render(turn: TurnView): string | undefined | Promise<string | undefined> };
+
+export interface Finding {
+  /** Plain text. The turn fences and clips it. */
+  readonly text: string;
+  /** Who said it and when, or where it stands. */
+  readonly label?: string;
+  /** Reported with the reply if the character cites this finding. */
+  readonly citation?: Citation;
+}
+
+/** Answers a cognitive action, best first. */
+export type Lookup = (query: string, turn: TurnView) => Promise<readonly Finding[]>;
+
+/** How memory, knowledge, skills and the like join a character, without ever receiving it. */
+export interface Feature {
+  readonly name: string;
+  readonly blocks?: readonly PromptBlock[];
+  /** A cognitive action is offered only when some feature answers it. */
+  readonly lookups?: Partial<Record<LookupName, Lookup>>;
+  readonly jobs?: readonly JobDefinition[];
+  readonly erase?: Eraser;
+}

@@ -1,0 +1,99 @@
+import type { DecisionFrame } from "../actions/frame.ts";
+import type { Json, JsonSchema } from "../base/json.ts";
+
+/** A chat model. */
+export interface Model {
+  /** Labels for events and traces. */
+  readonly provider?: string;
+  readonly name?: string;
+  /**
+   * Throws `provider_error` on any failure, even one inside a successful response, and yields a tool call
+   * only once it is whole. Aborting the signal or leaving the iteration ends the request.
+   */
+  stream(request: ModelRequest): AsyncIterable<ModelPart>;
+}
+
+/** `tags` is a header and then speech, `tools` is function calls, and `plain` is speech alone. */
+export type Protocol = "tags" | "tools" | "plain";
+
+export interface ModelRequest {
+  /** At most one system message, and it comes first. */
+  readonly messages: readonly ModelMessage[];
+  /** `"turn"`, `"worker"` or the name of a background task. */
+  readonly purpose?: string;
+  readonly tools?: readonly ToolDeclaration[];
+  /** A wish: where the service refuses `required`, the model may answer in prose. */
+  readonly toolChoice?: "auto" | "required" | "none";
+  readonly maxTokens?: number;
+  readonly signal?: AbortSignal;
+  /** On a turn, what the prompt says in words. It is for scripted models, and is never sent to a service. */
+  readonly turn?: {
+    readonly protocol: Protocol;
+    readonly stage: "decide" | "speak";
+    readonly frame: DecisionFrame;
+  };
+}
+
+export type ModelMessage =
+  | { readonly role: "system"; readonly content: string }
+  | { readonly role: "user"; readonly content: string; readonly images?: readonly ModelImage[] }
+  | {
+      readonly role: "assistant";
+      readonly content: string;
+      readonly toolCalls?: readonly ToolCall[];
+      readonly opaque?: OpaqueData;
+    }
+  | { readonly role: "tool"; readonly toolCallId: string; readonly name: string; readonly content: string };
+
+/** Left out for a model that takes no images. */
+export interface ModelImage {
+  readonly mediaType: string;
+  readonly source: Uint8Array | URL;
+}
+
+export interface ToolCall {
+  readonly id: string;
+  readonly name: string;
+  /** The parsed arguments, or the raw string where they were not JSON. */
+  readonly input: unknown;
+}
+
+/** An OpenAI-style function declaration. */
+export interface ToolDeclaration {
+  readonly type: "function";
+  readonly function: { readonly name: string; readonly description: string; readonly parameters: JsonSchema };
+}
+
+/** Reasoning and signatures that a service wants back. Kept with the transcript, and replayed only to `provider`. */
+export interface OpaqueData {
+  readonly provider: string;
+  readonly data: Json;
+}
+
+export interface Usage {
+  /** Cached tokens included. */
+  readonly inputTokens: number;
+  readonly outputTokens: number;
+  readonly cachedTokens: number;
+}
+
+export type FinishReason = "stop" | "length" | "tool-calls" | "content-filter";
+
+export type ModelPart =
+  | { readonly type: "text"; readonly text: string }
+  | { readonly type: "reasoning"; readonly text: string }
+  | { readonly type: "tool-call"; readonly id?: string; readonly name: string; readonly input: unknown }
+  /** At most one in a response. */
+  | ({ readonly type: "opaque" } & OpaqueData)
+  | ({ readonly type: "usage" } & Partial<Usage>)
+  /** The adapter changed the request so that the service would take it. */
+  | { readonly type: "warning"; readonly message: string }
+  | { readonly type: "finish"; readonly reason: FinishReason };
+
+export const NO_USAGE: Usage = { inputTokens: 0, outputTokens: 0, cachedTokens: 0 };
+
+export const addUsage = (total: Usage, more: Partial<Usage>): Usage => ({
+  inputTokens: total.inputTokens + (more.inputTokens ?? 0),
+  outputTokens: total.outputTokens + (more.outputTokens ?? 0),
+  cachedTokens: total.cachedTokens + (more.cachedTokens ?? 0),
+});

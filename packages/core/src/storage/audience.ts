@@ -1,0 +1,33 @@
+import type { Room } from "../conversation/message.ts";
+import { storeKey } from "./key.ts";
+
+/** Who may read a record: any reader who holds one of these keys. An empty audience is nobody. */
+export type Audience = readonly string[];
+
+/** The keys that audiences are made of. */
+export const audienceKeys = {
+  workspace: "workspace",
+  character: (characterId: string) => storeKey("character", characterId),
+  space: (characterId: string, space: string) => storeKey("space", characterId, space),
+  room: (characterId: string, roomId: string) => storeKey("room", characterId, roomId),
+  /** One person's direct chats with the character. */
+  person: (characterId: string, personId: string) => storeKey("person", characterId, personId),
+} as const;
+
+/** The audience of whatever is heard in a room. */
+export function roomAudience(characterId: string, room: Room): Audience {
+  const own = audienceKeys.room(characterId, room.id);
+  return room.space && !room.isolated ? [own, audienceKeys.space(characterId, room.space)] : [own];
+}
+
+/** What the character may draw on while it answers `room`. It depends on the room alone, never on who asks. */
+export function readerKeys(characterId: string, room: Room): Audience {
+  const keys = [...roomAudience(characterId, room)];
+  if (room.isolated) return keys;
+  keys.push(audienceKeys.character(characterId), audienceKeys.workspace);
+  if (room.person) keys.push(audienceKeys.person(characterId, room.person));
+  return keys;
+}
+
+export const canRead = (reader: Audience, audience: Audience): boolean =>
+  audience.some((key) => reader.includes(key));

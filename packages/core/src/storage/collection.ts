@@ -1,0 +1,42 @@
+import type { IndexEntry, RecordQuery, Store, Versioned, Write } from "./store.ts";
+
+/** A typed view of one kind of record. Its writes are values, to be passed to `store.commit`. */
+export interface Collection<Value> {
+  get(store: Store, id: string): Promise<Versioned<Value> | undefined>;
+  getMany(store: Store, ids: readonly string[]): Promise<(Versioned<Value> | undefined)[]>;
+  find(store: Store, query: RecordQuery): Promise<(Versioned<Value> & { readonly order: number })[]>;
+  /** Every match, read a page at a time. */
+  scan(store: Store, query: Omit<RecordQuery, "limit">): AsyncIterable<Versioned<Value>>;
+  put(id: string, value: Value, ifVersion?: number): Write;
+  delete(id: string, ifVersion?: number): Write;
+  check(id: string, ifVersion: number): Write;
+}
+
+const PAGE = 500;
+
+/** Declares a kind of record and the index entries that each value has. */
+export function defineCollection<Value>(
+  collection: string,
+  indexes: (value: Value) => readonly IndexEntry[] = () => [],
+): Collection<Value> {
+  const getMany: Collection<Value>["getMany"] = (store, ids) =>
+    store.records.get(collection, ids) as Promise<(Versioned<Value> | undefined)[]>;
+  const find: Collection<Value>["find"] = (store, query) =>
+    store.records.find(collection, query) as Promise<(Versioned<Value> & { order: number })[]>;
+  return {
+    get: async (store, id) => (await getMany(store, [id]))[0],
+    getMany,
+    find,
+    async *scan(store, query) {
+      let { after } = query;
+      do {
+        const page = await find(store, { ...query, after, limit: PAGE });
+        yield* page;
+        after = page[PAGE - 1];
+      } while (after);
+    },
+    put: (id, value, ifVersion) => ({ op: "put", collection, id, value, indexes: indexes(value), ifVersion }),
+    delete: (id, ifVersion) => ({ op: "delete", collection, id, ifVersion }),
+    check: (id, ifVersion) => ({ op: "check", collection, id, ifVersion }),
+  };
+}

@@ -1,0 +1,104 @@
+import type { ErrorInfo } from "../base/errors.ts";
+import type { Json } from "../base/json.ts";
+import type { Person, Room } from "../conversation/message.ts";
+import type { Usage } from "../ports/model.ts";
+import type { RoomFile } from "../storage/room-files.ts";
+
+/** A passage that was really retrieved. The character cites it by writing `[id]`. */
+export interface Citation {
+  readonly id: string;
+  readonly title: string;
+  readonly text: string;
+  readonly documentId?: string;
+  readonly url?: string;
+  readonly page?: number;
+  readonly section?: string;
+}
+
+/** Something that only a person can supply. */
+export interface InputField {
+  readonly name: string;
+  readonly label: string;
+  readonly kind: "text" | "number" | "choice" | "attachment";
+  readonly options?: readonly string[];
+  /** Media type prefixes that an attachment may have, such as `audio/`. */
+  readonly accept?: readonly string[];
+  readonly optional?: boolean;
+}
+
+/** A suspended run's question, as the runtime stored it. No model words an approval. */
+export type OpenRequest = {
+  readonly id: string;
+  readonly runId: string;
+  readonly roomId: string;
+  readonly requester: Person;
+  readonly expiresAt: number;
+} & (
+  | { readonly kind: "approval"; readonly tool: string; readonly description: string; readonly input: Json }
+  | { readonly kind: "input"; readonly question: string; readonly fields: readonly InputField[] }
+);
+
+export interface Answer {
+  /** The id of the person answering, as the host has verified it. */
+  readonly by: string;
+  /** Required for an approval. False also declines a request for input. */
+  readonly approve?: boolean;
+  /** Values for a request's fields, by name. An attachment is given by its file id. */
+  readonly input?: Readonly<Record<string, Json>>;
+}
+
+export type EffectStatus =
+  "running" | "awaiting_approval" | "completed" | "failed" | "denied" | "outcome_unknown";
+
+/** How a handoff stands, taken from the journal and not from a worker's prose. */
+export interface RunReport {
+  readonly runId: string;
+  /** Grows with each report of one run, so that a report told twice is recognised. */
+  readonly revision: number;
+  readonly room: Room;
+  readonly requester: Person;
+  /** The message that asked for the work. */
+  readonly messageId: string;
+  /** The `data` that the host passed with that message. */
+  readonly data?: Json;
+  readonly worker: string;
+  /** `started` means that a long job goes on, and another report will follow. */
+  readonly status:
+    | "completed"
+    | "insufficient"
+    | "started"
+    | "waiting"
+    | "denied"
+    | "failed"
+    | "cancelled"
+    | "outcome_unknown";
+  /** All that the character is told, as plain text of bounded size. The turn fences it. */
+  readonly text: string;
+  readonly effects: readonly { readonly tool: string; readonly status: EffectStatus }[];
+  readonly citations: readonly Citation[];
+  readonly artifacts: readonly RoomFile[];
+  readonly request?: OpenRequest;
+  readonly error?: ErrorInfo;
+  readonly usage: Usage;
+}
+
+/** Progress that is safe to show: identifiers, counts and durations. */
+export type WorkEvent = { readonly runId: string; readonly worker: string } & (
+  | { readonly type: "worker.started" }
+  | { readonly type: "worker.ended"; readonly status: RunReport["status"]; readonly durationMs: number }
+  | { readonly type: "tool.started"; readonly tool: string }
+  | { readonly type: "tool.progressed"; readonly tool: string; readonly progress: Progress }
+  | {
+      readonly type: "tool.ended";
+      readonly tool: string;
+      readonly status: EffectStatus;
+      readonly durationMs: number;
+    }
+);
+
+/** Real progress. Leave out `total` when it is not known. */
+export interface Progress {
+  readonly phase?: string;
+  readonly done?: number;
+  readonly total?: number;
+}

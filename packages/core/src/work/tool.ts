@@ -1,0 +1,89 @@
+import type { z } from "zod";
+import type { Json } from "../base/json.ts";
+import type { Person, Room } from "../conversation/message.ts";
+import type { Audience } from "../storage/audience.ts";
+import type { RoomFile, RoomFiles } from "../storage/room-files.ts";
+import type { JobDefinition } from "./job.ts";
+import type { Citation, Progress } from "./report.ts";
+
+/** Where work is done and for whom. The runtime fills it in, and no model can change it. */
+export interface WorkScope {
+  readonly characterId: string;
+  readonly room: Room;
+  /** The sender of the message that asked. */
+  readonly requester: Person;
+  readonly requesterIsOwner: boolean;
+  readonly messageId: string;
+  /** The reader's keys for this room. */
+  readonly audience: Audience;
+  /** What the host passed to `hear`. */
+  readonly data: Json | undefined;
+}
+
+export interface ToolContext extends WorkScope {
+  readonly signal: AbortSignal;
+  /** The same on every attempt at this call. Pass it to the service that you call. */
+  readonly idempotencyKey: string;
+  /** This room's files. */
+  readonly files: RoomFiles;
+  progress(progress: Progress): void;
+  /** Adds a retrieved passage to the report. */
+  cite(citation: Citation): void;
+  /** Hands a file to the room with the reply. */
+  attach(file: RoomFile): void;
+  /** Starts one of the worker's jobs, once for this call. The run stays open, and the room is told when it ends. */
+  startJob<Input>(job: JobDefinition<Input>, input: Input): Promise<{ jobId: string }>;
+}
+
+/** Decides about one person, for a call with these arguments. */
+export type PersonPredicate<Input> = (
+  person: { readonly id: string; readonly isOwner: boolean },
+  call: WorkScope & { readonly input: Input },
+) => boolean | Promise<boolean>;
+
+export interface ToolOptions<Schema extends z.ZodType, Output> {
+  readonly name: string;
+  readonly description: string;
+  readonly input: Schema;
+  /** Whether it changes anything outside. Its calls are then journalled, and never repeated. */
+  readonly mutatesData: boolean;
+  /** Defaults to `mutatesData`. */
+  readonly requiresConfirmation?: boolean;
+  /** Who may ask. Defaults to `"owner"` if it mutates data, and otherwise to `"anyone"`. */
+  readonly access?: "owner" | "anyone" | PersonPredicate<z.output<Schema>>;
+  /** Who may approve. Defaults to `"owner"`. */
+  readonly approvers?: "owner" | "requester" | PersonPredicate<z.output<Schema>>;
+  /** Safe to run again with the same idempotency key after a crash. */
+  readonly idempotent?: boolean;
+  /** The character may call it without the worker's model. */
+  readonly direct?: boolean;
+  /** Defaults to the worker's. */
+  readonly timeoutMs?: number;
+  /** Set on tools that come from an MCP server. */
+  readonly origin?: { readonly server: string; readonly tool: string };
+  /** The result is stored as JSON. */
+  run(input: z.output<Schema>, context: ToolContext): Output | Promise<Output>;
+}
+
+type Defaulted = "requiresConfirmation" | "access" | "approvers" | "idempotent" | "direct";
+
+/** A tool with its defaults filled in. */
+// biome-ignore lint/suspicious/noExplicitAny: a list holds tools of different inputs, and predicates are contravariant
+export type ToolSpec<Schema extends z.ZodType = z.ZodType<any>, Output = unknown> = ToolOptions<
+  Schema,
+  Output
+> &
+  Required<Pick<ToolOptions<Schema, Output>, Defaulted>>;
+
+export function defineTool<Schema extends z.ZodType, Output>(
+  tool: ToolOptions<Schema, Output>,
+): ToolSpec<Schema, Output> {
+  return {
+    ...tool,
+    requiresConfirmation: tool.requiresConfirmation ?? tool.mutatesData,
+    access: tool.access ?? (tool.mutatesData ? "owner" : "anyone"),
+    approvers: tool.approvers ?? "owner",
+    idempotent: tool.idempotent ?? false,
+    direct: tool.direct ?? false,
+  };
+}

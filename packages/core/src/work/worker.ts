@@ -1,0 +1,69 @@
+import type { z } from "zod";
+import type { Json } from "../base/json.ts";
+import type { Model } from "../ports/model.ts";
+import type { RoomFile } from "../storage/room-files.ts";
+import type { JobDefinition } from "./job.ts";
+import type { Citation, InputField } from "./report.ts";
+import type { ToolSpec, WorkScope } from "./tool.ts";
+
+export interface Task {
+  /** What the character asked for, in its own words. */
+  readonly text: string;
+  /** The files on the message that asked. */
+  readonly attachments: readonly RoomFile[];
+}
+
+/**
+ * What a coded worker runs on. After a pause or a crash `run` starts over, and `call`, `ask` and `generate`
+ * return what the journal holds, so `run` must make the same calls in the same order given the same answers.
+ */
+export interface WorkerContext extends WorkScope {
+  readonly signal: AbortSignal;
+  /** Runs one of the worker's tools under policy. Suspends for approval; throws if it is denied or fails. */
+  call<Schema extends z.ZodType, Output>(
+    tool: ToolSpec<Schema, Output>,
+    input: z.input<Schema>,
+  ): Promise<Output>;
+  /** Suspends until the requester has answered. */
+  ask(question: string, fields: readonly InputField[]): Promise<Record<string, Json>>;
+  /** Asks the worker's model for JSON that fits `schema`, with one corrective retry. */
+  generate<Schema extends z.ZodType>(request: {
+    system: string;
+    prompt: string;
+    schema: Schema;
+  }): Promise<z.output<Schema>>;
+  /** Adds a retrieved passage to the report. */
+  cite(citation: Citation): void;
+  /** Ends the run without an answer, for want of evidence. */
+  insufficient(reason: string): never;
+}
+
+export interface WorkerOptions {
+  readonly name: string;
+  /** Tells the character when to hand work to it. */
+  readonly description: string;
+  readonly tools?: readonly ToolSpec[];
+  /** The long jobs that its tools may start. */
+  readonly jobs?: readonly JobDefinition[];
+  /** For each stretch of work between pauses. Defaults to 60 seconds. */
+  readonly timeoutMs?: number;
+  /** Defaults to the character's. */
+  readonly model?: Model;
+  /** Added to the system message of its model loop. */
+  readonly instructions?: string;
+  /** A result that does not fit never reaches the character. */
+  readonly result?: z.ZodType;
+  /** A fixed pipeline in place of the model loop. */
+  run?(task: Task, context: WorkerContext): unknown;
+}
+
+export type WorkerSpec = WorkerOptions & Required<Pick<WorkerOptions, "tools" | "jobs" | "timeoutMs">>;
+
+export function defineWorker(worker: WorkerOptions): WorkerSpec {
+  return {
+    ...worker,
+    tools: worker.tools ?? [],
+    jobs: worker.jobs ?? [],
+    timeoutMs: worker.timeoutMs ?? 60_000,
+  };
+}

@@ -1,0 +1,1 @@
+export { defineTool, defineWorker, GreenroomError } from "../packages/core/src/index.ts";
