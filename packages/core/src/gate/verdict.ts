@@ -47,3 +47,11 @@ export interface GateVerdict {
 
 export const isAddressed = ({ reasons }: GateVerdict): boolean =>
   ADDRESSED_REASONS.some((reason) => reasons.includes(reason));
+
+const verdictOf =
+  (disposition: Disposition) =>
+  (...reasons: GateReason[]): GateVerdict => ({ disposition, reasons });
+
+export const drop = verdictOf("drop");
+export const force = verdictOf("force");
+export const deliberate = verdictOf("deliberate");

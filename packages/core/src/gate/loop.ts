@@ -1,0 +1,71 @@
+import type { Line } from "../conversation/line.ts";
+import type { Person } from "../conversation/message.ts";
+import { readAddressing } from "./addressing.ts";
+import { type GateFacts, MINUTE_MS, msApart, SECOND_MS } from "./facts.ts";
+
+const PAUSE_MS = 2 * MINUTE_MS;
+const BUBBLE_GAP_MS = 10 * SECOND_MS;
+const MOST_BUBBLES = 3;
+/** A bot can owe one reply that it is writing, and one more for all that arrived meanwhile. */
+const MOST_OWED = 2;
+
+/** One line of the sender's, with what was said to them since their last. */
+interface Step {
+  readonly gapMs: number;
+  /** Lines aimed at the sender, by anyone. */
+  readonly prompts: number;
+  /** Those of them that were the character's. */
+  readonly replies: number;
+}
+
+/**
+ * Whether the sender behaves like a bot in a loop. Speed proves nothing, since a bot may be slow and a
+ * person quick. But a bot only speaks when spoken to, so one dropped line ends its loop, whereas a person
+ * speaks again, and that line gets through.
+ */
+export function echoesBack(facts: GateFacts, sender: Person, limit: number): boolean {
+  if (facts.recent.filter(({ from }) => from?.id === facts.self.id).length < limit) return false;
+  const { steps, laterReplies } = stepsOf(facts, sender);
+  let replies = 0;
+  let owed = 0;
+  let insists = false;
+  for (const step of joinBubbles(steps)) {
+    owed = Math.min(MOST_OWED, owed + step.prompts);
+    const ownInitiative = owed === 0 || step.gapMs > PAUSE_MS;
+    replies = ownInitiative ? 0 : replies + step.replies;
+    owed = ownInitiative ? 0 : owed - 1;
+    insists = step.prompts === 0;
+  }
+  return replies + laterReplies >= limit && !(insists && laterReplies === 0);
+}
+
+function stepsOf(facts: GateFacts, sender: Person): { steps: Step[]; laterReplies: number } {
+  const { self, line, recent } = facts;
+  const { toPerson } = readAddressing(facts);
+  const isReply = (other: Line) => other.from?.id === self.id && toPerson(other, sender);
+  const steps: Step[] = [];
+  let previous: Line | undefined;
+  let prompts = 0;
+  let replies = 0;
+  for (const each of [...recent.filter(({ seq }) => seq < line.seq), line]) {
+    if (each.from?.id === sender.id) {
+      steps.push({ gapMs: previous ? msApart(previous, each) : PAUSE_MS, prompts, replies });
+      [previous, prompts, replies] = [each, 0, 0];
+    } else if (each.from && toPerson(each, sender)) {
+      prompts++;
+      if (each.from.id === self.id) replies++;
+    }
+  }
+  return { steps, laterReplies: recent.filter((later) => later.seq > line.seq && isReply(later)).length };
+}
+
+/** From someone who habitually sends one message as several bubbles, a quick second line is nothing new. */
+function joinBubbles(steps: readonly Step[]): readonly Step[] {
+  const followsOn = ({ prompts, gapMs }: Step) => prompts === 0 && gapMs < BUBBLE_GAP_MS;
+  if (steps.filter(followsOn).length <= steps.length / 8) return steps;
+  let bubbles = 0;
+  return steps.filter((step) => {
+    bubbles = followsOn(step) && bubbles < MOST_BUBBLES ? bubbles + 1 : 1;
+    return bubbles === 1;
+  });
+}

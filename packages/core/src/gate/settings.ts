@@ -1,0 +1,60 @@
+import { z } from "zod";
+
+export const GATE_MODES = ["signal", "frequency", "necessity"] as const;
+
+export interface GateLimits {
+  /** Replies that the character makes among flagged bots before a person must speak. Default 2. */
+  readonly botReplies?: number;
+  /** Replies in a group to someone who only ever answers back, as an unflagged bot does. Default 15. */
+  readonly loopReplies?: number;
+  /** Lines that one sender may send to a group in 30 seconds. Default 20. */
+  readonly floodLines?: number;
+  /** Pokes that one sender may give the character in 5 minutes. Default 3. */
+  readonly pokes?: number;
+  /** Replies that nobody asked for, in 10 minutes. Default 3. */
+  readonly unpromptedReplies?: number;
+}
+
+export interface GateSettings {
+  /** What becomes of group chatter with no signal. `signal`, the default, drops it. */
+  readonly mode?: (typeof GATE_MODES)[number];
+  /** Above 0, up to 1. The character considers joining in uninvited once in `1 / talkRate` messages. */
+  readonly talkRate?: number;
+  /** Whether a platform mention must be answered. Default true. */
+  readonly mustReply?: boolean;
+  /** `false` turns off the rate, flood, poke and loop caps. */
+  readonly limits?: false | GateLimits;
+}
+
+const DEFAULT_LIMITS: Required<GateLimits> = {
+  botReplies: 2,
+  loopReplies: 15,
+  floodLines: 20,
+  pokes: 3,
+  unpromptedReplies: 3,
+};
+
+export function limitOf({ limits }: GateSettings, name: keyof GateLimits): number {
+  return limits === false ? Number.POSITIVE_INFINITY : (limits?.[name] ?? DEFAULT_LIMITS[name]);
+}
+
+// Caps are counted in the gate's window, where a much larger one could never be reached.
+const cap = (least: number) => z.int().min(least).max(50).optional();
+
+export const gateSettingsSchema: z.ZodType<GateSettings> = z.strictObject({
+  mode: z.enum(GATE_MODES).optional(),
+  talkRate: z.number().positive().max(1).optional(),
+  mustReply: z.boolean().optional(),
+  limits: z
+    .union([
+      z.literal(false),
+      z.strictObject({
+        botReplies: cap(0),
+        loopReplies: cap(1),
+        floodLines: cap(1),
+        pokes: cap(0),
+        unpromptedReplies: cap(0),
+      }),
+    ])
+    .optional(),
+});
