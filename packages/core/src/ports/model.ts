@@ -83,6 +83,8 @@ export type ModelPart =
   | { readonly type: "text"; readonly text: string }
   | { readonly type: "reasoning"; readonly text: string }
   | { readonly type: "tool-call"; readonly id?: string; readonly name: string; readonly input: unknown }
+  /** The model has begun a tool call. It keeps a long call from looking like a silent service. */
+  | { readonly type: "tool-call-start" }
   /** At most one in a response. */
   | ({ readonly type: "opaque" } & OpaqueData)
   | ({ readonly type: "usage" } & Partial<Usage>)
