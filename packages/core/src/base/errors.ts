@@ -19,6 +19,13 @@ export const ERROR_CODES = [
   "delivery_failed",
   "batch_parked",
   "lease_lost",
+  // Work
+  "tool_failed",
+  "worker_failed",
+  "invalid_result",
+  "step_limit",
+  "request_expired",
+  "job_failed",
   // Stores
   "storage_error",
   "store_too_new",
