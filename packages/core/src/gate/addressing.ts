@@ -1,109 +1,102 @@
 import type { Line } from "../conversation/line.ts";
 import type { Person } from "../conversation/message.ts";
-import { foldText, withoutSalutation } from "../locale/read-cues.ts";
+import { STOP_WORDS } from "../locale/search.ts";
 import type { GateFacts } from "./facts.ts";
 import { closesWith, containsName, opensWith, spellings } from "./names.ts";
+import { once, wording } from "./wording.ts";
 
-/** Lines, people and the character's names are immutable, so each is read once. */
-function once<Key extends object, Value>(read: (key: Key) => Value): (key: Key) => Value {
-  const known = new WeakMap<Key, Value>();
-  return (key) => {
-    let value = known.get(key);
-    if (value === undefined) {
-      value = read(key);
-      known.set(key, value);
-    }
-    return value;
-  };
+const HANDLE = /^@(?!(?:everyone|here|all|channel)\b|全[体體])\p{L}/u;
+
+/** "Ann Lee" is also called "Ann". */
+function firstName(name: string): string[] {
+  const [first = "", second] = name.split(" ", 2);
+  return second && first.length > 2 ? spellings(first) : [];
 }
 
-const TRAILING_MARKS = /(?<![ .!?。~:;)(])[ .!?。~:;)(]+$/;
+const ownNames = once((names: readonly string[]) => ({
+  whole: names.flatMap(spellings),
+  first: names.flatMap(firstName),
+}));
 
-export const wording = once((line: Line) => {
-  const text = line.kind === "message" ? foldText(line.text) : "";
-  return {
-    text,
-    /** From where a leading name would start. */
-    opening: withoutSalutation(text),
-    /** Up to where a trailing name would end. */
-    closing: text.replace(TRAILING_MARKS, ""),
-    hasHandle: /(?<![a-z0-9])@(?!(?:everyone|here|all)\b|全体)\p{L}/u.test(text),
-  };
-});
+const namesOf = once(({ name }: Person) =>
+  [...spellings(name), ...firstName(name)].map((text) => ({ text, isWord: STOP_WORDS.has(text) })),
+);
 
-const ownSpellings = once((names: readonly string[]) => names.flatMap(spellings));
-
-/** People are also called by the first word of their display name. */
-const spellingsOf = once(({ name }: Person) => {
-  const [first = "", second] = name.split(" ", 2);
-  return second && first.length > 2 ? [...spellings(name), ...spellings(first)] : spellings(name);
-});
+/** Whether the name stands where people put the one whom they address. */
+function calls(line: Line, name: string, marked: boolean): boolean {
+  const { text, opening, closing } = wording(line);
+  return opensWith(text, name, marked) || opensWith(opening, name, marked) || closesWith(closing, name);
+}
 
 /** Who is talking to whom among the lines in view. */
-export interface Addressing {
+export class Addressing {
+  readonly #facts: GateFacts;
+  #speakers: readonly Person[] | undefined;
+
+  constructor(facts: GateFacts) {
+    this.#facts = facts;
+  }
+
   /** The author of the message that `line` quotes or reacts to. */
-  quoted(line: Line): string | undefined;
-  namesSelf(line: Line): boolean;
-  /** It mentions, quotes or names the character. */
-  toSelf(line: Line): boolean;
-  /** It answers, mentions, quotes or names this person. */
-  toPerson(line: Line, person: Person): boolean;
-  /** It is aimed at someone besides its sender and the character. */
-  toOther(line: Line): boolean;
-}
+  quoted({ replyTo }: Line): string | undefined {
+    if (!replyTo) return undefined;
+    const isQuoted = ({ id, sentAs }: Line) => id === replyTo.id || sentAs?.includes(replyTo.id);
+    return replyTo.personId ?? this.#facts.recent.findLast(isQuoted)?.from?.id;
+  }
 
-export function readAddressing({ self, recent }: GateFacts): Addressing {
-  let speakers: Person[] | undefined;
-  const others = () => (speakers ??= speakersIn(recent, self.id));
-
-  const quoted = ({ replyTo }: Line) =>
-    replyTo &&
-    (replyTo.personId ??
-      recent.findLast(({ id, sentAs }) => id === replyTo.id || sentAs?.includes(replyTo.id))?.from?.id);
-
-  function namesSelf(line: Line): boolean {
+  namesSelf(line: Line): boolean {
+    const { whole, first } = ownNames(this.#facts.self.names);
     const { text } = wording(line);
-    const own = ownSpellings(self.names);
-    return own.some((name) => {
-      if (!containsName(text, name)) return false;
-      // "Mira Chen" is somebody else, if she is in the room.
-      const longer = others()
-        .flatMap((person) => spellingsOf(person)[0] ?? [])
-        .filter((other) => other.includes(name) && !own.includes(other) && containsName(other, name));
-      return containsName(
-        longer.reduce((rest, other) => rest.replaceAll(other, " "), text),
-        name,
-      );
-    });
+    return (
+      whole.some(
+        (name) => containsName(text, name) && containsName(this.#withoutNamesakes(text, name), name),
+      ) || first.some((name) => calls(line, name, true))
+    );
   }
 
-  function toOther(line: Line): boolean {
-    const isOther = (id: string | undefined) => id !== undefined && id !== self.id && id !== line.from?.id;
-    if (line.mentions?.some(isOther) || isOther(quoted(line))) return true;
-    const { text, opening, closing, hasHandle } = wording(line);
-    const calls = (name: string) =>
-      opensWith(text, name) || opensWith(opening, name) || closesWith(closing, name);
-    return hasHandle || others().some((person) => isOther(person.id) && spellingsOf(person).some(calls));
+  /** It mentions, quotes or names the character. */
+  toSelf(line: Line): boolean {
+    return this.#pointsAt(line, this.#facts.self.id) || this.namesSelf(line);
   }
 
-  const pointsAt = (line: Line, id: string) => line.mentions?.includes(id) || quoted(line) === id;
+  /** It answers, mentions, quotes or names this person. */
+  toPerson(line: Line, person: Person): boolean {
+    if (line.turn?.answered.includes(person.id) || this.#pointsAt(line, person.id)) return true;
+    return namesOf(person).some(({ text, isWord }) =>
+      isWord ? calls(line, text, true) : containsName(wording(line).text, text),
+    );
+  }
 
-  return {
-    quoted,
-    namesSelf,
-    toOther,
-    toSelf: (line) => pointsAt(line, self.id) || namesSelf(line),
-    toPerson: (line, person) =>
-      line.turn?.answered.includes(person.id) ||
-      pointsAt(line, person.id) ||
-      spellingsOf(person).some((name) => containsName(wording(line).text, name)),
-  };
-}
+  /** It is aimed at someone besides its sender and the character. */
+  toOther(line: Line): boolean {
+    const isOther = (id?: string) => id !== undefined && id !== this.#facts.self.id && id !== line.from?.id;
+    if (line.mentions?.some(isOther) || isOther(this.quoted(line))) return true;
+    if (HANDLE.test(wording(line).opening)) return true;
+    return this.#others().some(
+      (person) => isOther(person.id) && namesOf(person).some(({ text, isWord }) => calls(line, text, isWord)),
+    );
+  }
 
-/** Everyone but the character, under their latest name. */
-function speakersIn(lines: readonly Line[], selfId: string): Person[] {
-  const people = new Map<string, Person>();
-  for (const { from } of lines) if (from) people.set(from.id, from);
-  people.delete(selfId);
-  return [...people.values()];
+  #pointsAt(line: Line, id: string): boolean {
+    return line.mentions?.includes(id) || this.quoted(line) === id;
+  }
+
+  /** To a character called Mira, "Mira Chen" is somebody else if she is in the room. */
+  #withoutNamesakes(text: string, name: string): string {
+    const { whole } = ownNames(this.#facts.self.names);
+    return this.#others().reduce((rest, person) => {
+      const other = namesOf(person)[0]?.text ?? "";
+      return containsName(other, name) && !whole.includes(other) ? rest.replaceAll(other, " ") : rest;
+    }, text);
+  }
+
+  /** Everyone in view but the character, under their latest name. */
+  #others(): readonly Person[] {
+    if (this.#speakers) return this.#speakers;
+    const people = new Map<string, Person>();
+    for (const { from } of this.#facts.recent) if (from) people.set(from.id, from);
+    people.delete(this.#facts.self.id);
+    this.#speakers = [...people.values()];
+    return this.#speakers;
+  }
 }

@@ -24,3 +24,11 @@ export const MINUTE_MS = 60_000;
 
 /** Platforms' clocks disagree, so a later line may carry an earlier time. */
 export const msApart = (a: Line, b: Line): number => Math.abs(a.at - b.at);
+
+const FRESH_MS = 10 * MINUTE_MS;
+
+/** The messages of the last ten minutes, newest first. Older ones no longer bear on who is talking to whom. */
+export const freshMessages = ({ line, recent }: GateFacts): Line[] =>
+  recent
+    .filter((earlier) => earlier.kind === "message" && earlier.from && msApart(earlier, line) <= FRESH_MS)
+    .reverse();

@@ -1,5 +1,5 @@
 import type { Person } from "../conversation/message.ts";
-import { type Addressing, readAddressing } from "./addressing.ts";
+import { Addressing } from "./addressing.ts";
 import { conversationSignal } from "./attention.ts";
 import { capReached, recentPokes } from "./caps.ts";
 import type { GateFacts } from "./facts.ts";
@@ -25,7 +25,7 @@ export function gate(facts: GateFacts, settings: GateSettings = {}): GateVerdict
   if (mentioned && settings.mustReply !== false) return force("at_mention_must_reply");
   if (sleep === "light" && !mentioned) return drop("light_sleep");
   if (line.kind === "poke") return deliberate("direct_poke");
-  const addressing = readAddressing(facts);
+  const addressing = new Addressing(facts);
   if (line.kind === "reaction") {
     return addressing.quoted(line) === self.id ? deliberate("direct_emoji_like") : drop("attention_filtered");
   }
@@ -47,5 +47,5 @@ function gateGroupMessage(
   if (addressing.toOther(line)) return drop("addressed_to_other");
   const signal = conversationSignal(facts, sender, addressing);
   if (signal) return deliberate(signal);
-  return sender.bot ? drop("attention_filtered") : joinUninvited(facts, settings, addressing);
+  return sender.bot ? drop("attention_filtered") : joinUninvited(facts, settings, sender, addressing);
 }

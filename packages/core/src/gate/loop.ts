@@ -1,6 +1,6 @@
 import type { Line } from "../conversation/line.ts";
 import type { Person } from "../conversation/message.ts";
-import { readAddressing } from "./addressing.ts";
+import { Addressing } from "./addressing.ts";
 import { type GateFacts, MINUTE_MS, msApart, SECOND_MS } from "./facts.ts";
 
 const PAUSE_MS = 2 * MINUTE_MS;
@@ -41,8 +41,8 @@ export function echoesBack(facts: GateFacts, sender: Person, limit: number): boo
 
 function stepsOf(facts: GateFacts, sender: Person): { steps: Step[]; laterReplies: number } {
   const { self, line, recent } = facts;
-  const { toPerson } = readAddressing(facts);
-  const isReply = (other: Line) => other.from?.id === self.id && toPerson(other, sender);
+  const addressing = new Addressing(facts);
+  const isReply = (other: Line) => other.from?.id === self.id && addressing.toPerson(other, sender);
   const steps: Step[] = [];
   let previous: Line | undefined;
   let prompts = 0;
@@ -51,7 +51,7 @@ function stepsOf(facts: GateFacts, sender: Person): { steps: Step[]; laterReplie
     if (each.from?.id === sender.id) {
       steps.push({ gapMs: previous ? msApart(previous, each) : PAUSE_MS, prompts, replies });
       [previous, prompts, replies] = [each, 0, 0];
-    } else if (each.from && toPerson(each, sender)) {
+    } else if (each.from && addressing.toPerson(each, sender)) {
       prompts++;
       if (each.from.id === self.id) replies++;
     }

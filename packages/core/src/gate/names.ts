@@ -1,4 +1,4 @@
-import { foldText } from "../locale/read-cues.ts";
+import { foldText, isThirdPerson } from "../locale/read-cues.ts";
 
 /** Scripts that put no space between a name and the next word. */
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}ー]/u;
@@ -23,7 +23,7 @@ function runsOn(text: string, edge: number, step: 1 | -1): boolean {
 }
 
 /** Whether the name that starts at `start` is a word of its own, and not part of a longer one. */
-export function standsAlone(text: string, start: number, name: string): boolean {
+function standsAlone(text: string, start: number, name: string): boolean {
   if (name.length === 1 && UNSPACED.test(name)) {
     // One character occurs in countless words, so it must open a phrase and begin no dictionary word.
     if (LETTER.test(text[start - 1] ?? "")) return false;
@@ -39,8 +39,14 @@ export function containsName(text: string, name: string): boolean {
   return false;
 }
 
-export const opensWith = (text: string, name: string): boolean =>
-  text.startsWith(name) && standsAlone(text, 0, name) && text[name.length] !== "'";
+/** "Bob try this", but not "Bob said so". With `marked`, only "Bob, try this" or a bare "Bob". */
+export function opensWith(text: string, name: string, marked: boolean): boolean {
+  if (!text.startsWith(name) || !standsAlone(text, 0, name)) return false;
+  const rest = text.slice(name.length);
+  return marked ? /^ ?(?:[,:;!?]|$)/.test(rest) : !isThirdPerson(rest);
+}
 
-export const closesWith = (text: string, name: string): boolean =>
-  text.endsWith(name) && standsAlone(text, text.length - name.length, name);
+/** "Try this, Bob", but not "I met Bob". */
+export function closesWith(text: string, name: string): boolean {
+  return text.endsWith(name) && /[,.!?|>。] ?$/.test(text.slice(-name.length - 2, -name.length));
+}

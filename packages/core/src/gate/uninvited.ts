@@ -1,73 +1,77 @@
-import type { Line } from "../conversation/line.ts";
-import { asksForHelp, isQuestion, isStockReaction, speaksToEveryone } from "../locale/read-cues.ts";
-import { type Addressing, wording } from "./addressing.ts";
-import { type GateFacts, MINUTE_MS, msApart } from "./facts.ts";
+import type { Person } from "../conversation/message.ts";
+import { asksForHelp, isQuestion } from "../locale/read-cues.ts";
+import type { Addressing } from "./addressing.ts";
+import { freshMessages, type GateFacts } from "./facts.ts";
+import { openingSignal } from "./openings.ts";
 import { type GateSettings, limitOf } from "./settings.ts";
 import { deliberate, drop, type GateVerdict } from "./verdict.ts";
+import { wording } from "./wording.ts";
 
-const RECENT_MS = 10 * MINUTE_MS;
 const DEFAULT_TALK_RATE = 0.6;
+/** No more than the window can show, so that the lowest talk rate still lets the character speak. */
+const LONGEST_WAIT = 100;
 const NECESSARY_SCORE = 80;
+/** Short of the pass mark, so that chatter alone never makes a reply necessary. */
+const MOST_BACKLOG_POINTS = 70;
 
 /** The verdict on a group message that is aimed at nobody, from someone the character is not talking with. */
-export function joinUninvited(facts: GateFacts, settings: GateSettings, addressing: Addressing): GateVerdict {
-  const verdict = weigh(facts, settings);
+export function joinUninvited(
+  facts: GateFacts,
+  settings: GateSettings,
+  sender: Person,
+  addressing: Addressing,
+): GateVerdict {
+  const mayOpen = settings.talkRate === undefined || backlog(facts, settings) >= 1;
+  const opening = mayOpen && openingSignal(facts, sender, addressing);
+  const verdict = opening ? deliberate(opening) : reconsider(facts, settings);
   if (verdict.disposition === "drop" || settings.limits === false) return verdict;
-  const spent = unpromptedReplies(facts, addressing) >= limitOf(settings, "unpromptedReplies");
-  return spent ? drop("rate_limited") : verdict;
+  const isSpent = unpromptedReplies(facts, addressing) >= limitOf(settings, "unpromptedReplies");
+  return isSpent ? drop("rate_limited") : verdict;
 }
 
-function weigh(facts: GateFacts, { mode = "signal", talkRate }: GateSettings): GateVerdict {
-  const backlog = () =>
-    pendingMessages(facts) / Math.min(100, Math.ceil(1 / (talkRate ?? DEFAULT_TALK_RATE)));
-  if (isOpenQuestion(facts) && (talkRate === undefined || backlog() >= 1))
-    return deliberate("clear_question");
-  if (mode === "signal") return drop("attention_filtered");
-  if (mode === "frequency") return backlog() >= 1 ? deliberate("frequency_budget") : drop("frequency_wait");
-  return necessity(facts, backlog()) >= NECESSARY_SCORE
-    ? deliberate("reply_necessity")
-    : drop("low_necessity");
+function reconsider(facts: GateFacts, settings: GateSettings): GateVerdict {
+  switch (settings.mode) {
+    case "frequency":
+      return backlog(facts, settings) >= 1 ? deliberate("frequency_budget") : drop("frequency_wait");
+    case "necessity":
+      return necessity(facts, settings) >= NECESSARY_SCORE
+        ? deliberate("reply_necessity")
+        : drop("low_necessity");
+    default:
+      return drop("attention_filtered");
+  }
 }
 
-function isOpenQuestion({ line }: GateFacts): boolean {
-  const { text } = wording(line);
-  return asksForHelp(text) || (isQuestion(text) && speaksToEveryone(text));
+/** The messages since the gate last passed one, as a share of those that the talk rate waits for. */
+function backlog(facts: GateFacts, { talkRate = DEFAULT_TALK_RATE, mode }: GateSettings): number {
+  const { self, recent, admittedAt = -1 } = facts;
+  // An old backlog makes no reply necessary, but in a slow room it must still add up to a turn.
+  const pending = (mode === "necessity" ? freshMessages(facts) : recent).filter(
+    ({ kind, seq, from }) => kind === "message" && seq > admittedAt && from && from.id !== self.id,
+  );
+  return (pending.length + 1) / Math.min(LONGEST_WAIT, Math.ceil(1 / talkRate));
 }
 
-const isFresh = (earlier: Line, line: Line) =>
-  earlier.kind === "message" && msApart(earlier, line) <= RECENT_MS;
-
-/** Other people's messages since the gate last passed one, this one included. Old ones do not count. */
-function pendingMessages({ self, line, recent, admittedAt = -1 }: GateFacts): number {
-  const isPending = (earlier: Line) =>
-    earlier.seq > admittedAt && earlier.from && earlier.from.id !== self.id && isFresh(earlier, line);
-  return 1 + recent.filter(isPending).length;
-}
-
-/** Backlog stops short of the pass mark, so that chatter alone never makes a reply necessary. */
-function necessity({ self, line, recent }: GateFacts, backlog: number): number {
-  const { text } = wording(line);
-  const fresh = recent.filter((earlier) => isFresh(earlier, line));
-  const ownShare = fresh.filter(({ from }) => from?.id === self.id).length / (fresh.length + 1);
+function necessity(facts: GateFacts, settings: GateSettings): number {
+  const { text, isStock } = wording(facts.line);
+  const waited = backlog(facts, settings);
+  const backlogPoints = waited <= 1 ? 50 * waited ** 2 : 50 + (50 * Math.log(waited)) / Math.log(5);
+  const messages = freshMessages(facts);
+  const ownShare = messages.filter(({ from }) => from?.id === facts.self.id).length / (messages.length + 1);
   return (
     (isQuestion(text) ? 30 : 0) +
     (asksForHelp(text) ? 30 : 0) +
     (text.length >= 40 ? 10 : 0) +
     (text.length >= 120 ? 10 : 0) -
-    (isStockReaction(text) ? 25 : 0) +
-    Math.min(70, Math.round(backlog <= 1 ? 50 * backlog ** 2 : 50 + (50 * Math.log(backlog)) / Math.log(5))) -
+    (isStock ? 25 : 0) +
+    Math.min(MOST_BACKLOG_POINTS, Math.round(backlogPoints)) -
     25 * Math.min(1, Math.max(0, (ownShare - 0.25) / 0.35))
   );
 }
 
-/** The character's recent turns that answered nobody who had addressed it. */
-function unpromptedReplies({ self, line, recent }: GateFacts, { toSelf }: Addressing): number {
-  const inviters = new Set<string>();
-  let replies = 0;
-  for (const earlier of recent) {
-    const { from, turn } = earlier;
-    if (from && from.id !== self.id && toSelf(earlier)) inviters.add(from.id);
-    if (turn && isFresh(earlier, line) && !turn.answered.some((id) => inviters.has(id))) replies++;
-  }
-  return replies;
+/** The character's fresh turns that answered nobody who had addressed it. */
+function unpromptedReplies(facts: GateFacts, addressing: Addressing): number {
+  const hasInvited = (id: string) =>
+    facts.recent.some((line) => line.from?.id === id && addressing.toSelf(line));
+  return freshMessages(facts).filter(({ turn }) => turn && !turn.answered.some(hasInvited)).length;
 }

@@ -13,6 +13,12 @@ export interface ChatCues {
   readonly stockReaction: RegExp;
   /** A greeting or thanks, which may stand before the name of the person addressed. */
   readonly salutation: RegExp;
+  /** Right after a name, shows that the line is about that person and not for them. */
+  readonly thirdPerson: RegExp;
+  /** Right after a name, asks something of that person. */
+  readonly secondPerson: RegExp;
+  /** Opens a sentence and takes a comma, as a name would. */
+  readonly opener: RegExp;
 }
 
 export const anyOf = (...patterns: readonly RegExp[]): RegExp =>

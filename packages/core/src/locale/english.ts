@@ -20,4 +20,8 @@ export const ENGLISH: ChatCues = {
     /ok(?:ay)?|kk?|cool|nice|great|same|true|i see|got it|np|brb|thanks|thank you|thx|ty/,
   ),
   salutation: /hi|hey|hello|yo|thanks|thank you|thx|ok|okay|sorry|(?:good )?(?:morning|night)|bye/,
+  thirdPerson:
+    /'s\b| (?:said|says|told|thinks|wants|asked|just|and i|(?:is|was|has)(?! (?:it|that|this|there|your|the)\b))\b/,
+  secondPerson: /(?:(?:can|could|would|will|do|did|are|have) )?(?:you|please)\b/,
+  opener: /so|well|also|and|but|btw|anyway|actually|wait|yes|yeah|yep|no|nope|please|question|help/,
 };

@@ -11,6 +11,12 @@ const HELP_REQUEST = merged("helpRequest");
 const TO_EVERYONE = merged("toEveryone");
 const STOCK_REACTION = new RegExp(`^(?:${merged("stockReaction").source})?$`, "u");
 const SALUTATION = new RegExp(`^(?:${merged("salutation").source})(?![a-z0-9])[ ,!]*`, "u");
+const THIRD_PERSON = new RegExp(`^(?:${merged("thirdPerson").source})`, "u");
+const CALL = new RegExp(`^([\\p{L}\\p{N}_]{2,20}) ?[,:] ?(?:${merged("secondPerson").source})`, "u");
+const OPENER = new RegExp(
+  `^(?:${anyOf(merged("opener"), merged("stockReaction"), TO_EVERYONE).source})$`,
+  "u",
+);
 const PHRASE_BREAK = /[^\p{L}\p{N} ]+/u;
 const LONGEST_STOCK_REACTION = 24;
 
@@ -43,3 +49,12 @@ export const asksForHelp = (folded: string): boolean => HELP_REQUEST.test(folded
 export const speaksToEveryone = (folded: string): boolean => TO_EVERYONE.test(folded);
 
 export const withoutSalutation = (folded: string): string => folded.replace(SALUTATION, "");
+
+/** Whether the words after a name are about that person, as in "Bob said so". */
+export const isThirdPerson = (afterName: string): boolean => THIRD_PERSON.test(afterName);
+
+/** Whether a line calls on someone by a name that need not be known, as in "Bob, can you check?". */
+export function callsOnSomeone(folded: string): boolean {
+  const word = CALL.exec(folded)?.[1];
+  return word !== undefined && !OPENER.test(word);
+}
