@@ -1,0 +1,130 @@
+import { describeIssues } from "@greenroom/core";
+import type OpenAI from "openai";
+import { z } from "zod";
+import { readError } from "../service/error-body.ts";
+import { BadResponse, type Failure, malformed, rootCause, type Service } from "../service/failure.ts";
+import { retryAfterMs } from "../service/retry.ts";
+
+/** Where a model is served. Nothing here is read from the environment. */
+export interface ConnectionOptions {
+  /** The service's name for the model. */
+  readonly model: string;
+  /** The root of the API, which usually ends in `/v1`. Default: OpenAI's. */
+  readonly baseURL?: string | undefined;
+  /** Sent as a bearer token. Local servers need none. */
+  readonly apiKey?: string | undefined;
+  readonly headers?: Readonly<Record<string, string>> | undefined;
+  /** Further fields for every request, such as `{ reasoning_effort: "low" }`. */
+  readonly body?: Readonly<Record<string, unknown>> | undefined;
+  readonly fetch?: ((url: string | URL | Request, init?: RequestInit) => Promise<Response>) | undefined;
+}
+
+// `Headers` would refuse these too, but with the value in its message.
+const headerValue = z
+  .string()
+  .trim()
+  .regex(/^[ -~]*$/, "holds a line break or a character outside ASCII");
+
+export const connectionShape = {
+  model: z.string().trim().min(1),
+  baseURL: z
+    .url({ protocol: /^https?$/, error: "expected an address such as http://localhost:8080/v1" })
+    .refine((url) => !/^[^/]*\/\/[^/]*@/.test(url), "holds a user name or password; put them in `headers`")
+    .optional(),
+  apiKey: headerValue.optional(),
+  headers: z.record(z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/), headerValue).optional(),
+  body: z.record(z.string(), z.unknown()).optional(),
+  fetch: z.custom<typeof fetch>((value) => typeof value === "function", "expected a function").optional(),
+};
+
+export interface Connection extends Service {
+  readonly host: string;
+  /** The base URL without its query, which may hold a key. */
+  readonly root: string;
+  /** Posts JSON or a form, and resolves once the headers of a successful response are in. */
+  post(path: string, body: object, signal: AbortSignal | undefined): Promise<Response>;
+  /** The JSON events of a response. An event that holds an error throws. */
+  events<Event>(response: Response): Promise<AsyncIterable<Event>>;
+}
+
+type Sdk = typeof import("openai") & typeof import("openai/streaming");
+let sdk: Sdk | undefined;
+
+/** The client is slow to import, so it waits for the first request. */
+async function loadSdk(): Promise<Sdk> {
+  sdk ??= { ...(await import("openai")), ...(await import("openai/streaming")) };
+  return sdk;
+}
+
+function diagnose(thrown: unknown): Failure {
+  if (thrown instanceof SyntaxError) return { kind: "malformed", detail: "It is not valid JSON." };
+  if (!sdk) return { detail: rootCause(thrown) };
+  if (thrown instanceof sdk.APIConnectionError) return { kind: "unreachable", detail: rootCause(thrown) };
+  if (!(thrown instanceof sdk.APIError)) return { kind: "cut-off", detail: rootCause(thrown) };
+  const error = readError(thrown.error ?? thrown.message.replace(/^\d+ (status code \(no body\))?/, ""));
+  return {
+    ...error,
+    status: thrown.status ?? error.status,
+    retryAfterMs: retryAfterMs(thrown.headers?.get("retry-after")),
+  };
+}
+
+function createClient({ OpenAI }: Sdk, baseURL: string, options: ConnectionOptions): OpenAI {
+  return new OpenAI({
+    baseURL,
+    // Each of these would otherwise come from the environment. The client insists on some key.
+    apiKey: "unused",
+    adminAPIKey: null,
+    organization: null,
+    project: null,
+    webhookSecret: null,
+    logLevel: "off",
+    // The client would wait up to a minute between tries, which is a turn's whole deadline.
+    maxRetries: 0,
+    dangerouslyAllowBrowser: true,
+    // No option stops the client from adding OPENAI_CUSTOM_HEADERS, so its headers are replaced.
+    fetch(url, init) {
+      const headers = new Headers(
+        typeof init?.body === "string" ? { "content-type": "application/json" } : {},
+      );
+      if (options.apiKey) headers.set("authorization", `Bearer ${options.apiKey}`);
+      for (const [name, value] of Object.entries(options.headers ?? {})) headers.set(name, value);
+      return (options.fetch ?? fetch)(url, { ...init, headers });
+    },
+  });
+}
+
+export function createConnection(options: ConnectionOptions): Connection {
+  const url = new URL(options.baseURL ?? "https://api.openai.com/v1");
+  // Services show the whole endpoint in their docs, and people paste it.
+  const root = url.origin + url.pathname.replace(/(\/chat\/completions|\/embeddings|\/rerank)?\/*$/, "");
+  const settings = [...Object.values(options.headers ?? {}), ...url.searchParams.values()];
+  const longWords = settings.flatMap((value) => value.split(" ")).filter((word) => word.length >= 8);
+  let client: OpenAI | undefined;
+  return {
+    host: url.host,
+    root,
+    label: `${options.model} at ${root}`,
+    secrets: options.apiKey ? [options.apiKey, ...longWords] : longWords,
+    diagnose,
+    async post(path, body, signal) {
+      client ??= createClient(await loadSdk(), root + url.search, options);
+      const response = await client.post(path, { body, signal }).asResponse();
+      if (!response.headers.get("content-type")?.includes("text/html")) return response;
+      await response.body?.cancel();
+      throw malformed("It is a web page.");
+    },
+    async events<Event>(response: Response) {
+      return (await loadSdk()).Stream.fromSSEResponse<Event>(response, new AbortController(), client);
+    },
+  };
+}
+
+/** The JSON body of a successful response, which may still be an error. */
+export async function readBody<Schema extends z.ZodType>(response: Response, schema: Schema) {
+  const body = await response.json();
+  if (body?.error) throw new BadResponse(readError(body.error));
+  const result = schema.safeParse(body);
+  if (!result.success) throw malformed(describeIssues(result.error));
+  return result.data;
+}

@@ -1,0 +1,109 @@
+import type { FinishReason, ModelPart } from "@greenroom/core";
+import type { ResponseReader } from "../chat/chat-model.ts";
+import { isWholeInput, parseInput, wasCutShort } from "../chat/tool-input.ts";
+import { readError } from "../service/error-body.ts";
+import { BadResponse, cutOff, malformed } from "../service/failure.ts";
+import { addReplay, type Replay } from "./replay.ts";
+import { addToolDelta, type DraftCall, settleCalls } from "./tool-calls.ts";
+import type { WireBlock, WireChunk, WireDelta, WireUsage } from "./wire.ts";
+
+interface Draft {
+  readonly calls: DraftCall[];
+  readonly replay: Replay;
+  finish?: string;
+  /** The latest chunk was usage alone, which a service sends only at the end. */
+  closed?: boolean;
+  usage?: WireUsage;
+  cachedTokens?: number;
+}
+
+const FAILED = new Set(["error", "abort", "network_error", "insufficient_system_resource"]);
+
+const STOPPED_EARLY = new Map<string, FinishReason>([
+  ["length", "length"],
+  ["model_length", "length"],
+  ["max_tokens", "length"],
+  ["content_filter", "content-filter"],
+  ["sensitive", "content-filter"],
+]);
+
+const textOf = (blocks: WireBlock["thinking"]) =>
+  typeof blocks === "string" ? blocks : (blocks ?? []).map((block) => block.text ?? "").join("");
+
+function readDelta(draft: Draft, delta: WireDelta): ModelPart[] {
+  const parts: ModelPart[] = [];
+  const reasoning = addReplay(draft.replay, delta);
+  if (reasoning) parts.push({ type: "reasoning", text: reasoning });
+  const blocks = typeof delta.content === "string" ? [{ type: "text", text: delta.content }] : delta.content;
+  for (const block of (blocks ?? []) as readonly WireBlock[]) {
+    if (block.type === "text" && block.text) parts.push({ type: "text", text: block.text });
+    if (block.type !== "thinking") continue;
+    const text = textOf(block.thinking);
+    draft.replay.thinking = (draft.replay.thinking ?? "") + text;
+    parts.push({ type: "reasoning", text });
+  }
+  for (const call of delta.tool_calls ?? []) {
+    if (draft.calls.length === 0) parts.push({ type: "tool-call-start" });
+    addToolDelta(draft.calls, call);
+  }
+  return parts;
+}
+
+function readChunk(draft: Draft, chunk: WireChunk | null): ModelPart[] {
+  const choice = chunk?.choices?.[0];
+  // Some services repeat a running count in every chunk, so the last one stands.
+  draft.usage = chunk?.usage ?? choice?.usage ?? chunk?.x_groq?.usage ?? draft.usage;
+  draft.cachedTokens = chunk?.timings?.cache_n ?? draft.cachedTokens;
+  draft.closed = !choice && Boolean(chunk?.usage?.completion_tokens);
+  if (!choice || choice.index) return [];
+  if (choice.error) throw new BadResponse(readError(choice.error));
+  if (choice.finish_reason) draft.finish = choice.finish_reason.toLowerCase();
+  return readDelta(draft, choice.delta ?? choice.message ?? {});
+}
+
+function usagePart(usage: WireUsage, cachedTokens: number | undefined): ModelPart {
+  const inputTokens = usage.prompt_tokens ?? 0;
+  return {
+    type: "usage",
+    inputTokens,
+    // xAI and Gemini count reasoning in the total only.
+    outputTokens: Math.max(usage.completion_tokens ?? 0, (usage.total_tokens ?? 0) - inputTokens),
+    cachedTokens:
+      usage.prompt_tokens_details?.cached_tokens ||
+      usage.prompt_cache_hit_tokens ||
+      usage.cached_tokens ||
+      usage.num_cached_tokens ||
+      usage.cache_read_input_tokens ||
+      cachedTokens ||
+      0,
+  };
+}
+
+function finishReason({ finish, closed, calls }: Draft): FinishReason {
+  if (!finish && !(closed && calls.every((call) => isWholeInput(call.arguments)))) throw cutOff();
+  if (finish && FAILED.has(finish)) throw cutOff(`It finished with "${finish}".`);
+  return STOPPED_EARLY.get(finish ?? "") ?? "stop";
+}
+
+function lastParts(draft: Draft, provider: string): ModelPart[] {
+  const reason = finishReason(draft);
+  const calls = settleCalls(draft.calls).filter((call) => !wasCutShort(call.arguments, reason));
+  const { replay } = draft;
+  const parts: ModelPart[] = [];
+  for (const { id, name, arguments: text, extraContent } of calls) {
+    if (!name) throw malformed("A tool call has no name.");
+    if (extraContent) replay.calls = { ...replay.calls, [id]: extraContent };
+    parts.push({ type: "tool-call", id, name, input: parseInput(text) });
+  }
+  if (Object.keys(replay).length > 0) parts.push({ type: "opaque", provider, data: replay });
+  if (draft.usage) parts.push(usagePart(draft.usage, draft.cachedTokens));
+  // Gemini finishes its tool calls with "stop".
+  parts.push({ type: "finish", reason: reason === "stop" && calls.length > 0 ? "tool-calls" : reason });
+  return parts;
+}
+
+/** Turns the chunks of one chat completion into parts. `provider` marks what may be replayed. */
+export function createResponseReader(provider: string): ResponseReader<WireChunk> {
+  const draft: Draft = { calls: [], replay: {} };
+  return { read: (chunk) => readChunk(draft, chunk), end: () => lastParts(draft, provider) };
+}
