@@ -77,6 +77,22 @@ export class Addressing {
     );
   }
 
+  /** Whether, in `lines`, this person has spoken to anyone but the character, or been spoken to by them. */
+  isTalkingWithOthers(person: Person, lines: readonly Line[]): boolean {
+    return lines.some((line) =>
+      line.from?.id === person.id
+        ? this.toOther(line) && !this.toSelf(line)
+        : line.from?.id !== this.#facts.self.id && this.toPerson(line, person),
+    );
+  }
+
+  /** Whether the character has spoken to more than one person. */
+  isCirculating(): boolean {
+    const own = this.#facts.recent.filter(({ from }) => from?.id === this.#facts.self.id);
+    let partners = 0;
+    return this.#others().some((person) => own.some((line) => this.toPerson(line, person)) && ++partners > 1);
+  }
+
   #pointsAt(line: Line, id: string): boolean {
     return line.mentions?.includes(id) || this.quoted(line) === id;
   }

@@ -3,9 +3,9 @@ import type { Person } from "../conversation/message.ts";
 import type { Addressing } from "./addressing.ts";
 import { freshMessages, type GateFacts, msApart, SECOND_MS } from "./facts.ts";
 import type { GateReason } from "./verdict.ts";
-import { wording } from "./wording.ts";
+import { isBrief, wording } from "./wording.ts";
 
-const PARTNER_MESSAGES = 30;
+const PARTNER_MESSAGES = 20;
 const REPLY_WINDOW_MS = 90 * SECOND_MS;
 const OPEN_FLOOR_MESSAGES = 2;
 
@@ -17,7 +17,7 @@ export function conversationSignal(
 ): GateReason | undefined {
   const messages = freshMessages(facts).slice(0, PARTNER_MESSAGES);
   const signal = partnerSignal(facts, sender, messages, addressing);
-  return signal ?? (takesOpenFloor(facts, messages, addressing) ? "natural_reply_window" : undefined);
+  return signal ?? (takesOpenFloor(facts, sender, messages, addressing) ? "natural_reply_window" : undefined);
 }
 
 /** Looks back for the sender's last exchange with the character. Turning to someone else ends it. */
@@ -33,10 +33,10 @@ function partnerSignal(
       if (addressing.toSelf(earlier)) return "pending_thread";
       if (earlier.seq <= silentAt || addressing.toOther(earlier)) return undefined;
       hasSpokenSince = true;
-    } else if (earlier.from?.id === self.id) {
-      const followsSender = messages[index + 1]?.from?.id === sender.id;
-      if (!addressing.toPerson(earlier, sender) && !(followsSender && isUndirected(earlier, addressing)))
-        continue;
+    } else if (earlier.from?.id !== self.id) {
+      // A brief remark goes to whoever spoke to them last.
+      if (addressing.toPerson(earlier, sender) && isBrief(line)) return undefined;
+    } else if (answers(earlier, sender, messages[index + 1], addressing)) {
       // A first "ok" may answer the character. A later one is only noise.
       if (hasSpokenSince && wording(line).isStock) return undefined;
       return msApart(earlier, line) <= REPLY_WINDOW_MS ? "natural_reply_window" : "ongoing_topic";
@@ -45,12 +45,18 @@ function partnerSignal(
   return undefined;
 }
 
-/** An imported line that does not say whom it answers. It is taken to answer the line before it. */
-const isUndirected = (own: Line, addressing: Addressing) => !own.turn && !addressing.toOther(own);
+/** An imported line that names nobody is taken to answer the line before it. */
+function answers(own: Line, person: Person, before: Line | undefined, addressing: Addressing): boolean {
+  if (addressing.toPerson(own, person)) return true;
+  return (
+    !own.turn && before?.from?.id === person.id && !addressing.toOther(own) && !addressing.toOther(before)
+  );
+}
 
 /** When the character has just spoken to the whole room, anyone may answer. */
 function takesOpenFloor(
   { self, line, silentAt = -1 }: GateFacts,
+  sender: Person,
   messages: readonly Line[],
   addressing: Addressing,
 ): boolean {
@@ -58,7 +64,9 @@ function takesOpenFloor(
   return messages.slice(0, OPEN_FLOOR_MESSAGES).some((own, index) => {
     if (own.from?.id !== self.id || own.seq <= silentAt) return false;
     if (own.turn) return own.turn.answered.length === 0;
+    // An imported line may only seem to be for the room, so more is asked of what follows it.
     const before = messages[index + 1];
-    return isUndirected(own, addressing) && !(before && addressing.toSelf(before));
+    if (addressing.toOther(own) || (before && addressing.toSelf(before))) return false;
+    return !isBrief(line) && !addressing.isTalkingWithOthers(sender, messages);
   });
 }

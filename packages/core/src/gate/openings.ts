@@ -4,7 +4,7 @@ import { asksForHelp, callsOnSomeone, isQuestion, speaksToEveryone } from "../lo
 import type { Addressing } from "./addressing.ts";
 import { freshMessages, type GateFacts } from "./facts.ts";
 import type { GateReason } from "./verdict.ts";
-import { substance, topicTerms, wording } from "./wording.ts";
+import { isBrief, substance, topicTerms, wording } from "./wording.ts";
 
 /** The character is taking part in the room for this many messages after its own. */
 const PRESENT_MESSAGES = 20;
@@ -24,23 +24,24 @@ export function openingSignal(
   const { text, opening, isStock } = wording(line);
   if (isStock || callsOnSomeone(opening)) return undefined;
   const messages = freshMessages(facts).slice(0, PRESENT_MESSAGES);
+  if (addressing.isTalkingWithOthers(sender, messages)) return undefined;
   const own = messages.filter(({ from }) => from?.id === self.id);
-  const asks = asksForHelp(text) || (isQuestion(text) && substance(line) >= SHORTEST_QUESTION);
 
-  if (!own[0]) {
-    const others = new Set(messages.map(({ from }) => from?.id).filter((id) => id !== sender.id)).size;
-    const isOpen = others === 0 || (others < CROWD && (asksForHelp(text) || speaksToEveryone(text)));
-    return asks && isOpen ? "clear_question" : undefined;
+  if (asksForHelp(text) || (isQuestion(text) && substance(line) >= SHORTEST_QUESTION)) {
+    if (isLeftToCharacter(facts, messages) || (own[0] && addressing.isCirculating())) return "clear_question";
   }
-  const previous = messages.find(({ from }) => from?.id === sender.id);
-  if (previous && addressing.toOther(previous) && !addressing.toSelf(previous)) return undefined;
-  if (asks) return "clear_question";
-  if (own[0].seq <= silentAt) return undefined;
+  if (!own[0] || own[0].seq <= silentAt || isBrief(line)) return undefined;
   if (own.slice(0, 3).some((said) => sharesTopic(said, line))) return "ongoing_topic";
-  const isAnswered = messages.some(
-    (other) => other.from?.id !== self.id && addressing.toPerson(other, sender),
+  return substance(line) >= SHORTEST_STORY && addressing.isCirculating() ? "recognizable_target" : undefined;
+}
+
+/** Whether so few people are about that a question may well go unanswered. */
+function isLeftToCharacter({ self, line }: GateFacts, messages: readonly Line[]): boolean {
+  const { text } = wording(line);
+  const others = new Set(
+    messages.map(({ from }) => from?.id).filter((id) => id !== self.id && id !== line.from?.id),
   );
-  return substance(line) >= SHORTEST_STORY && !isAnswered ? "recognizable_target" : undefined;
+  return others.size === 0 || (others.size < CROWD && (asksForHelp(text) || speaksToEveryone(text)));
 }
 
 function sharesTopic(a: Line, b: Line): boolean {

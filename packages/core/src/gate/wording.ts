@@ -1,5 +1,5 @@
 import type { Line } from "../conversation/line.ts";
-import { foldText, isStockReaction, withoutSalutation } from "../locale/read-cues.ts";
+import { foldText, isQuestion, isStockReaction, withoutSalutation } from "../locale/read-cues.ts";
 import { tokenizeQuery } from "../search/tokenize.ts";
 
 /** Lines, people and lists of names are immutable, so each is read once. */
@@ -16,6 +16,7 @@ export function once<Key extends object, Value>(read: (key: Key) => Value): (key
 }
 
 const TRAILING_MARKS = /(?<![ .!?。~:;)(])[ .!?。~:;)(]+$/;
+const BRIEF_LENGTH = 30;
 const TOPIC_LENGTH = 500;
 
 export const wording = once((line: Line) => {
@@ -36,6 +37,10 @@ export function substance(line: Line): number {
   const { text } = wording(line);
   return text.length + 2 * (text.match(/\p{sc=Han}/gu)?.length ?? 0);
 }
+
+/** A short statement, which means little outside its own conversation. */
+export const isBrief = (line: Line): boolean =>
+  substance(line) < BRIEF_LENGTH && !isQuestion(wording(line).text);
 
 /** The words that could mark a line's topic: four letters or more, or a pair of Chinese characters. */
 export const topicTerms = once(
