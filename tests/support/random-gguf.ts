@@ -92,7 +92,7 @@ function createTensors(): Tensor[] {
 export function randomGguf(): Buffer {
   const tensors = createTensors();
   const metadata = Object.entries(METADATA);
-  const header = [Buffer.from("GGUF"), uint32(3), uint64(tensors.length), uint64(metadata.length)];
+  const header: Buffer[] = [Buffer.from("GGUF"), uint32(3), uint64(tensors.length), uint64(metadata.length)];
   for (const [key, encoded] of metadata) header.push(string(key), ...encoded);
 
   // Each row is a multiple of the alignment, so only the header needs padding.

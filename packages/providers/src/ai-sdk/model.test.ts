@@ -85,7 +85,11 @@ describe.each([
 
   test("sends images", async () => {
     const { model, requests, baseURL } = await connect(REPLY);
-    const images = [Uint8Array.of(1, 2, 3), new URL(`${baseURL}/cat.png`)].map((source) => ({
+    const images = [
+      Uint8Array.of(1, 2, 3),
+      new URL("data:image/png;base64,BAUG"),
+      new URL(`${baseURL}/cat.png`),
+    ].map((source) => ({
       mediaType: "image/png",
       source,
     }));
@@ -93,6 +97,7 @@ describe.each([
     expect(requests[0].body.messages[0].content).toEqual([
       { type: "text", text: "Look" },
       { type: "image", source: { type: "base64", media_type: "image/png", data: "AQID" } },
+      { type: "image", source: { type: "base64", media_type: "image/png", data: "BAUG" } },
       { type: "image", source: { type: "url", url: `${baseURL}/cat.png` } },
     ]);
   });

@@ -8,7 +8,7 @@ import type { Model, ModelImage, ModelRequest } from "@greenroom/core";
 import { type ChatOptions, chatShape, createChatModel } from "../chat/chat-model.ts";
 import { AUTO_TOOL_CHOICE, type Concessions, sendsImages } from "../chat/concessions.ts";
 import { checkOptions } from "../service/options.ts";
-import { toPrompt } from "./prompt.ts";
+import { contentOf, toPrompt } from "./prompt.ts";
 import { createResponseReader, type StreamPart } from "./response.ts";
 import { type AiSdkCallOptions, callShape, serviceOf } from "./service.ts";
 
@@ -33,11 +33,12 @@ function toolSettings(
 }
 
 /** Whether the provider fetches this address itself. Greenroom does not, since anyone may have written it. */
-function canRead({ mediaType, source }: ModelImage, supportedUrls: Record<string, RegExp[]>): boolean {
+function canRead(image: ModelImage, supportedUrls: Record<string, RegExp[]>): boolean {
+  const source = contentOf(image);
   if (!(source instanceof URL)) return true;
   return Object.entries(supportedUrls).some(
     ([types, patterns]) =>
-      mediaType.startsWith(types.replace(/\*.*/, "")) &&
+      image.mediaType.startsWith(types.replace(/\*.*/, "")) &&
       patterns.some((pattern) => pattern.test(source.href)),
   );
 }

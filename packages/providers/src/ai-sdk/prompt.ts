@@ -22,8 +22,14 @@ export interface PromptTarget {
   readonly takes: (image: ModelImage) => boolean;
 }
 
+/** An image's address, or else its content: bytes, or the base64 of a `data:` URL. */
+export const contentOf = ({ source }: ModelImage): URL | Uint8Array | string =>
+  (source instanceof URL && /^data:[^,]*;base64,(.*)/.exec(source.href)?.[1]) || source;
+
 /** The one place where the prompts of the three specifications differ: V4 tags a file's data. */
-function filePart({ mediaType, source }: ModelImage, version: string): LanguageModelV4FilePart {
+function filePart(image: ModelImage, version: string): LanguageModelV4FilePart {
+  const { mediaType } = image;
+  const source = contentOf(image);
   const tagged = source instanceof URL ? { type: "url", url: source } : { type: "data", data: source };
   return { type: "file", mediaType, data: version === "v4" ? tagged : source } as LanguageModelV4FilePart;
 }
