@@ -1,1 +1,2 @@
-export {};
+export type { ParserEvent } from "./events.ts";
+export { createTagParser, type TagParser, type TagParserOptions } from "./parser.ts";

@@ -1,2 +1,12 @@
-export type { Bubble } from "./bubbles.ts";
-export { type Cue, EMOTIONS, type Emotion, GESTURES, type Gesture } from "./cues.ts";
+export { type Bubble, splitBubbles } from "./bubbles.ts";
+export { clip } from "./clip.ts";
+export { type Cue, EMOTIONS, type Emotion, GESTURES, type Gesture, toCue } from "./cues.ts";
+export { repairHistory } from "./history.ts";
+export { pickTone, type RelationshipLabel, relationshipLabel } from "./manner.ts";
+export { createRepeatCheck, type RepeatCheck } from "./repeats.ts";
+export {
+  createSentenceSplitter,
+  type SentenceSplitter,
+  type SentenceSplitterOptions,
+  splitSentences,
+} from "./sentences.ts";

@@ -1,0 +1,25 @@
+import type { Decision } from "../actions/decision.ts";
+import type { Cue } from "../text/cues.ts";
+
+export type ParserEvent =
+  | { readonly type: "decision"; readonly decision: Decision }
+  /** The face and gesture for the text that follows. */
+  | ({ readonly type: "cue" } & Cue)
+  /** These add up to the reply. */
+  | { readonly type: "text"; readonly text: string }
+  | { readonly type: "sticker"; readonly sticker: string }
+  | { readonly type: "mood"; readonly favor?: number; readonly energy?: number }
+  /** `at` is a local time, `YYYY-MM-DD HH:MM`. */
+  | { readonly type: "promise"; readonly at: string; readonly what: string }
+  /** Markup that was left out. `what` is its name, never its content. */
+  | { readonly type: "discarded"; readonly what: string }
+  /** Always the last event. `problem` is written for the model's corrective retry. */
+  | { readonly type: "error"; readonly status: "parse_error" | "illegal_action"; readonly problem: string };
+
+export type Emit = (event: ParserEvent) => void;
+
+export const parseError = (problem: string): ParserEvent => ({
+  type: "error",
+  status: "parse_error",
+  problem,
+});

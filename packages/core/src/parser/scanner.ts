@@ -1,0 +1,161 @@
+import { LIMITS } from "../base/limits.ts";
+import { readBracket } from "./brackets.ts";
+import { closesCode, closesWrapper, FENCE, measureQuote, measureWrapper, opensCode } from "./code.ts";
+import { readSpecialToken } from "./special-tokens.ts";
+import { readTag } from "./tags.ts";
+import { CLOSER_LENGTH, type Markup, type Reading } from "./vocabulary.ts";
+
+export interface Sink {
+  text(text: string): void;
+  /** Returns whether to skip the block that the markup opens, if it opens one. */
+  markup(markup: Markup): boolean;
+}
+
+const SPECIAL = /[<[`]/;
+const TICKS = /^`{1,16}/;
+const SPECIAL_TOKEN = /^<\/?[|｜]/;
+
+function readMarkup(text: string, final: boolean): Reading {
+  if (text[0] === "[") return readBracket(text, final);
+  return SPECIAL_TOKEN.test(text) ? readSpecialToken(text, final) : readTag(text, final);
+}
+
+/**
+ * Divides a stream into text and markup. Every choice depends on the input alone, and waits until enough
+ * of it has come, which is why the cuts between chunks never show.
+ */
+export class Scanner {
+  readonly #sink: Sink;
+  /** Input that is not yet decided. */
+  #rest = "";
+  /** Ends with the character before `#rest`. */
+  #before = "";
+  #awaitsTagEnd = false;
+  /** Finds the end of the block being skipped. */
+  #until: RegExp | undefined;
+  /** How many backticks opened the code that the text is in. */
+  #code = 0;
+  /** What came last, whitespace and reasoning aside. */
+  #last: "nothing" | "text" | "say" | "tag" = "nothing";
+  /** The whole answer is inside a code fence. */
+  #wrapped = false;
+
+  constructor(sink: Sink) {
+    this.#sink = sink;
+  }
+
+  push(chunk: string): void {
+    if (!chunk) return;
+    if (!this.#rest && !SPECIAL.test(chunk)) {
+      this.#before = chunk;
+      if (!this.#until) this.#text(chunk);
+      return;
+    }
+    this.#rest += chunk;
+    if (this.#awaitsTagEnd && !chunk.includes(">") && this.#rest.length <= LIMITS.headerLength) return;
+    this.#scan(false);
+  }
+
+  end(): void {
+    this.#scan(true);
+  }
+
+  #scan(final: boolean): void {
+    this.#awaitsTagEnd = false;
+    while (this.#rest && this.#step(final));
+  }
+
+  /** Like each of the steps below, returns false when it needs more input. */
+  #step(final: boolean): boolean {
+    if (this.#until) return this.#skip(this.#until);
+    const special = this.#rest.search(SPECIAL);
+    if (special !== 0) return this.#release(special < 0 ? this.#rest.length : special);
+    return this.#rest[0] === "`" ? this.#backticks(final) : this.#markup(final);
+  }
+
+  #take(length: number): string {
+    const taken = this.#rest.slice(0, length);
+    this.#rest = this.#rest.slice(length);
+    if (taken) this.#before = taken;
+    return taken;
+  }
+
+  #release(length: number): true {
+    this.#text(this.#take(length));
+    return true;
+  }
+
+  #text(text: string): void {
+    if (this.#last !== "text" && text.trim()) this.#last = "text";
+    if (this.#code && this.#code < FENCE && text.includes("\n")) this.#code = 0;
+    this.#sink.text(text);
+  }
+
+  #skip(until: RegExp): boolean {
+    const context = this.#before.slice(-1);
+    until.lastIndex = context.length;
+    if (until.test(context + this.#rest)) {
+      this.#take(until.lastIndex - context.length);
+      this.#until = undefined;
+      return true;
+    }
+    this.#take(Math.max(0, this.#rest.length - CLOSER_LENGTH));
+    const special = this.#rest.search(SPECIAL);
+    this.#take(special < 0 ? this.#rest.length : special);
+    return false;
+  }
+
+  #backticks(final: boolean): boolean {
+    const ticks = TICKS.exec(this.#rest)?.[0].length ?? 1;
+    const after = this.#rest.slice(ticks);
+    if (!after && !final) return false;
+    if (this.#code) {
+      if (closesCode(ticks, this.#code)) this.#code = 0;
+      return this.#release(ticks);
+    }
+    const wrapper = ticks >= FENCE ? this.#measureWrapper(after, final) : undefined;
+    if (wrapper === "undecided") return false;
+    if (wrapper !== undefined) {
+      this.#wrapped = !this.#wrapped;
+      this.#take(ticks + wrapper);
+      return true;
+    }
+    if (opensCode(ticks, this.#before.slice(-1), after.charAt(0))) this.#code = ticks;
+    return this.#release(ticks);
+  }
+
+  /** If this fence opens or closes the wrapper, how much of what follows it goes with it. */
+  #measureWrapper(after: string, final: boolean): number | "undecided" | undefined {
+    if (!this.#wrapped) return this.#last === "nothing" ? measureWrapper(after, final) : undefined;
+    const closes = closesWrapper(after, this.#last === "tag", final);
+    if (closes === "undecided") return closes;
+    return closes ? 0 : undefined;
+  }
+
+  #markup(final: boolean): boolean {
+    const markup = readMarkup(this.#rest, final);
+    if (markup === "text") return this.#release(1);
+    if (markup === "undecided") return false;
+    if (this.#code) return this.#quote(final);
+    if (markup === "unfinished") {
+      this.#awaitsTagEnd = true;
+      return false;
+    }
+    this.#take(markup.source.length);
+    if (markup.kind !== "reasoning") this.#last = markup.kind === "say" && !markup.closing ? "say" : "tag";
+    else if (markup.closing) this.#last = "nothing";
+    if (this.#sink.markup(markup)) this.#until = markup.until;
+    return true;
+  }
+
+  /** Markup in code is text, but only if that code is closed. */
+  #quote(final: boolean): boolean {
+    // The wrapper's last fence would seem to close a fence that was left open in the say.
+    const leavesSay = this.#wrapped && this.#code >= FENCE && /^<\/say/i.test(this.#rest);
+    const quoted = leavesSay ? 0 : measureQuote(this.#rest, this.#code, final);
+    if (quoted === "undecided") return false;
+    if (quoted) return this.#release(quoted);
+    this.#code = 0;
+    return true;
+  }
+}

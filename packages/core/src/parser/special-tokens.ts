@@ -1,0 +1,53 @@
+import { finishTag } from "./tags.ts";
+import { blockEnd, type Reading } from "./vocabulary.ts";
+
+const TOKEN = /^<\/?[|｜]([\w▁/.:-]{1,48})[|｜]>/;
+const DSML = /^<\/?[|｜]{1,2} ?DSML ?[|｜]{1,2} ?(\w{0,24})(?=\W)/i;
+/** Whatever could still become one of the two. */
+const PARTIAL = /^<\/?[|｜]{1,2}(?:[\w▁/.:-]{0,48}[|｜]?| ?(?:D|DS|DSM|DSML ?(?:[|｜]{1,2} ?\w{0,24})?)?)$/i;
+
+const token = (names: string) => new RegExp(`<[|｜](?:${names.replaceAll("_", "[_▁]")})[|｜]>`, "gi");
+const END_OF_TURN = token("end|call|return|im_end|eot_id|eom_id|end_of_sentence");
+
+/** Tokens that a label follows, with the one label under which the model speaks to the room. */
+const LABELLED = new Map([
+  ["channel", "final"],
+  ["start", "assistant"],
+  ["im_start", "assistant"],
+  ["start_header_id", "assistant"],
+]);
+
+/** The end of the block that a token opens: a call, reasoning, or somebody else's turn. */
+function blockEndOf(name: string): RegExp | undefined {
+  if (/^(?:tool|action|think)\w*_(?:begin|start)$/.test(name))
+    return token(name.replace(/(?:begin|start)$/, "end"));
+  if (name === "begin_of_thought") return token("end_of_thought");
+  if (name === "tool_call") return token("/tool_call");
+  return /^(?:python_tag|user|system|observation)$/.test(name) ? END_OF_TURN : undefined;
+}
+
+function readLabel(text: string, source: string, name: string, spoken: string, final: boolean): Reading {
+  const label = text.slice(source.length, source.length + spoken.length);
+  if (label === spoken) return { kind: "foreign", name, source: source + label };
+  if (!final && spoken.startsWith(label)) return "undecided";
+  return { kind: "foreign", name, source, until: END_OF_TURN };
+}
+
+/** Reads a chat template's own syntax, `<|im_end|>` or `<｜DSML｜invoke>`, at the start of the text. */
+export function readSpecialToken(text: string, final: boolean): Reading {
+  const dsml = DSML.exec(text);
+  if (dsml) {
+    const until = blockEnd(`[|｜ ]{1,3}DSML[|｜ ]{1,4}${dsml[1]}`, "foreign");
+    return finishTag(text, { kind: "foreign", name: "DSML", length: dsml[0].length, until }, final);
+  }
+  const [source, written] = TOKEN.exec(text) ?? [];
+  if (source && written) {
+    const name = written.toLowerCase().replaceAll("▁", "_");
+    const spoken = LABELLED.get(name);
+    if (spoken) return readLabel(text, source, name, spoken, final);
+    return { kind: "foreign", name, source, until: blockEndOf(name) };
+  }
+  if (!PARTIAL.test(text)) return "text";
+  if (!final) return "undecided";
+  return text.length > 3 ? { kind: "broken", name: "special token", source: text } : "text";
+}
