@@ -77,6 +77,11 @@ export class Addressing {
     );
   }
 
+  /** It names someone present, wherever in the line. */
+  namesOther(line: Line): boolean {
+    return this.#others().some((person) => person.id !== line.from?.id && this.toPerson(line, person));
+  }
+
   /** Whether, in `lines`, this person has spoken to anyone but the character, or been spoken to by them. */
   isTalkingWithOthers(person: Person, lines: readonly Line[]): boolean {
     return lines.some((line) =>

@@ -1,5 +1,6 @@
 import type { Line } from "../conversation/line.ts";
 import type { Person } from "../conversation/message.ts";
+import { isQuestion } from "../locale/read-cues.ts";
 import type { Addressing } from "./addressing.ts";
 import { freshMessages, type GateFacts, msApart, SECOND_MS } from "./facts.ts";
 import type { GateReason } from "./verdict.ts";
@@ -7,6 +8,7 @@ import { isBrief, wording } from "./wording.ts";
 
 const PARTNER_MESSAGES = 20;
 const REPLY_WINDOW_MS = 90 * SECOND_MS;
+const COMMAND = /^[!/]\p{L}/u;
 const OPEN_FLOOR_MESSAGES = 2;
 
 /** Why a message that names nobody is for the character, if it continues a conversation with it. */
@@ -15,6 +17,7 @@ export function conversationSignal(
   sender: Person,
   addressing: Addressing,
 ): GateReason | undefined {
+  if (takesCommand(facts)) return "recognizable_target";
   const messages = freshMessages(facts).slice(0, PARTNER_MESSAGES);
   const signal = partnerSignal(facts, sender, messages, addressing);
   return signal ?? (takesOpenFloor(facts, sender, messages, addressing) ? "natural_reply_window" : undefined);
@@ -27,18 +30,16 @@ function partnerSignal(
   messages: readonly Line[],
   addressing: Addressing,
 ): GateReason | undefined {
-  let hasSpokenSince = false;
   for (const [index, earlier] of messages.entries()) {
     if (earlier.from?.id === sender.id) {
       if (addressing.toSelf(earlier)) return "pending_thread";
       if (earlier.seq <= silentAt || addressing.toOther(earlier)) return undefined;
-      hasSpokenSince = true;
     } else if (earlier.from?.id !== self.id) {
       // A brief remark goes to whoever spoke to them last.
       if (addressing.toPerson(earlier, sender) && isBrief(line)) return undefined;
     } else if (answers(earlier, sender, messages[index + 1], addressing)) {
-      // A first "ok" may answer the character. A later one is only noise.
-      if (hasSpokenSince && wording(line).isStock) return undefined;
+      // An "ok" is only noise, unless it comes straight back or the character asked something.
+      if (wording(line).isStock && index > 0 && !isQuestion(wording(earlier).text)) return undefined;
       return msApart(earlier, line) <= REPLY_WINDOW_MS ? "natural_reply_window" : "ongoing_topic";
     }
   }
@@ -67,6 +68,16 @@ function takesOpenFloor(
     // An imported line may only seem to be for the room, so more is asked of what follows it.
     const before = messages[index + 1];
     if (addressing.toOther(own) || (before && addressing.toSelf(before))) return false;
-    return !isBrief(line) && !addressing.isTalkingWithOthers(sender, messages);
+    return (
+      !isBrief(line) && !addressing.namesOther(line) && !addressing.isTalkingWithOthers(sender, messages)
+    );
   });
+}
+
+/** A command such as "!roll" is for the character if it has answered most of those in view. */
+function takesCommand({ self, line, recent }: GateFacts): boolean {
+  if (!COMMAND.test(line.text)) return false;
+  const messages = recent.filter(({ kind }) => kind === "message");
+  const responses = messages.filter((_, index) => COMMAND.test(messages[index - 1]?.text ?? ""));
+  return responses.filter(({ from }) => from?.id === self.id).length > responses.length / 2;
 }

@@ -6,6 +6,8 @@ import { type GateFacts, MINUTE_MS, msApart, SECOND_MS } from "./facts.ts";
 const PAUSE_MS = 2 * MINUTE_MS;
 const BUBBLE_GAP_MS = 10 * SECOND_MS;
 const MOST_BUBBLES = 3;
+/** The share of quick second lines above which they are a habit, and not a sign of a person trying again. */
+const BUBBLE_HABIT = 0.2;
 /** A bot can owe one reply that it is writing, and one more for all that arrived meanwhile. */
 const MOST_OWED = 2;
 
@@ -26,17 +28,19 @@ interface Step {
 export function echoesBack(facts: GateFacts, sender: Person, limit: number): boolean {
   if (facts.recent.filter(({ from }) => from?.id === facts.self.id).length < limit) return false;
   const { steps, laterReplies } = stepsOf(facts, sender);
+  const messages = joinBubbles(steps);
   let replies = 0;
   let owed = 0;
-  let insists = false;
-  for (const step of joinBubbles(steps)) {
+  for (const step of messages) {
     owed = Math.min(MOST_OWED, owed + step.prompts);
-    const ownInitiative = owed === 0 || step.gapMs > PAUSE_MS;
-    replies = ownInitiative ? 0 : replies + step.replies;
-    owed = ownInitiative ? 0 : owed - 1;
-    insists = step.prompts === 0;
+    const isOwnInitiative = owed === 0 || step.gapMs > PAUSE_MS;
+    replies = isOwnInitiative ? 0 : replies + step.replies;
+    owed = isOwnInitiative ? 0 : owed - 1;
   }
-  return replies + laterReplies >= limit && !(insists && laterReplies === 0);
+  // A second try gets through even from someone who owes a reply, unless two lines had just called for one.
+  const [previous, current] = messages.slice(-2);
+  const isRetry = current?.prompts === 0 && (previous?.prompts ?? 0) < MOST_OWED && laterReplies === 0;
+  return replies + laterReplies >= limit && !isRetry;
 }
 
 function stepsOf(facts: GateFacts, sender: Person): { steps: Step[]; laterReplies: number } {
@@ -62,7 +66,7 @@ function stepsOf(facts: GateFacts, sender: Person): { steps: Step[]; laterReplie
 /** From someone who habitually sends one message as several bubbles, a quick second line is nothing new. */
 function joinBubbles(steps: readonly Step[]): readonly Step[] {
   const followsOn = ({ prompts, gapMs }: Step) => prompts === 0 && gapMs < BUBBLE_GAP_MS;
-  if (steps.filter(followsOn).length <= steps.length / 8) return steps;
+  if (steps.filter(followsOn).length <= steps.length * BUBBLE_HABIT) return steps;
   let bubbles = 0;
   return steps.filter((step) => {
     bubbles = followsOn(step) && bubbles < MOST_BUBBLES ? bubbles + 1 : 1;

@@ -24,7 +24,7 @@ export function openingSignal(
   const { text, opening, isStock } = wording(line);
   if (isStock || callsOnSomeone(opening)) return undefined;
   const messages = freshMessages(facts).slice(0, PRESENT_MESSAGES);
-  if (addressing.isTalkingWithOthers(sender, messages)) return undefined;
+  if (addressing.isTalkingWithOthers(sender, messages) || addressing.namesOther(line)) return undefined;
   const own = messages.filter(({ from }) => from?.id === self.id);
 
   if (asksForHelp(text) || (isQuestion(text) && substance(line) >= SHORTEST_QUESTION)) {

@@ -5,7 +5,7 @@ export const GATE_MODES = ["signal", "frequency", "necessity"] as const;
 export interface GateLimits {
   /** Replies that the character makes among flagged bots before a person must speak. Default 2. */
   readonly botReplies?: number;
-  /** Replies in a group to someone who only ever answers back, as an unflagged bot does. Default 15. */
+  /** Replies in a group to someone who only ever answers back, as an unflagged bot does. Default 14. */
   readonly loopReplies?: number;
   /** Lines that one sender may send to a group in 30 seconds. Default 20. */
   readonly floodLines?: number;
@@ -28,7 +28,7 @@ export interface GateSettings {
 
 const DEFAULT_LIMITS: Required<GateLimits> = {
   botReplies: 2,
-  loopReplies: 15,
+  loopReplies: 14,
   floodLines: 20,
   pokes: 3,
   unpromptedReplies: 3,
