@@ -116,13 +116,13 @@ test.each([
   }
 });
 
-test("a person whom others also address gets their next message through", () => {
+test("a second try gets through, unless someone else has just prompted it", () => {
   const { ask, post } = createRoom();
   const marks = Array.from({ length: 100 }, (_, n) => {
-    if (n % 16 === 3) post("bob", n * 5_000, { mentions: ["ann"] });
-    return ask("ann", n * 5_000) === "replied" ? "." : "x";
+    const prompt = n % 16 === 3 && post("bob", n * 5_000, { mentions: ["ann"] });
+    return (prompt ? "b" : "") + (ask("ann", n * 5_000) === "replied" ? "." : "x");
   }).join("");
-  expect(marks).toContain("x");
+  expect(marks).toContain("x.");
   expect(marks).not.toContain("xx");
 });
 
