@@ -1,3 +1,10 @@
+export {
+  type StoreSuiteOptions,
+  type SuiteOptions,
+  testFileStore,
+  testStore,
+  testVectorStore,
+} from "./conformance/index.ts";
 export { type ManualClock, manualClock } from "./manual-clock.ts";
 export {
   callTool,
