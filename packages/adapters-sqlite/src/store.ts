@@ -1,0 +1,87 @@
+import { resolve } from "node:path";
+import { GreenroomError, type Presence, type Store, storeKey } from "@greenroom/core";
+import { commit } from "./commit.ts";
+import { createDatabase, type Database } from "./database.ts";
+import { fileStore } from "./files.ts";
+import { logReader } from "./logs.ts";
+import { memoryFiles } from "./memory-files.ts";
+import { createMirrors } from "./mirrors.ts";
+import { IN_MEMORY } from "./open.ts";
+import { hasEnded } from "./presence.ts";
+import { createPurge } from "./purge.ts";
+import { recordReader } from "./records.ts";
+import { TEXT, textIndex } from "./text.ts";
+import { VECTORS, vectorStore } from "./vectors.ts";
+
+export interface SqliteStoreOptions {
+  /** How long a call waits for another process's lock before it fails. The default is 10 seconds. */
+  readonly lockTimeoutMs?: number;
+}
+
+export interface SqliteStore extends Store {
+  /** Finishes its commits and frees the file, whoever retains it. A later call opens it again. */
+  close(): Promise<void>;
+}
+
+/**
+ * A store in one SQLite file, which several processes may share. The file and its folder are made on first
+ * use. `":memory:"` keeps nothing.
+ */
+export function sqliteStore(path: string, { lockTimeoutMs = 10_000 }: SqliteStoreOptions = {}): SqliteStore {
+  if (typeof path !== "string" || !path.trim() || path.includes("\0")) {
+    throw new GreenroomError("invalid_options", {
+      message: "sqliteStore needs the path of a file.",
+      hint: 'Pass a path such as "data/mira.db", or ":memory:" to keep nothing.',
+    });
+  }
+  if (typeof lockTimeoutMs !== "number" || !(lockTimeoutMs >= 0)) {
+    throw new GreenroomError("invalid_options", {
+      message: `lockTimeoutMs is ${lockTimeoutMs}.`,
+      hint: "Pass a number of milliseconds, zero or more.",
+    });
+  }
+  // SQLite never takes an absolute path for a URI.
+  return storeOn(createDatabase(path === IN_MEMORY ? path : resolve(path), lockTimeoutMs));
+}
+
+function storeOn(database: Database): SqliteStore {
+  const texts = createMirrors(database, TEXT);
+  const vectors = createMirrors(database, VECTORS);
+  const blobs = database.path === IN_MEMORY ? new Map<string, Blob>() : undefined;
+  const { purge, settled } = createPurge(database);
+  const presence: Presence = {
+    process: database.process,
+    hasEnded: (process) => database.read((sql) => hasEnded(sql, process)),
+  };
+  const users = new Set<object>();
+
+  async function close(): Promise<void> {
+    await settled();
+    await database.close();
+    texts.clear();
+    vectors.clear();
+  }
+
+  function retain(): () => Promise<void> {
+    const release = async () => {
+      if (users.delete(release) && !users.size) await close();
+    };
+    users.add(release);
+    return release;
+  }
+
+  const open = (tenant: string): Store => ({
+    tenant,
+    records: recordReader(database, tenant),
+    logs: logReader(database, tenant),
+    text: textIndex(texts, tenant),
+    vectors: vectorStore(database, vectors, tenant),
+    files: blobs ? memoryFiles(blobs, tenant) : fileStore(database, tenant),
+    presence,
+    commit: (writes, options) => commit(database, tenant, writes, options?.sync ?? true),
+    scope: (name) => open(`${tenant}/${storeKey(name)}`),
+    purge: blobs ? async () => {} : purge,
+    retain,
+  });
+  return { ...open(""), close };
+}

@@ -1,0 +1,109 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { Connection } from "./connection.ts";
+import { isBusy } from "./errors.ts";
+import { pause } from "./patience.ts";
+
+/** Undoes its own writes, and nobody else's, by throwing or by returning `UNDO`. */
+export type Work = (sql: Connection) => unknown;
+
+export interface WriteQueue {
+  /** Runs `work` atomically, in one transaction with whatever else is waiting. */
+  write(work: Work, sync: boolean): Promise<void>;
+  /** Runs `task` between transactions. Writes wait for it, however long it takes. */
+  interpose(task: () => Promise<void>): Promise<void>;
+  /** Pending while anything is queued or running. */
+  draining(): Promise<void> | undefined;
+}
+
+export interface WriteTarget {
+  readonly lockTimeoutMs: number;
+  /** Runs `work` holding the write lock, or throws SQLITE_BUSY. */
+  transact(work: Work): void;
+  sync(): Promise<void>;
+}
+
+interface Job {
+  readonly work: Work;
+  readonly sync: boolean;
+  readonly resolve: () => void;
+  readonly reject: (reason: unknown) => void;
+  giveUpAt?: number;
+}
+
+/** Keeps one transaction from holding the event loop and the lock for long. */
+const BATCH_SIZE = 256;
+
+/** A lone job needs no savepoint. Failures are told after the commit, as they may rest on other jobs. */
+function runEach(sql: Connection, batch: readonly Job[], failures: Map<Job, unknown>): unknown {
+  if (batch.length === 1) return batch[0]?.work(sql);
+  for (const job of batch) {
+    try {
+      sql.transaction("IMMEDIATE", () => job.work(sql));
+    } catch (thrown) {
+      if (!sql.inTransaction()) throw thrown;
+      failures.set(job, thrown);
+    }
+  }
+  return undefined;
+}
+
+/** Settles every job of the batch, unless the lock is taken: then it throws, and nothing has happened. */
+async function commitBatch(target: WriteTarget, batch: readonly Job[]): Promise<void> {
+  const failures = new Map<Job, unknown>();
+  try {
+    target.transact((sql) => runEach(sql, batch, failures));
+    for (const [job, thrown] of failures) job.reject(thrown);
+    for (const job of batch) if (!job.sync) job.resolve();
+    if (batch.some((job) => job.sync)) await target.sync();
+    for (const job of batch) job.resolve();
+  } catch (thrown) {
+    if (isBusy(thrown)) throw thrown;
+    for (const job of batch) job.reject(thrown);
+  }
+}
+
+function stillPatient(jobs: readonly Job[], timeoutMs: number, busy: unknown): Job[] {
+  const now = performance.now();
+  return jobs.filter((job) => {
+    job.giveUpAt ??= now + timeoutMs;
+    if (now >= job.giveUpAt) job.reject(busy);
+    return now < job.giveUpAt;
+  });
+}
+
+export function createWriteQueue(target: WriteTarget): WriteQueue {
+  let jobs: Job[] = [];
+  const tasks: (() => Promise<void>)[] = [];
+  let draining: Promise<void> | undefined;
+
+  async function drain(): Promise<void> {
+    for (let tries = 0; jobs.length || tasks.length; ) {
+      // Whatever else is ready in this turn of the event loop joins the batch. No timer is involved.
+      await (tries ? pause(tries) : nextTurn());
+      const batch = jobs.splice(0, BATCH_SIZE);
+      try {
+        if (batch.length) await commitBatch(target, batch);
+        tries = 0;
+      } catch (busy) {
+        jobs = stillPatient([...batch, ...jobs], target.lockTimeoutMs, busy);
+        tries++;
+      }
+      if (!tries && tasks.length) await tasks.shift()?.();
+    }
+    draining = undefined;
+  }
+
+  return {
+    write: (work, sync) =>
+      new Promise((resolve, reject) => {
+        jobs.push({ work, sync, resolve, reject });
+        draining ??= drain();
+      }),
+    interpose: (task) =>
+      new Promise((resolve, reject) => {
+        tasks.push(() => task().then(resolve, reject));
+        draining ??= drain();
+      }),
+    draining: () => draining,
+  };
+}
