@@ -145,6 +145,15 @@ importers:
         specifier: npm:@ai-sdk/anthropic@^3.0.146
         version: '@ai-sdk/anthropic@3.0.146(zod@4.6.7)'
 
+  packages/workers:
+    dependencies:
+      '@greenroom/core':
+        specifier: workspace:*
+        version: link:../core
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
 packages:
 
   '@ai-sdk/anthropic@2.0.117':
