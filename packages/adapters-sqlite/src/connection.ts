@@ -1,6 +1,7 @@
 import type { SQLInputValue, StatementSync } from "node:sqlite";
 import { escapeId } from "./escape.ts";
 import { openDatabase } from "./open.ts";
+import { checkFormat } from "./schema.ts";
 
 const CACHED_NAMES = 20_000;
 
@@ -92,11 +93,18 @@ function lookUp(sql: Connection, numbers: Map<string, number>, name: Name): numb
 /** Distinct for distinct names, since a tenant holds no space. */
 export const nameKey = ({ tenant, kind, name }: Name): string => `${tenant} ${kind} ${name}`;
 
+/** A newer Greenroom may have migrated the file since it was opened. */
+function checkStillCurrent(sql: Connection): void {
+  if (sql.file)
+    checkFormat(sql.file, sql.get<{ user_version: number }>("PRAGMA user_version")?.user_version ?? 0);
+}
+
 function transaction<Result>(sql: Connection, mode: string, work: () => Result, onUndo: () => void): Result {
   const nested = sql.inTransaction();
   let kept = false;
   sql.run(nested ? "SAVEPOINT part" : `BEGIN ${mode}`);
   try {
+    if (!nested) checkStillCurrent(sql);
     const result = work();
     if (result !== UNDO) sql.run(nested ? "RELEASE part" : "COMMIT");
     kept = result !== UNDO;

@@ -1,10 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { type Connection, connect } from "./connection.ts";
 import { isBusy, storageError } from "./errors.ts";
-import { IN_MEMORY } from "./open.ts";
 import { pause } from "./patience.ts";
 import { signOut, takeSeat } from "./presence.ts";
-import { checkFormat } from "./schema.ts";
 import { openWal, type Wal } from "./wal.ts";
 import { createWriteQueue, type Work, type WriteQueue } from "./write-queue.ts";
 
@@ -19,36 +17,29 @@ export interface Database extends Pick<WriteQueue, "write" | "interpose"> {
   close(): Promise<void>;
 }
 
-/** What is held while the file is open. A process that only reads needs no seat and no sync. */
-interface Session {
-  readonly sql: Connection;
+/** What this process holds of the file. One that only reads needs no seat and no sync. */
+interface Held {
+  sql?: Connection;
   leaveSeat?: () => void;
   wal?: Wal;
 }
 
-function transact(session: Session, process: string, work: Work): void {
-  const { sql } = session;
+function transact(held: Held, sql: Connection, process: string, work: Work): void {
   if (sql.file) {
-    session.leaveSeat ??= takeSeat(sql, sql.file, process);
-    session.wal ??= openWal(sql.file);
+    held.leaveSeat ??= takeSeat(sql, sql.file, process);
+    held.wal ??= openWal(sql.file);
   }
-  sql.transaction("IMMEDIATE", () => {
-    // A newer Greenroom may have migrated the file since it was opened.
-    const format = sql.get<{ user_version: number }>("PRAGMA user_version")?.user_version ?? 0;
-    checkFormat(sql.file ?? IN_MEMORY, format);
-    return work(sql);
-  });
+  sql.transaction("IMMEDIATE", () => work(sql));
 }
 
-function end({ sql, leaveSeat, wal }: Session, process: string): void {
-  try {
-    if (leaveSeat) signOut(sql, process);
-  } catch {
-    // Others will take this process for ended, which does no harm once it has let go of the store.
+function letGo(held: Held, sql: Connection, process: string): void {
+  if (held.leaveSeat && signOut(sql, process)) {
+    held.leaveSeat();
+    held.leaveSeat = undefined;
   }
-  leaveSeat?.();
-  wal?.close();
+  held.wal?.close();
   sql.close();
+  held.wal = held.sql = undefined;
 }
 
 async function patiently<Result>(timeoutMs: number, attempt: () => Result): Promise<Result> {
@@ -66,12 +57,12 @@ async function patiently<Result>(timeoutMs: number, attempt: () => Result): Prom
 
 export function createDatabase(path: string, lockTimeoutMs: number): Database {
   const process = randomUUID();
-  let session: Session | undefined;
-  const open = () => (session ??= { sql: connect(path) });
+  const held: Held = {};
+  const open = () => (held.sql ??= connect(path));
   const queue = createWriteQueue({
     lockTimeoutMs,
-    transact: (work) => transact(open(), process, work),
-    sync: async () => session?.wal?.sync(),
+    transact: (work) => transact(held, open(), process, work),
+    sync: async () => held.wal?.sync(),
   });
   const explain = (thrown: unknown): never => {
     throw storageError(path, thrown);
@@ -80,15 +71,13 @@ export function createDatabase(path: string, lockTimeoutMs: number): Database {
     path,
     process,
     lockTimeoutMs,
-    read: (work) => patiently(lockTimeoutMs, () => work(open().sql)).catch(explain),
+    read: (work) => patiently(lockTimeoutMs, () => work(open())).catch(explain),
     write: (work, sync) => queue.write(work, sync).catch(explain),
     interpose: (task) => queue.interpose(task).catch(explain),
     async close() {
       while (queue.draining()) await queue.draining();
       // A database in memory would take its contents with it.
-      if (!session || path === IN_MEMORY) return;
-      end(session, process);
-      session = undefined;
+      if (held.sql?.file) letGo(held, held.sql, process);
     },
   };
 }

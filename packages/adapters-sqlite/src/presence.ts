@@ -41,9 +41,17 @@ export function takeSeat(sql: Connection, file: string, process: string): () => 
   return () => held.close();
 }
 
-/** A process that closes the store has not ended, so its empty seat must not say so. */
-export function signOut(sql: Connection, process: string): void {
-  sql.run("DELETE FROM processes WHERE name = ?", process);
+/**
+ * A process that closes the store has not ended, so its empty seat must not say so.
+ * False if the store could not be written just now: the process then keeps its seat.
+ */
+export function signOut(sql: Connection, process: string): boolean {
+  try {
+    sql.transaction("IMMEDIATE", () => sql.run("DELETE FROM processes WHERE name = ?", process));
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 function isFree(path: string): boolean {

@@ -139,3 +139,12 @@ test("a write that does not fit fails clearly, and damages nothing", async () =>
   expect(await store.files.read("huge")).toBeUndefined();
   expectSound(path);
 });
+
+test("a process that closed a locked store has not ended either", async () => {
+  const path = scratchPath();
+  const store = openStore(path);
+  await store.commit([put("a")]);
+  await inChild(path, HOLD_LOCK).next();
+  await store.close();
+  expect(await openStore(path).presence.hasEnded(store.presence.process)).toBe(false);
+});

@@ -34,7 +34,11 @@ export function createSlots(): Slots {
     if (known) return known;
     const group = groupOf.size + 1;
     groupOf.set(name, group);
-    for (const key of audience) groupsByKey.get(key)?.push(group) ?? groupsByKey.set(key, [group]);
+    for (const key of audience) {
+      const holders = groupsByKey.get(key);
+      if (holders) holders.push(group);
+      else groupsByKey.set(key, [group]);
+    }
     return group;
   }
 

@@ -6,7 +6,8 @@ const CACHED_STEMS = 50_000;
 
 const NOT_ASCII = /[^\0-\x7f]/;
 const ASCII_WORD = /[a-z0-9]+/g;
-const INVISIBLE = /(?!\u200b)\p{Default_Ignorable_Code_Point}/gu;
+/** Invisible characters that do not end a word, and signs that would normalise into letters of one. */
+const IGNORED = /(?!\u200b)\p{Default_Ignorable_Code_Point}|[™℠]/gu;
 const MARKED_LETTER = new RegExp(`[${Object.keys(PLAIN_LETTERS).join("")}]`, "g");
 const UNSPACED_RUN = UNSPACED_SCRIPTS.map((script) => `[${script}]+`).join("|");
 const SPACED_WORD = `[[\\p{L}\\p{N}\\p{M}]--[${UNSPACED_SCRIPTS.join("")}]]+`;
@@ -28,7 +29,7 @@ function toTerm(word: string): string {
 
 const fold = (text: string): string =>
   text
-    .replace(INVISIBLE, "")
+    .replace(IGNORED, "")
     .normalize("NFKD")
     .toLowerCase()
     .replace(OPTIONAL_MARKS, "")

@@ -17,6 +17,8 @@ const EXACT_WORK = 2_000_000;
 /** In fewer dimensions, signs say too little. */
 const SIGN_DIMENSIONS = 128;
 const FIRST_ROUND = 500;
+/** Rounds go on until this many times the limit have settled, so that a lucky round does not end them. */
+const MARGIN = 3;
 const CENTRE_SAMPLE = 2_000;
 const NO_VECTOR = new Float32Array(0);
 
@@ -69,12 +71,12 @@ function score({ slots, vectors, scales }: Space, among: Int32Array, vector: Flo
 /** Scores in doubling rounds, nearest signs first, until a round changes nothing. Harder data gets more. */
 function scoreNearest(space: Space, among: Int32Array, vector: Float32Array, limit: number): Match[] {
   const ranked = signsOf(space).rank(among, vector, unitScale(vector));
-  const shortlist = createShortlist(limit);
+  const shortlist = createShortlist(MARGIN * limit);
   let last: Match | undefined;
   for (let start = 0, end = Math.max(FIRST_ROUND, 10 * limit); ; start = end, end *= 2) {
     score(space, ranked.subarray(start, end), vector, shortlist);
     const best = shortlist.best();
-    if (end >= ranked.length || best.at(-1) === last) return best;
+    if (end >= ranked.length || best.at(-1) === last) return best.slice(0, limit);
     last = best.at(-1);
   }
 }
