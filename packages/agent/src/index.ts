@@ -1,2 +1,16 @@
+export type { Character } from "./character/character.ts";
+export { createCharacter } from "./character/create-character.ts";
+export type { HookResult, Hooks } from "./character/hooks.ts";
+export type { CharacterOptions } from "./character/options.ts";
+export { type Persona, personaSchema } from "./character/persona.ts";
+export type { PromptPreview } from "./character/what-if.ts";
+export type { History, RoomId } from "./history/history.ts";
+export type { HistoryMessage } from "./history/history-message.ts";
+export { createJobRunner, type JobRunner, type JobRunnerOptions } from "./jobs/index.ts";
 export { type MemoryStore, memoryStore, type StoreSnapshot } from "./memory-store/index.ts";
+export type { ModelDeadlines } from "./models/call-model.ts";
 export { callModel } from "./models/call-model.ts";
+export { DEFAULT_PROMPTS, type PromptOverrides } from "./prompt/templates.ts";
+export type { Failure } from "./rooms/failures.ts";
+export type { TurnRecord } from "./rooms/turn-records.ts";
+export { createSupervisor, type Supervisor, type SupervisorOptions } from "./supervisor/index.ts";

@@ -1,3 +1,4 @@
+export { ASK_TOOL, jsonSchemaOf } from "./definition.ts";
 export type { Delegator, Handoff, RunOptions } from "./delegator.ts";
 export {
   defineJob,
@@ -7,6 +8,8 @@ export {
   type JobResult,
   type Jobs,
 } from "./job.ts";
+export { type Permission, type Policy, permissionOf, policySchema } from "./policy.ts";
+export { createRegistry, type RegisteredTool, type Registry } from "./registry.ts";
 export type {
   Answer,
   Citation,
@@ -17,6 +20,19 @@ export type {
   RunReport,
   WorkEvent,
 } from "./report.ts";
+export {
+  canMove,
+  hasEnded,
+  moveRun,
+  RUN_STATUSES,
+  type Run,
+  type RunEvent,
+  type RunStatus,
+  type RunStep,
+  type RunTask,
+  type StepStatus,
+  stepStatusOf,
+} from "./run.ts";
 export {
   defineTool,
   type PersonPredicate,

@@ -62,7 +62,13 @@ export interface Jobs {
   start<Input>(
     job: JobDefinition<Input>,
     input: Input,
-    options?: { key?: string; dueAt?: number },
+    options?: {
+      /** Without one, every start makes a new job. */
+      key?: string;
+      dueAt?: number;
+      /** False skips the wait for the disk, where losing the start to a power cut costs nothing. */
+      sync?: boolean;
+    },
   ): Promise<Job>;
   get(jobId: string): Promise<Job | undefined>;
   /** Newest first. */

@@ -34,7 +34,14 @@ export type OpenRequest = {
   readonly requester: Person;
   readonly expiresAt: number;
 } & (
-  | { readonly kind: "approval"; readonly tool: string; readonly description: string; readonly input: Json }
+  | {
+      readonly kind: "approval";
+      readonly tool: string;
+      readonly description: string;
+      readonly input: Json;
+      /** An earlier attempt at this very call may have taken effect. Whoever is asked must be told. */
+      readonly repeat?: boolean;
+    }
   | { readonly kind: "input"; readonly question: string; readonly fields: readonly InputField[] }
 );
 

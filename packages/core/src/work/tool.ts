@@ -1,8 +1,9 @@
 import type { z } from "zod";
-import type { Json } from "../base/json.ts";
+import type { Json, JsonSchema } from "../base/json.ts";
 import type { Person, Room } from "../conversation/message.ts";
 import type { Audience } from "../storage/audience.ts";
 import type { RoomFile, RoomFiles } from "../storage/room-files.ts";
+import { checkTool } from "./definition.ts";
 import type { JobDefinition } from "./job.ts";
 import type { Citation, Progress } from "./report.ts";
 
@@ -45,6 +46,8 @@ export interface ToolOptions<Schema extends z.ZodType, Output> {
   readonly name: string;
   readonly description: string;
   readonly input: Schema;
+  /** Shown to models in place of the JSON Schema derived from `input`, such as an MCP server's own. */
+  readonly parameters?: JsonSchema;
   /** Whether it changes anything outside. Its calls are then journalled, and never repeated. */
   readonly mutatesData: boolean;
   /** Defaults to `mutatesData`. */
@@ -65,7 +68,7 @@ export interface ToolOptions<Schema extends z.ZodType, Output> {
   run(input: z.output<Schema>, context: ToolContext): Output | Promise<Output>;
 }
 
-type Defaulted = "requiresConfirmation" | "access" | "approvers" | "idempotent" | "direct";
+type Defaulted = "parameters" | "requiresConfirmation" | "access" | "approvers" | "idempotent" | "direct";
 
 /** A tool with its defaults filled in. */
 // biome-ignore lint/suspicious/noExplicitAny: a list holds tools of different inputs, and predicates are contravariant
@@ -75,11 +78,14 @@ export type ToolSpec<Schema extends z.ZodType = z.ZodType<any>, Output = unknown
 > &
   Required<Pick<ToolOptions<Schema, Output>, Defaulted>>;
 
+/** Declares a tool. Throws `invalid_options` if the declaration is incomplete. */
 export function defineTool<Schema extends z.ZodType, Output>(
   tool: ToolOptions<Schema, Output>,
 ): ToolSpec<Schema, Output> {
+  const parameters = checkTool(tool);
   return {
     ...tool,
+    parameters,
     requiresConfirmation: tool.requiresConfirmation ?? tool.mutatesData,
     access: tool.access ?? (tool.mutatesData ? "owner" : "anyone"),
     approvers: tool.approvers ?? "owner",

@@ -2,6 +2,7 @@ import type { z } from "zod";
 import type { Json } from "../base/json.ts";
 import type { Model } from "../ports/model.ts";
 import type { RoomFile } from "../storage/room-files.ts";
+import { checkWorker } from "./definition.ts";
 import type { JobDefinition } from "./job.ts";
 import type { Citation, InputField } from "./report.ts";
 import type { ToolSpec, WorkScope } from "./tool.ts";
@@ -42,11 +43,14 @@ export interface WorkerOptions {
   readonly name: string;
   /** Tells the character when to hand work to it. */
   readonly description: string;
-  readonly tools?: readonly ToolSpec[];
+  /** A function gives a list that may change, such as an MCP server's. It is called often, so keep it cheap. */
+  readonly tools?: readonly ToolSpec[] | (() => readonly ToolSpec[]);
   /** The long jobs that its tools may start. */
   readonly jobs?: readonly JobDefinition[];
-  /** For each stretch of work between pauses. Defaults to 60 seconds. */
+  /** For each stretch of work between pauses. Defaults to 60 seconds plus its longest tool timeout. */
   readonly timeoutMs?: number;
+  /** How often its model loop may call the model in one run. Defaults to 10. */
+  readonly maxSteps?: number;
   /** Defaults to the character's. */
   readonly model?: Model;
   /** Added to the system message of its model loop. */
@@ -57,13 +61,27 @@ export interface WorkerOptions {
   run?(task: Task, context: WorkerContext): unknown;
 }
 
-export type WorkerSpec = WorkerOptions & Required<Pick<WorkerOptions, "tools" | "jobs" | "timeoutMs">>;
+export type WorkerSpec = Omit<WorkerOptions, "tools"> &
+  Required<Pick<WorkerOptions, "jobs" | "timeoutMs" | "maxSteps">> & {
+    /** Its tools as of now. */
+    readonly tools: readonly ToolSpec[];
+  };
 
+const NO_TOOLS: readonly ToolSpec[] = [];
+
+/** Declares a worker. Throws `invalid_options` if the declaration is incomplete. */
 export function defineWorker(worker: WorkerOptions): WorkerSpec {
+  checkWorker(worker);
+  const { tools = NO_TOOLS } = worker;
+  const toolsNow = typeof tools === "function" ? tools : () => tools;
+  const slowestToolMs = Math.max(0, ...toolsNow().map((tool) => tool.timeoutMs ?? 0));
   return {
     ...worker,
-    tools: worker.tools ?? [],
+    get tools() {
+      return toolsNow();
+    },
     jobs: worker.jobs ?? [],
-    timeoutMs: worker.timeoutMs ?? 60_000,
+    timeoutMs: worker.timeoutMs ?? 60_000 + slowestToolMs,
+    maxSteps: worker.maxSteps ?? 10,
   };
 }

@@ -1,0 +1,68 @@
+import type { ErrorInfo, JobResult, Lease } from "@greenroom/core";
+import type { JobRecord, Start } from "./record.ts";
+
+const FIRST_BACKOFF_MS = 1_000;
+const LONGEST_BACKOFF_MS = 300_000;
+
+/** How long to wait after the nth failure in a row. */
+export const backoffMs = (failures: number): number =>
+  Math.min(FIRST_BACKOFF_MS * 4 ** (failures - 1), LONGEST_BACKOFF_MS);
+
+/** Queued with a full set of attempts. The cursor stays. */
+export function requeued(record: JobRecord, start: Start, now: number): JobRecord {
+  const { namespace, name, key, fence, cursor } = record;
+  return { namespace, name, key, fence, cursor, ...start, status: "queued", queuedAt: now, attempts: 0 };
+}
+
+export const created = (
+  identity: Pick<JobRecord, "namespace" | "name" | "key">,
+  start: Start,
+  now: number,
+): JobRecord => ({ ...identity, ...start, status: "queued", queuedAt: now, attempts: 0, fence: 0 });
+
+export function restarted(record: JobRecord, start: Start, now: number): JobRecord {
+  if (record.status === "running") return { ...record, next: start };
+  return record.status === "queued" ? { ...record, ...start, next: undefined } : requeued(record, start, now);
+}
+
+export function claimed(record: JobRecord, lease: Omit<Lease, "fence">): JobRecord {
+  const fence = record.fence + 1;
+  return { ...record, status: "running", attempts: record.attempts + 1, fence, lease: { ...lease, fence } };
+}
+
+export function succeeded(record: JobRecord, result: JobResult | undefined, now: number): JobRecord {
+  const { next, input } = record;
+  const dueAt = Math.min(
+    result?.againAt ?? Number.POSITIVE_INFINITY,
+    next?.dueAt ?? Number.POSITIVE_INFINITY,
+  );
+  if (Number.isFinite(dueAt)) return requeued(record, { input: next ? next.input : input, dueAt }, now);
+  return { ...record, status: "completed", lease: undefined, error: undefined, result };
+}
+
+export function failed(
+  record: JobRecord,
+  error: ErrorInfo,
+  allowed: number,
+  now: number,
+  waitMs = backoffMs(record.attempts),
+): JobRecord {
+  const ended = { ...record, lease: undefined, error };
+  if (record.attempts < allowed) return { ...ended, status: "queued", dueAt: now + waitMs };
+  return record.next ? { ...requeued(record, record.next, now), error } : { ...ended, status: "failed" };
+}
+
+/** A shutdown is not the job's fault, so it gets the attempt back. */
+export const handedBack = (record: JobRecord): JobRecord => ({
+  ...record,
+  status: "queued",
+  attempts: record.attempts - 1,
+  lease: undefined,
+});
+
+export const cancelled = (record: JobRecord): JobRecord => ({
+  ...record,
+  status: "cancelled",
+  lease: undefined,
+  next: undefined,
+});

@@ -1,0 +1,106 @@
+import {
+  type Answer,
+  check,
+  GreenroomError,
+  type InputField,
+  idSchema,
+  type Json,
+  messageTextSchema,
+  type OpenRequest,
+  roomFiles,
+  type ToolSpec,
+} from "@greenroom/core";
+import { z } from "zod";
+import { NO_OWNER } from "./admit.ts";
+import type { RunRecord } from "./records.ts";
+import { isOwner, type Runtime } from "./runtime.ts";
+import { scopeOf } from "./stretch.ts";
+
+const notAllowed = (message: string, hint: string) => new GreenroomError("not_allowed", { message, hint });
+
+export const answerSchema: z.ZodType<Answer> = z.object({
+  by: idSchema,
+  approve: z.boolean().optional(),
+  input: z.record(z.string(), z.json()).optional(),
+});
+
+async function mayApprove(runtime: Runtime, run: RunRecord, tool: ToolSpec, input: Json, id: string) {
+  const person = { id, isOwner: isOwner(runtime, run.handoff, id) };
+  if (tool.approvers === "owner") return person.isOwner;
+  if (tool.approvers === "requester") return id === run.handoff.requester.id;
+  // Arguments that no longer fit the schema cannot run, so there is nothing for the predicate to guard.
+  const parsed = await tool.input.safeParseAsync(run.steps.at(-1)?.input ?? input);
+  if (!parsed.success) return person.isOwner;
+  try {
+    return (await tool.approvers(person, { ...scopeOf(runtime, run), input: parsed.data })) === true;
+  } catch (cause) {
+    const message = `It could not be checked who may approve "${tool.name}".`;
+    throw new GreenroomError("not_allowed", { message, hint: "Its `approvers` threw. Answer again.", cause });
+  }
+}
+
+/** Throws unless this person may give this answer. The requester may always withdraw, and an owner decline. */
+export async function authorize(
+  runtime: Runtime,
+  run: RunRecord,
+  request: OpenRequest,
+  { by, approve }: Answer,
+) {
+  if (by === runtime.characterId)
+    throw notAllowed("A character cannot answer a request.", "Pass a person's id as `by`.");
+  const isRequester = by === request.requester.id;
+  if (approve === false && (isRequester || isOwner(runtime, run.handoff, by))) return;
+  if (request.kind === "input") {
+    if (isRequester) return;
+    throw notAllowed("Only the person who asked for the work may answer this.", "Ask them to answer.");
+  }
+  if (approve === undefined) {
+    const hint = "Pass `approve: true` or `approve: false`.";
+    throw new GreenroomError("invalid_input", { message: "The answer neither approves nor declines.", hint });
+  }
+  const entry = runtime.registry.tool(request.tool);
+  if (entry?.worker.name !== run.worker) {
+    const message = `"${run.worker}" has no tool "${request.tool}" in this process.`;
+    throw new GreenroomError("not_found", { message, hint: "Answer where the tool exists, or decline." });
+  }
+  if (await mayApprove(runtime, run, entry.tool, request.input, by)) return;
+  if (entry.tool.approvers === "owner" && runtime.owners.length === 0) {
+    throw notAllowed(`Only an owner may approve "${request.tool}". ${NO_OWNER.message}`, NO_OWNER.hint);
+  }
+  throw notAllowed(`This person may not approve "${request.tool}".`, "The tool's `approvers` says who may.");
+}
+
+/** People type into chats and forms, so a number may come as text and a choice in another case. */
+function schemaOf({ kind, options = [] }: InputField): z.ZodType<Json> {
+  const text = messageTextSchema.trim().min(1);
+  if (kind === "number")
+    return z.union([z.number(), text.regex(z.regexes.number).transform(Number)], "must be a number");
+  if (kind !== "choice") return text;
+  const chosen = (typed: string) =>
+    options.includes(typed)
+      ? typed
+      : (options.find((option) => option.toLowerCase() === typed.toLowerCase()) ?? typed);
+  return text.transform(chosen).pipe(z.enum(options));
+}
+
+/** The values that an answer gives for a request's fields. Throws if one is missing or wrong. */
+export async function readValues(
+  { store, characterId, clock }: Runtime,
+  { fields, roomId }: Extract<OpenRequest, { kind: "input" }>,
+  { input = {} }: Answer,
+): Promise<Json> {
+  const shape = fields.map(
+    (field) => [field.name, field.optional ? schemaOf(field).optional() : schemaOf(field)] as const,
+  );
+  const hint = "Give `input` a value for each of the request's fields.";
+  const values = check(z.object(Object.fromEntries(shape)), input, { what: "answer", hint });
+  const files = roomFiles(store, { characterId, roomId, now: () => clock.now() });
+  for (const { name, kind, accept } of fields) {
+    if (kind !== "attachment" || values[name] === undefined) continue;
+    const file = await files.get(String(values[name]));
+    if (!accept?.length || accept.some((prefix) => file.mediaType.startsWith(prefix))) continue;
+    const message = `"${file.name}" is ${file.mediaType}, and ${name} takes ${accept.join(" or ")}.`;
+    throw new GreenroomError("invalid_input", { message, hint: "Attach a file of that type." });
+  }
+  return values;
+}

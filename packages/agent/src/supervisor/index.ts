@@ -1,0 +1,2 @@
+export type { Requests, Runs } from "./runs.ts";
+export { createSupervisor, type Supervisor, type SupervisorOptions } from "./supervisor.ts";

@@ -1,0 +1,138 @@
+import {
+  GreenroomError,
+  type OpenRequest,
+  RUN_STATUSES,
+  type Run,
+  type RunEvent,
+  type RunStatus,
+  type RunStep,
+  stepStatusOf,
+} from "@greenroom/core";
+import { cancelRun } from "./cancel.ts";
+import { abandonStep, effectsOf } from "./conclude.ts";
+import { type RunRecord, runKeys, runRecords, type Step } from "./records.ts";
+import { findByRequest } from "./resume.ts";
+import { isHolderGone, loadRun, type Runtime } from "./runtime.ts";
+
+export interface Runs {
+  /** One room's runs, newest first. */
+  list(filter: { room: string; status?: RunStatus; limit?: number }): Promise<Run[]>;
+  get(runId: string): Promise<Run | undefined>;
+  /** Those numbered above `after`, in order. Throws `not_found` if there is no such run. */
+  events(runId: string, options?: { after?: number }): Promise<RunEvent[]>;
+  /** Works from any process, and also cancels the run's jobs. Throws `conflict` if it has completed or failed. */
+  cancel(runId: string): Promise<Run>;
+}
+
+export interface Requests {
+  /** Those that can still be answered, oldest first. */
+  list(filter?: { room?: string }): Promise<OpenRequest[]>;
+  get(requestId: string): Promise<OpenRequest | undefined>;
+}
+
+const asRunStep = ({ name, status, answeredBy, result }: Step, position: number): RunStep => ({
+  seq: position + 1,
+  name,
+  status: stepStatusOf(status),
+  ...(answeredBy && { answeredBy }),
+  ...(result?.error && { error: result.error }),
+});
+
+async function asRun(runtime: Runtime, run: RunRecord): Promise<Run> {
+  const { handoff, worker, status, report, request, usage, createdAt, updatedAt } = run;
+  const calls = run.steps.filter(({ kind }) => kind !== "model");
+  // A tool whose process has died is not running, whether or not anyone has recovered its run yet.
+  const steps = (await isHolderGone(runtime, run))
+    ? calls.map((step) => (step.status === "running" ? abandonStep(step) : step))
+    : calls;
+  return {
+    id: handoff.runId,
+    roomId: handoff.room.id,
+    requester: handoff.requester,
+    messageId: handoff.messageId,
+    status,
+    ...(report && status !== "running" && { outcome: report.status }),
+    task: {
+      worker,
+      status,
+      ...(handoff.tool && { tool: handoff.tool }),
+      ...(handoff.task && { text: handoff.task }),
+    },
+    steps: steps.map(asRunStep),
+    effects: effectsOf(steps),
+    jobIds: run.jobs?.map(({ id }) => id) ?? [],
+    ...(request && { request }),
+    ...(report?.error && { error: report.error }),
+    usage,
+    createdAt,
+    updatedAt,
+  };
+}
+
+export function createRuns(runtime: Runtime): Runs {
+  const { store, characterId, live } = runtime;
+  const find = async (runId: string) => live.get(runId)?.record() ?? (await loadRun(runtime, runId))?.value;
+  async function existing(runId: string): Promise<RunRecord> {
+    const run = await find(runId);
+    if (run) return run;
+    const message = `There is no run with the id "${runId}".`;
+    throw new GreenroomError("not_found", { message, hint: "Take an id from `runs.list`." });
+  }
+  return {
+    async list({ room, status, limit = 50 }) {
+      const keys = (status ? [status] : RUN_STATUSES).map((each) => runKeys.room(characterId, room, each));
+      const stored = (await runRecords.find(store, { keys, descending: true, limit })).map(
+        ({ value }) => value,
+      );
+      const runs = [
+        ...[...live.values()].map((run) => run.record()),
+        ...stored.filter(({ handoff }) => !live.has(handoff.runId)),
+      ]
+        .filter((run) => run.handoff.room.id === room && run.status === (status ?? run.status))
+        .sort((a, b) => b.createdAt - a.createdAt);
+      return Promise.all(runs.slice(0, limit).map((run) => asRun(runtime, run)));
+    },
+    async get(runId) {
+      const run = await find(runId);
+      return run && asRun(runtime, run);
+    },
+    async events(runId, { after = 0 } = {}) {
+      const { events, worker } = await existing(runId);
+      return events.filter(({ seq }) => seq > after).map((event) => ({ runId, worker, ...event }));
+    },
+    async cancel(runId) {
+      await cancelRun(runtime, runId);
+      const run = await existing(runId);
+      if (run.status === "cancelled" || run.report?.status === "outcome_unknown") return asRun(runtime, run);
+      const message = `The run has already ${run.status}.`;
+      throw new GreenroomError("conflict", {
+        message,
+        hint: "Only a run that has not ended can be cancelled.",
+      });
+    },
+  };
+}
+
+export function createRequests(runtime: Runtime): Requests {
+  const { store, characterId, clock } = runtime;
+  const openIn = ({ request }: RunRecord) =>
+    request && request.expiresAt > clock.now() ? request : undefined;
+  return {
+    async list({ room } = {}) {
+      const key =
+        room === undefined
+          ? runKeys.waiting(characterId)
+          : runKeys.room(characterId, room, "waiting_approval");
+      const requests: OpenRequest[] = [];
+      for await (const { value } of runRecords.scan(store, { keys: [key] })) {
+        const request = openIn(value);
+        if (request) requests.push(request);
+      }
+      return requests;
+    },
+    async get(requestId) {
+      const found = await findByRequest(runtime, requestId);
+      return found?.value.request?.id === requestId ? openIn(found.value) : undefined;
+    },
+  };
+}
