@@ -1,4 +1,5 @@
 import type { Json } from "../base/json.ts";
+import { clip } from "../text/clip.ts";
 import type { DecisionFrame } from "./frame.ts";
 import {
   type ActionName,
@@ -32,6 +33,8 @@ export type Validation =
   { readonly ok: true; readonly decision: Decision } | { readonly ok: false; readonly problem: string };
 
 const MIND_LIMIT = 200;
+/** How much of an illegal value a problem repeats, since problems are logged. */
+const ECHO_LIMIT = 60;
 
 /** Thrown by a field's reader and caught by `validateDecision`. */
 class Illegal extends Error {}
@@ -39,23 +42,25 @@ class Illegal extends Error {}
 const isAbsent = (value: unknown) =>
   value === undefined || value === null || (typeof value === "string" && value.trim() === "");
 
-function oneOf<Value extends string | number>(field: string, value: unknown, legal: readonly Value[]): Value {
-  const found = legal.find((candidate) => String(candidate) === String(value).trim());
+type Choice = string | number;
+
+const listLegal = (legal: readonly Choice[]) => `Legal values: ${legal.join(", ")}.`;
+
+function oneOf<Value extends Choice>(field: string, value: unknown, legal: readonly Value[]): Value {
+  const written = typeof value === "string" || typeof value === "number" ? String(value).trim() : undefined;
+  const found = legal.find((candidate) => String(candidate) === written);
   if (found !== undefined) return found;
   if (legal.length === 0) throw new Illegal(`${field} is not available here. Leave it out.`);
-  throw new Illegal(`${field} cannot be ${JSON.stringify(value)}. Legal values: ${legal.join(", ")}.`);
+  throw new Illegal(
+    `${field} cannot be ${clip(JSON.stringify(value) ?? "", ECHO_LIMIT)}. ${listLegal(legal)}`,
+  );
 }
 
 /** Tags write lists with commas, and tool calls as arrays or a lone value. */
-function someOf<Value extends string | number>(
-  field: string,
-  value: unknown,
-  legal: readonly Value[],
-): Value[] {
-  const items = (Array.isArray(value) ? value : String(value).split(",")).map((item) =>
-    oneOf(field, item, legal),
-  );
-  if (items.length === 0) throw new Illegal(`${field} cannot be empty. Legal values: ${legal.join(", ")}.`);
+function someOf(field: string, value: unknown, legal: readonly Choice[]): Choice[] {
+  const written = typeof value === "string" ? value.split(",") : [value].flat();
+  const items = written.map((item) => oneOf(field, item, legal));
+  if (items.length === 0) throw new Illegal(`${field} cannot be empty. ${listLegal(legal)}`);
   if (new Set(items).size < items.length) throw new Illegal(`${field} lists a value twice.`);
   return items;
 }
@@ -78,34 +83,45 @@ function readObject(value: unknown): Json {
   return parsed as Json;
 }
 
-function readField(field: FieldName, value: unknown, action: ActionName, frame: DecisionFrame): unknown {
-  const spec = specOf(action);
+/** The legal values of a field that has a closed set of them. */
+function choicesOf(
+  field: FieldName,
+  action: ActionName,
+  frame: DecisionFrame,
+): readonly Choice[] | undefined {
   const visible = () => frame.selectable.filter((seq) => seq <= frame.watermark);
   switch (field) {
-    case "targets": {
-      const targets = someOf(field, value, visible());
-      if (targets.length > 1 && !spec.manyTargets) throw new Illegal(`${action} takes exactly one target.`);
-      return targets;
-    }
+    case "targets":
+      return visible();
     case "reasons":
-      return someOf(field, value, spec.reasons ?? []);
+      return specOf(action).reasons;
     case "length":
-      return oneOf(field, value, LENGTHS);
+      return LENGTHS;
     case "quote":
-      return oneOf(field, value, frame.capabilities.quote ? visible() : []);
+      return frame.capabilities.quote ? visible() : [];
     case "reaction":
-      return oneOf(field, value, frame.capabilities.reactions ?? []);
-    case "input":
-      return readObject(value);
+      return frame.capabilities.reactions ?? [];
     default:
-      return readText(field, value, field === "mind" ? MIND_LIMIT : undefined);
+      return undefined;
   }
+}
+
+function readField(field: FieldName, value: unknown, action: ActionName, frame: DecisionFrame): unknown {
+  if (field === "input") return readObject(value);
+  const legal = choicesOf(field, action, frame);
+  if (!legal) return readText(field, value, field === "mind" ? MIND_LIMIT : undefined);
+  if (field !== "targets" && field !== "reasons") return oneOf(field, value, legal);
+  const items = someOf(field, value, legal);
+  if (field === "targets" && items.length > 1 && !specOf(action).manyTargets)
+    throw new Illegal(`${action} takes exactly one target.`);
+  return items;
 }
 
 function readDecision(
   { action: name, ...fields }: Readonly<Record<string, unknown>>,
   frame: DecisionFrame,
 ): Decision {
+  if (frame.actions.length === 0) throw new Illegal("No action is available here.");
   const action = oneOf("action", name ?? "", frame.actions);
   const { needs, allows } = specOf(action);
   const decision: Record<string, unknown> = { action };
@@ -113,12 +129,19 @@ function readDecision(
     if (isAbsent(value)) continue;
     const field = key as FieldName;
     if (!needs.includes(field) && !allows.includes(field)) {
-      throw new Illegal(`${action} takes no ${key}. Its fields: ${[...needs, ...allows].join(", ")}.`);
+      throw new Illegal(
+        `${action} takes no ${clip(key, ECHO_LIMIT)}. Its fields: ${[...needs, ...allows].join(", ")}.`,
+      );
     }
     decision[field] = readField(field, value, action, frame);
   }
   const missing = needs.find((field) => !(field in decision));
-  if (missing) throw new Illegal(`${action} needs ${missing}: ${FIELDS[missing]}.`);
+  if (missing) {
+    const legal = choicesOf(missing, action, frame);
+    throw new Illegal(
+      `${action} needs ${missing}: ${FIELDS[missing]}.${legal ? ` ${listLegal(legal)}` : ""}`,
+    );
+  }
   if (action === "delegate" && !decision.tool && !(decision.worker && decision.task)) {
     throw new Illegal("delegate needs a worker and a task, or a direct tool and its input.");
   }

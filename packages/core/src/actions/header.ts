@@ -1,17 +1,28 @@
-import { renderAttributes } from "../base/fence.ts";
 import type { Decision } from "./decision.ts";
 import { type ActionName, FIELDS, type FieldName, fieldsOf, LENGTHS, REACTIONS, specOf } from "./table.ts";
 
+/** An ampersand is escaped only where the parser would take it for an entity, so URLs read as written. */
+const escapeValue = (value: string) =>
+  value
+    .replace(/&(?=(?:lt|gt|quot|apos|amp);)/g, "&amp;")
+    .replaceAll("<", "&lt;")
+    .replaceAll('"', "&quot;");
+
+/** JSON is full of double quotes, so it goes in single ones, with its own escapes for what would end them. */
+const escapeJson = (json: string) =>
+  json.replace(/['<]|&(?=\w+;)/g, (char) => `\\u00${char.charCodeAt(0).toString(16)}`);
+
 /** A decision as the tag protocol writes it. The parser reads it back. */
 export function renderHeader(decision: Decision): string {
-  const { action, input } = decision;
-  const fields = fieldsOf(action).filter((field) => field !== "input" && decision[field] !== undefined);
-  const attributes = renderAttributes(
-    Object.fromEntries(fields.map((field) => [field, String(decision[field])])),
-  );
-  // JSON is full of double quotes, so it goes in single ones, with its own escapes for what would end them.
-  const json = input && JSON.stringify(input).replaceAll("'", "\\u0027").replaceAll("<", "\\u003c");
-  return `<decision action="${action}"${attributes}${json ? ` input='${json}'` : ""}/>`;
+  let header = `<decision action="${decision.action}"`;
+  for (const field of fieldsOf(decision.action)) {
+    const value = decision[field];
+    if (value === undefined) continue;
+    const quoted =
+      field === "input" ? `'${escapeJson(JSON.stringify(value))}'` : `"${escapeValue(String(value))}"`;
+    header += ` ${field}=${quoted}`;
+  }
+  return `${header}/>`;
 }
 
 const CHOICES: Partial<Record<FieldName, readonly string[]>> = { length: LENGTHS, reaction: REACTIONS };

@@ -1,6 +1,13 @@
-// Models leave quotes unescaped inside a value, so a quote ends it only before another attribute or the end.
-const ATTRIBUTE =
-  /(?<![\w-])([\w-]+)\s*=\s*(?:(["'])(.*?)(?:\2(?=[\s,]*(?:[\w-]+\s*=|$))|$)|((?:[^\s,]|,\s*(?![\w-]+\s*=))*))/gs;
+/**
+ * Models leave quotes unescaped inside a value, so a quote ends it only before another attribute or the end
+ * of the tag, which `end` matches.
+ */
+export const afterValue = (end: string): string => String.raw`(?=[\s,]*[\w-]+\s*=|(?:\s+[\w-]+)?\s*${end})`;
+
+const QUOTED = String.raw`(["'])(.*?)(?:\2${afterValue("$")}|$)`;
+/** A bare list may have spaces after its commas. */
+const BARE = String.raw`((?:[^\s,]|,(?!\s*[\w-]+\s*=)\s*)*)`;
+const ATTRIBUTE = new RegExp(String.raw`(?<![\w-])([\w-]+)\s*=\s*(?:${QUOTED}|${BARE})`, "gs");
 
 const ENTITIES: Readonly<Record<string, string>> = { lt: "<", gt: ">", quot: '"', apos: "'", amp: "&" };
 

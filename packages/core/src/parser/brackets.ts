@@ -19,9 +19,9 @@ function readCall(text: string, final: boolean): Reading {
   const name = "bracketed call";
   const window = text.slice(0, LIMITS.headerLength);
   let depth = 0;
-  for (const { 0: bracket, index } of window.matchAll(/[[\]]/g)) {
-    depth += bracket === "[" ? 1 : -1;
-    if (depth > 0) continue;
+  for (let index = 0; index < window.length; index++) {
+    if (window[index] === "[") depth++;
+    if (window[index] !== "]" || --depth > 0) continue;
     if (index + 1 === text.length && !final) return "undecided";
     const isLink = text[index + 1] === "(";
     return isLink ? "text" : { kind: "foreign", name, source: text.slice(0, index + 1) };

@@ -24,7 +24,8 @@ export function measureQuote(text: string, opened: number, final: boolean): numb
   const fenced = opened >= FENCE;
   const limit = fenced ? LIMITS.replyLength : INLINE_LENGTH;
   if (LEAVES_SAY.test(text)) return 0;
-  for (const { 0: run, index } of text.slice(0, limit).matchAll(fenced ? /`{3,}/g : /`+|\n/g)) {
+  const stops = fenced ? new RegExp(`\`{${opened},}`, "g") : /`+|\n/g;
+  for (const { 0: run, index } of text.slice(0, limit).matchAll(stops)) {
     if (run === "\n") return 0;
     const end = index + run.length;
     if (end === text.length && !final) return "undecided";

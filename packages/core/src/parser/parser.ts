@@ -78,7 +78,8 @@ class Answer implements Sink {
       if (this.#stage === "speech") this.#emit(event);
       else if (this.#stage !== "done") this.#held.push(event);
     };
-    return new Body(onEvent, this.#options.frame?.capabilities.stickers === true);
+    const { frame } = this.#options;
+    return new Body(onEvent, !frame || frame.capabilities.stickers === true);
   }
 
   #reasoning({ closing }: Markup): void {

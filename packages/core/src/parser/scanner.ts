@@ -28,6 +28,8 @@ export class Scanner {
   readonly #sink: Sink;
   /** Input that is not yet decided. */
   #rest = "";
+  /** Decided text, gathered so that one chunk makes one piece. */
+  #ready = "";
   /** Ends with the character before `#rest`. */
   #before = "";
   #awaitsTagEnd = false;
@@ -48,7 +50,9 @@ export class Scanner {
     if (!chunk) return;
     if (!this.#rest && !SPECIAL.test(chunk)) {
       this.#before = chunk;
-      if (!this.#until) this.#text(chunk);
+      if (this.#until) return;
+      this.#follow(chunk);
+      this.#sink.text(chunk);
       return;
     }
     this.#rest += chunk;
@@ -63,6 +67,13 @@ export class Scanner {
   #scan(final: boolean): void {
     this.#awaitsTagEnd = false;
     while (this.#rest && this.#step(final));
+    this.#flush();
+  }
+
+  #flush(): void {
+    const text = this.#ready;
+    this.#ready = "";
+    if (text) this.#sink.text(text);
   }
 
   /** Like each of the steps below, returns false when it needs more input. */
@@ -81,14 +92,15 @@ export class Scanner {
   }
 
   #release(length: number): true {
-    this.#text(this.#take(length));
+    const text = this.#take(length);
+    this.#follow(text);
+    this.#ready += text;
     return true;
   }
 
-  #text(text: string): void {
+  #follow(text: string): void {
     if (this.#last !== "text" && text.trim()) this.#last = "text";
     if (this.#code && this.#code < FENCE && text.includes("\n")) this.#code = 0;
-    this.#sink.text(text);
   }
 
   #skip(until: RegExp): boolean {
@@ -141,6 +153,7 @@ export class Scanner {
       this.#awaitsTagEnd = true;
       return false;
     }
+    this.#flush();
     this.#take(markup.source.length);
     if (markup.kind !== "reasoning") this.#last = markup.kind === "say" && !markup.closing ? "say" : "tag";
     else if (markup.closing) this.#last = "nothing";

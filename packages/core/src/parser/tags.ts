@@ -1,12 +1,14 @@
 import { LIMITS } from "../base/limits.ts";
+import { afterValue } from "./attributes.ts";
 import { blockEnd, type MarkupKind, type Reading, TAG_KINDS } from "./vocabulary.ts";
 
 const NAME = /<\/?[\w:-]{0,24}/y;
 const NAMES = [...TAG_KINDS.keys()];
 const PREFIXES = new Set(NAMES.flatMap((name) => Array.from(name, (_, index) => name.slice(0, index + 1))));
 const AFTER_NAME = /[\s/>=]/;
-// A single quote opens a value only after `=`, because elsewhere it is an apostrophe.
-const INSIDE_TAG = /[<>"]|=\s{0,8}'/g;
+const INSIDE_TAG = /[<>]|=\s{0,8}["']/g;
+const DOUBLE_QUOTED_END = new RegExp(`"${afterValue("/?\\s*>")}`, "g");
+const SINGLE_QUOTED_END = new RegExp(`'${afterValue("/?\\s*>")}`, "g");
 const BLOCK_ENDS = new Map([...TAG_KINDS].map(([name, kind]) => [name, blockEnd(name, kind)]));
 
 /** The index of the first `<` or `>` outside quotes, or -1. */
@@ -16,8 +18,10 @@ function findBracket(text: string, from: number): number {
     const at = INSIDE_TAG.lastIndex - 1;
     const mark = text.charAt(at);
     if (mark === "<" || mark === ">") return at;
-    INSIDE_TAG.lastIndex = text.indexOf(mark, at + 1) + 1;
-    if (INSIDE_TAG.lastIndex === 0) break;
+    const valueEnd = mark === '"' ? DOUBLE_QUOTED_END : SINGLE_QUOTED_END;
+    valueEnd.lastIndex = at + 1;
+    if (!valueEnd.test(text)) break;
+    INSIDE_TAG.lastIndex = valueEnd.lastIndex;
   }
   return -1;
 }
@@ -38,8 +42,9 @@ export function finishTag(text: string, { kind, name, length, until }: Opening, 
   if (end < 0) return final ? { kind: "broken", name, source: text } : "unfinished";
   if (text[end] === "<") return { kind: "broken", name, source: text.slice(0, end) };
   const closing = text[1] === "/";
-  const empty = text[end - 1] === "/";
-  const attributes = text.slice(length, empty ? end - 1 : end).trim();
+  const inside = text.slice(length, end).trim();
+  const empty = inside.endsWith("/");
+  const attributes = empty ? inside.slice(0, -1) : inside;
   // `<mood>calm</mood>` is a note to nobody, and its content is not speech either.
   const hides = kind === "reasoning" || kind === "foreign" || (kind === "mood" && !attributes);
   const source = text.slice(0, end + 1);

@@ -53,6 +53,7 @@ const ECHO_TAGS = [
   "message",
   "event",
   "report",
+  "result",
   "results",
   "now",
   "status",

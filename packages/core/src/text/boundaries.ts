@@ -22,11 +22,18 @@ const MARKS = SENTENCE_MARKS + TRAILING_MARKS + CLAUSE_MARKS + PAUSE_MARKS;
 const CLOSERS = Object.values(PAIRS).join("");
 const STOP = new RegExp(set(`\n${MARKS}${SPAN_OPENERS}`), "g");
 const EMOJI = "[\\p{Extended_Pictographic}\\p{Emoji_Modifier}\\p{RI}\\u{e0020}-\\u{e007f}\\ufe0f\\u200d]";
+const TAIL_LENGTH = 64;
 /** What stays with a mark: more marks, closers, emoji, and then whitespace. */
-const TAIL = new RegExp(`(?:${set(MARKS + CLOSERS)}|["'*_]+(?=\\s|$)| ?${EMOJI})*\\s*`, "uy");
+const TAIL = new RegExp(
+  `(?:${set(MARKS + CLOSERS)}|["'*_]{1,8}(?=\\s|$)| ?${EMOJI}){0,${TAIL_LENGTH}}\\s*`,
+  "uy",
+);
+/** An ending that more text could make part of a tail. */
+const UNSETTLED = /(?:[\ud800-\udbff]|["'*_]{1,8})$/y;
 const SPACE = /\s*/y;
 /** Would join the grapheme before it, or continues a face such as 。゜(゜´Д｀゜)゜。 */
 const CLINGS = /[\p{Grapheme_Extend}\p{Mc}\p{Emoji_Modifier}\u0e33\u0eb3゜・･]|\u200d/uy;
+const EMPHATIC = new RegExp(set(SENTENCE_MARKS.replace(".", "")));
 const CAPITAL = /[\p{Lu}"“「]/uy;
 const DIGIT = /[\d０-９]/y;
 const EYE = /[=\-^>.・0oOT]/y;
@@ -83,6 +90,7 @@ function judgeMark(text: string, at: number, next: number): number {
   if (CLAUSE_MARKS.includes(mark)) return STRENGTH.clause;
   if (PAUSE_MARKS.includes(mark)) return mark === "," && wideNext ? STRENGTH.clause : STRENGTH.pause;
   if (TRAILING_MARKS.includes(mark) || text.startsWith("..", at)) {
+    if (EMPHATIC.test(text.slice(at, next))) return STRENGTH.sentence;
     if (wideNext) return STRENGTH.clause;
     return spaced && matchesAt(CAPITAL, text, next) ? STRENGTH.sentence : STRENGTH.pause;
   }
@@ -98,6 +106,30 @@ function judgeSpan(text: string, end: number, next: number): number {
   return ends ? STRENGTH.sentence : STRENGTH.none;
 }
 
+/** Most marks in Chinese stand directly before an ideograph, where the mark alone settles the matter. */
+const BEFORE_IDEOGRAPH = new Map(
+  [...MARKS].map((mark) => [mark.charCodeAt(0), judgeMark(`${mark}一`, 0, 1)]),
+);
+
+function judgeQuickly(text: string, at: number): number | undefined {
+  const after = text.charCodeAt(at + 1);
+  return after >= 0x4e00 && after <= 0x9fff ? BEFORE_IDEOGRAPH.get(text.charCodeAt(at)) : undefined;
+}
+
+/** What begins at `at`: where the next piece would start, and how good a cut that is. */
+function judge(text: string, at: number, final: boolean): { next: number; strength: number } | undefined {
+  const char = text.charAt(at);
+  const isMark = MARKS.includes(char);
+  const end = isMark || char === "\n" ? at + 1 : skipSpan(text, at, final);
+  if (end === UNDECIDED) return undefined;
+  const next = isMark ? skipTail(text, end) : skip(SPACE, text, end);
+  if (next === text.length || (!final && matchesAt(UNSETTLED, text, next))) return undefined;
+  if (clings(text, next)) return { next, strength: STRENGTH.none };
+  const lines = judgeSpace(text, char === "\n" ? at : end, next);
+  if (lines || next - end >= TAIL_LENGTH) return { next, strength: lines };
+  return { next, strength: isMark ? judgeMark(text, at, next) : judgeSpan(text, end, next) };
+}
+
 /**
  * Visits each place after `from` where a new piece could start, until `visit` returns true. Returns where
  * to go on from. Unless the text is `final`, it stops at the first place that more text could change.
@@ -111,18 +143,11 @@ export function findBoundaries(
   let next = from;
   while (matchesAt(STOP, text, next)) {
     const at = STOP.lastIndex - 1;
-    const char = text.charAt(at);
-    const isMark = MARKS.includes(char);
-    const end = isMark || char === "\n" ? at + 1 : skipSpan(text, at, final);
-    if (end === UNDECIDED) return at;
-    next = isMark ? skipTail(text, end) : skip(SPACE, text, end);
-    if (next === text.length) return final ? next : at;
-    if (!final && /^(?:[\ud800-\udbff]|["'*_]+)$/.test(text.slice(next))) return at;
-    const strength =
-      judgeSpace(text, char === "\n" || isMark ? at : end, next) ||
-      (isMark ? judgeMark(text, at, next) : judgeSpan(text, end, next));
-
-    if (strength && !clings(text, next) && visit(next, strength) === true) return next;
+    const quick = judgeQuickly(text, at);
+    const found = quick === undefined ? judge(text, at, final) : { next: at + 1, strength: quick };
+    if (!found) return at;
+    next = found.next;
+    if (found.strength && visit(next, found.strength) === true) return next;
   }
   return text.length;
 }

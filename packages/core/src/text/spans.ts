@@ -1,4 +1,4 @@
-import { CLAUSE_MARKS, PAIRS, PAUSE_MARKS, WIDE_SENTENCE_MARKS } from "../locale/splitting.ts";
+import { PAIRS } from "../locale/splitting.ts";
 
 /** In place of an index: only more text can tell. */
 export const UNDECIDED = -1;
@@ -6,10 +6,8 @@ export const UNDECIDED = -1;
 /** An opener whose closer is further off than this, or on another line, is taken for a stray. */
 const SPAN_LENGTH = 400;
 const SYMMETRIC = "\"'*";
-const URL_REST = new RegExp(
-  `://[^\\s<>"”」）${WIDE_SENTENCE_MARKS}${`${CLAUSE_MARKS}${PAUSE_MARKS}`.replace(/[;,]/g, "")}]*`,
-  "y",
-);
+/** A URL may hold any script, but no wide punctuation. */
+const URL_REST = /:\/\/[^\s<>"“”\u3000-\u3004\u3008-\u303f\uff00-\uff65]*/y;
 const TICKS = /`+/y;
 const WORD = /\w/;
 
