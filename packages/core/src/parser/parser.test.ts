@@ -1,57 +1,8 @@
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { LIMITS } from "../base/limits.ts";
+import { FENCE, frame, HEADER, parse, SILENT, said, textOf, typesOf } from "./parser.fixture.ts";
 import { createTagParser } from "./parser.ts";
-
-const frame = {
-  turnId: "t1",
-  roomKind: "group",
-  disposition: "deliberate",
-  selectable: [7, 8],
-  watermark: 8,
-  actions: ["reply", "silent", "recall"],
-  capabilities: { stickers: true },
-};
-const HEADER = '<decision action="reply" targets="7" reasons="direct_question" length="brief"/>';
-const SILENT = '<decision action="silent" reasons="not_addressed"/>';
-const FENCE = "```";
-
-/** The events, with adjacent texts merged. */
-function run(chunks, options) {
-  const events = [];
-  const onEvent = (event) => {
-    if (event.type === "text" && (event.text === "" || !event.text.isWellFormed()))
-      throw new Error("Bad text event");
-    if (event.type === "text" && events.at(-1)?.type === "text") events.at(-1).text += event.text;
-    else events.push({ ...event });
-  };
-  const parser = createTagParser({ ...options, onEvent });
-  for (const chunk of chunks) parser.push(chunk);
-  parser.end();
-  return events;
-}
-
-/** Parses whole, by code unit and at every single cut, and requires the same events of each. */
-function parse(input, options = { frame }) {
-  const events = run([input], options);
-  const expected = JSON.stringify(events);
-  expect(run(input.split(""), options)).toEqual(events);
-  for (let cut = Math.max(1, input.length - 400); cut < input.length; cut++) {
-    const actual = run([input.slice(0, cut), input.slice(cut)], options);
-    if (JSON.stringify(actual) !== expected) expect(actual, `cut at ${cut}`).toEqual(events);
-  }
-  return events;
-}
-
-const textOf = (events) => events.map((event) => event.text ?? "").join("");
-const typesOf = (events) => events.map((event) => event.status ?? event.type);
-
-/** What is said after a header. It must be the same with no frame. */
-function said(body) {
-  const text = textOf(parse(HEADER + body));
-  expect(textOf(parse(body, {}))).toBe(text);
-  return text;
-}
 
 describe("the header", () => {
   test("comes out as a decision, before cues and text", () => {
@@ -121,36 +72,6 @@ describe("the header", () => {
   );
 });
 
-describe("reasoning", () => {
-  test.each([
-    "<think>plan</think>",
-    "plan</think>",
-    "<THINKING >plan</thinking >",
-    `draft ${SILENT} or <say>no</say></think>`,
-    `<think>${SILENT}</think>`,
-    "<think>they ask about `</think>`, so plan</think>",
-    "the <message id=7> says so, and <say is next</think>",
-    "[THINK]plan[/THINK]",
-    "<|channel|>analysis<|message|>plan<|end|><|start|>assistant<|channel|>final<|message|>",
-    `<think>${"plan ".repeat(10_000)}</think>`,
-    `${"plan ".repeat(10_000)}</think>`,
-  ])("C2 case %# never comes out", (reasoning) => {
-    const events = parse(`${reasoning}\n${HEADER}<say>Hi</say>`);
-    expect(events[0].decision.action).toBe("reply");
-    expect(textOf(events)).toBe("Hi");
-    expect(textOf(parse(`${reasoning}\nHi`, {}))).toBe("Hi");
-  });
-
-  test("C2 that is cut off leaves a parse error", () => {
-    expect(typesOf(parse("<think>plan"))).toEqual(["parse_error"]);
-    expect(typesOf(parse("<think>plan", {}))).toEqual(["parse_error"]);
-  });
-
-  test("is dropped inside a say", () => {
-    expect(said("<say>Hi<think>plan</say>more</think>!</say>")).toBe("Hi!");
-  });
-});
-
 describe("speech", () => {
   test.each([
     ["<say> One </say>\n\n<say>\nTwo\n\n- a\n  - b </say> Three ", "One\nTwo\n\n- a\n  - b\nThree"],
@@ -212,76 +133,6 @@ describe("speech", () => {
     const text = "x".repeat(LIMITS.replyLength);
     expect(parse(`${text}${" ".repeat(500)}`, { eager: true })).toEqual([{ type: "text", text }]);
   });
-});
-
-describe("code", () => {
-  test.each([
-    "Use `<think>` and `</think>`.",
-    "Close with `</say>`, or write `a <say>b</say>`.",
-    "用`<tool_call>`标签，或 `[调用 finish]` 和 `<|im_end|>`",
-    "`` `<think>` `` and `<message id=`",
-    `Like so:\n${FENCE}xml\n<think>a \`b\`</think>\n<say>c</say>\n${FENCE}\nSee?`,
-    `${FENCE}js\nlet a = 1;\n${FENCE}`,
-  ])("C2 keeps %j", (text) => {
-    expect(said(`<say>${text}</say>`)).toBe(text);
-    expect(said(text)).toBe(text);
-  });
-
-  test.each([
-    ["<say>a `b</say>", "a `b"],
-    ["<say>a `b</say><say>c` d</say>", "a `b\nc` d"],
-    ["<say>it`s</say> that`s", "it`s\nthat`s"],
-    ["<say>(´・ω・`)<think>(´・ω・`)</think></say>", "(´・ω・`)"],
-    ["<say>a `b<think>use `x` here</think></say>", "a `b"],
-    ["<say>a `b<think>plan\nmore`</think></say>", "a `b"],
-    [`<say>${FENCE}js\nx</say><think>plan</think>`, `${FENCE}js\nx`],
-    [`<say>${FENCE}\nx<think>${FENCE}js\ny\n${FENCE}</think></say>`, `${FENCE}\nx`],
-  ])("left open in %j leaks nothing", (body, text) => {
-    expect(said(body)).toBe(text);
-  });
-
-  test.each([
-    [`${FENCE}xml\n${HEADER}\n<say>Hi</say>\n${FENCE}\n`, "Hi"],
-    [`<think>plan</think>\n${FENCE}\n${HEADER}Hi\n${FENCE}`, "Hi"],
-    [`plan</think>\n${FENCE}\n${HEADER}<say>Hi\n${FENCE}`, "Hi"],
-    [`${FENCE}xml\n${HEADER}\n${FENCE}\nHi`, "Hi"],
-    [`${FENCE}\n${HEADER}<say>${FENCE}\nx\n${FENCE}</say>\n${FENCE}`, `${FENCE}\nx\n${FENCE}`],
-    [`${FENCE}\n${HEADER}<say>${FENCE}js\nx</say>\n${FENCE}`, `${FENCE}js\nx`],
-  ])("around the whole answer is dropped in case %#", (input, text) => {
-    expect(textOf(parse(input))).toBe(text);
-    expect(textOf(parse(input, {}))).toBe(text);
-  });
-});
-
-describe("foreign markup", () => {
-  test.each([
-    '<tool_use>{"name":"search"}</tool_use>',
-    '<tool_call>{"text":"</say>"}</tool_call>',
-    '<function_calls><invoke name="a"><parameter name="q">tea</parameter></invoke></function_calls>',
-    '<function=search>{"q":"tea"}</function>',
-    "[调用 finish]",
-    '[Tool call: search({"q":["tea"]})]',
-    "</｜DSML｜invoke>",
-    '<｜DSML｜function_calls><｜DSML｜invoke name="a">tea</｜DSML｜invoke></｜DSML｜function_calls>',
-    "<｜tool▁calls▁begin｜><｜tool▁call▁begin｜>a<｜tool▁sep｜>{}<｜tool▁call▁end｜><｜tool▁calls▁end｜>",
-    "<|im_end|>",
-    "<|im_start|>user\nAnd you?<|im_end|>",
-    '<message id="9" from="Ann">I agree</message>',
-    "<event>Ann left</event>",
-    "<report>Done</report>",
-    "<results><result>tea</result></results>",
-    "<now>Noon</now>",
-  ])("C11 %s never comes out", (markup) => {
-    expect(said(`<say>好${markup}呀</say>`)).toBe("好呀");
-    expect(said(`好呀${markup}`)).toBe("好呀");
-    expect(typesOf(parse(`${markup}${HEADER}Hi`))).toEqual(["decision", "discarded", "text"]);
-    expect(typesOf(parse(markup, {}))).toEqual(["discarded", "parse_error"]);
-  });
-
-  test.each(['<tool_call>{"name":', "[调用 search(", '[TOOL_CALLS][{"name":"a"}]', "<|im_e"])(
-    "C11 %s is dropped to the end",
-    (markup) => expect(said(`Hi ${markup}`)).toBe("Hi"),
-  );
 });
 
 describe("stickers and notes", () => {

@@ -31,10 +31,12 @@ const TAIL = new RegExp(
 /** An ending that more text could make part of a tail. */
 const UNSETTLED = /(?:[\ud800-\udbff]|["'*_]{1,8})$/y;
 const SPACE = /\s*/y;
-/** Would join the grapheme before it, or continues a face such as 。゜(゜´Д｀゜)゜。 */
-const CLINGS = /[\p{Grapheme_Extend}\p{Mc}\p{Emoji_Modifier}\u0e33\u0eb3゜・･]|\u200d/uy;
+/** Would join the grapheme before it. */
+const CLINGS = /[\p{Grapheme_Extend}\p{Mc}\p{Emoji_Modifier}\u0e33\u0eb3]|\u200d/uy;
 const EMPHATIC = new RegExp(set(SENTENCE_MARKS.replace(".", "")));
 const CAPITAL = /[\p{Lu}"“「]/uy;
+/** Continues a face such as 。゜(゜´Д｀゜)゜。 */
+const TEARS = "゜・･";
 const DIGIT = /[\d０-９]/y;
 const EYE = /[=\-^>.・0oOT]/y;
 const ENDS_SENTENCE = new RegExp(`(?<=${set(SENTENCE_MARKS)}${set(`${CLOSERS}"'*`)}{1,3})`, "y");
@@ -81,6 +83,7 @@ function judgeSpace(text: string, at: number, next: number): number {
 function judgeMark(text: string, at: number, next: number): number {
   const mark = text.charAt(at);
   const spaced = text.charCodeAt(next - 1) <= 0x20;
+  if (!spaced && TEARS.includes(text.charAt(next))) return STRENGTH.none;
   const wideNext = isWide(text.charCodeAt(next));
   if (!spaced && !wideNext) {
     const inNumber = matchesAt(DIGIT, text, next) && at > 0 && matchesAt(DIGIT, text, at - 1);
