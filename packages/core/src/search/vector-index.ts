@@ -74,7 +74,8 @@ function scoreNearest(space: Space, among: Int32Array, vector: Float32Array, lim
   const shortlist = createShortlist(MARGIN * limit);
   let last: Match | undefined;
   for (let start = 0, end = Math.max(FIRST_ROUND, 10 * limit); ; start = end, end *= 2) {
-    score(space, ranked.subarray(start, end), vector, shortlist);
+    // In slot order, the vectors are near each other in memory.
+    score(space, ranked.subarray(start, end).sort(), vector, shortlist);
     const best = shortlist.best();
     if (end >= ranked.length || best.at(-1) === last) return best.slice(0, limit);
     last = best.at(-1);
