@@ -19,3 +19,4 @@ export {
   scriptedModel,
   silent,
 } from "./scripted-model.ts";
+export { type TestChannel, testChannel } from "./test-channel.ts";

@@ -128,6 +128,7 @@ export function scriptedModel(
         yield decisionPart(replyDecision(turn), turn);
         if (isPlanning(request)) return;
       }
+      if (step.type === "reply" && turn?.stage === "speak") yield { type: "text", text: "<say>" };
       const chunks = typeof step.chunks === "string" ? [step.chunks] : step.chunks;
       if (Symbol.asyncIterator in chunks) for await (const text of chunks) yield { type: "text", text };
       else for (const text of chunks) yield { type: "text", text };

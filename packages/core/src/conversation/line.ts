@@ -1,5 +1,7 @@
 import type { Decision } from "../actions/decision.ts";
 import type { RoomFile } from "../storage/room-files.ts";
+import type { Cue } from "../text/cues.ts";
+import type { Citation } from "../work/report.ts";
 import type { Person } from "./message.ts";
 
 /** A stored file, or a link. */
@@ -22,6 +24,8 @@ export interface Line {
   /** The message quoted or reacted to, with its place and author where known. */
   readonly replyTo?: { readonly id: string; readonly seq?: number; readonly personId?: string };
   readonly attachments?: readonly LineAttachment[];
+  /** On a reply or a work report: the passages that it rests on. Files that it hands over are its attachments. */
+  readonly citations?: readonly Citation[];
   /** On a line that a turn produced: how it came about. Imported history has none. */
   readonly turn?: LineOrigin;
   /** On a work report: who asked, and in which message. */
@@ -41,4 +45,7 @@ export interface LineOrigin {
   readonly answered: readonly string[];
   /** Private: replayed to the model, and never shown, indexed or learned from. */
   readonly decision?: Decision;
+  /** The face that the reply began with. */
+  readonly cue?: Cue;
+  readonly sticker?: string;
 }

@@ -25,6 +25,13 @@ export interface Channel {
   readonly capabilities?: Capabilities;
   /** Whether the platform ignores a second send with the same key, which makes a retry safe. */
   readonly deduplicates?: boolean;
+  /**
+   * Whether the audience follows `turn.streamed`, as on a live stream. Otherwise text is released only when
+   * the reply is whole, so that until then a failing model can be replaced and a late message merged in.
+   */
+  readonly streams?: boolean;
+  /** How long one send may take before its result counts as unknown. Defaults to 30 seconds. */
+  readonly sendTimeoutMs?: number;
   /** Begins passing what happens to `host`, and returns the function that stops it. */
   start(host: ChannelHost): Promise<() => Promise<void> | void> | (() => Promise<void> | void);
   /**

@@ -1,0 +1,31 @@
+import { execFileSync } from "node:child_process";
+import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+
+/** Outside the workspace, so that no peer's packages can end up in Greenroom's builds or tests. */
+const PEERS_HOME = process.env.GREENROOM_PEERS ?? join(tmpdir(), "greenroom-peers");
+
+const read = (file: string) => (existsSync(file) ? readFileSync(file, "utf8") : undefined);
+
+/**
+ * Copies a folder of `bench/` to the same place under the peers' home, installs its package.json there
+ * if that has changed, and returns the copy. Install scripts run only for the packages in `build`.
+ */
+export function installPeer(folder: string, { build = [] }: { build?: readonly string[] } = {}): string {
+  const source = join(import.meta.dirname, folder);
+  const target = join(PEERS_HOME, folder);
+  const manifest = read(join(source, "package.json"));
+  const wanted = `${manifest}\n${build}`;
+  const stamp = join(target, build.length > 0 ? ".built" : ".installed");
+  cpSync(source, target, { recursive: true });
+  if (manifest === undefined || read(stamp) === wanted) return target;
+
+  console.error(`Installing ${folder} in ${target}`);
+  const npm = (...args: string[]) =>
+    execFileSync("npm", args, { cwd: target, stdio: ["ignore", "ignore", "inherit"] });
+  npm("install", "--ignore-scripts", "--loglevel=error");
+  if (build.length > 0) npm("rebuild", ...build, "--loglevel=error");
+  writeFileSync(stamp, wanted);
+  return target;
+}

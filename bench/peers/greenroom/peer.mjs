@@ -1,0 +1,70 @@
+// Greenroom as built, with default settings but for caps and background learning. History lives in its store,
+// so each w1, w2 and w4 turn gets a room that already holds it. Variant "ongoing" stays in one room instead.
+import { createCharacter, defineTool, defineWorker, memoryStore } from "greenroom";
+import { z } from "zod";
+import { INSTRUCTIONS, TASK, TOOL_ARGS } from "../../turns/workload.mjs";
+
+const customer = { id: "customer", name: "Customer" };
+
+const scriptedModel = (script, delegate) => ({
+  async *stream({ messages, turn }) {
+    const last = messages.at(-1);
+    const role = turn ? (delegate ? "supervisor" : "plain") : "worker";
+    const step = script.next(role, last.role === "tool" || last.content.startsWith("<report"));
+    const targets = `targets="${turn?.frame.selectable.at(-1)}"`;
+    if (step.call === "refund") yield { type: "tool-call", id: step.id, name: "refund", input: TOOL_ARGS };
+    else if (step.call)
+      yield { type: "text", text: `<decision action="delegate" ${targets} worker="worker" task="${TASK}"/>` };
+    else {
+      if (turn)
+        yield {
+          type: "text",
+          text: `<decision action="reply" ${targets} reasons="direct_question" length="long"/><say>`,
+        };
+      for await (const text of step.deltas) yield { type: "text", text };
+    }
+    yield { type: "usage", inputTokens: 10, outputTokens: 10 };
+  },
+});
+
+export async function create({ script, delegate, db, effect, variant }) {
+  const refund = defineTool({
+    name: "refund",
+    description: "Refund an order",
+    input: z.object({ orderId: z.string(), amount: z.number() }),
+    mutatesData: true,
+    requiresConfirmation: false,
+    run: effect,
+  });
+  const mira = createCharacter({
+    persona: { name: "Mira", description: INSTRUCTIONS },
+    model: scriptedModel(script, delegate),
+    store: db ? (await import("greenroom/sqlite")).sqliteStore(db) : memoryStore(),
+    owners: [customer.id],
+    workers: delegate
+      ? [defineWorker({ name: "worker", description: "Handles refunds", tools: [refund] })]
+      : [],
+    gate: { limits: false },
+    learning: false,
+  });
+
+  let rooms = 0;
+  return {
+    async prepare(history) {
+      if (variant === "ongoing" && rooms > 0) return { thread: "room-0" };
+      const room = { id: `room-${rooms++}`, kind: "direct" };
+      const from = (role) => (role === "user" ? customer : { id: mira.id, name: mira.name });
+      await Promise.all(
+        history.map(({ role, content }) => mira.record({ room, from: from(role), text: content })),
+      );
+      return { thread: room.id };
+    },
+    async turn({ text, thread }, onDelta) {
+      const turn = mira.hear({ room: { id: thread, kind: "direct" }, from: customer, text });
+      for await (const event of turn) if (event.type === "text") onDelta(event.text);
+      const outcome = await turn.outcome;
+      if (outcome.status !== "replied") throw new Error(JSON.stringify(outcome));
+    },
+    close: () => mira.close(),
+  };
+}

@@ -1,0 +1,74 @@
+import { type Eraser, eraseRoomFiles, type LookupName, roomFiles } from "@greenroom/core";
+import { Events } from "../events.ts";
+import { inspectLookup } from "../history/search.ts";
+import { createJobRunner } from "../jobs/index.ts";
+import { localTime } from "../prompt/local-time.ts";
+import { createPrompts } from "../prompt/prompts.ts";
+import type { RoomServices } from "../rooms/room-services.ts";
+import { Rooms } from "../rooms/rooms.ts";
+import { createSupervisor } from "../supervisor/index.ts";
+import type { Lookups } from "../turn/look-up.ts";
+import { Connections } from "./connections.ts";
+import type { Settings } from "./options.ts";
+import { tellRoom } from "./reports.ts";
+
+/** Builds a character's parts and hands each the others that it needs. */
+export function assemble(settings: Settings) {
+  const { id, persona, store, clock, features, workers, background } = settings;
+  const events = new Events();
+  const onError = events.failed;
+  const connections = new Connections();
+
+  const lookups: Lookups = Object.assign(
+    { inspect: inspectLookup((roomId, work) => rooms.use(roomId, work), localTime(settings.timeZone)) },
+    ...features.map((feature) => feature.lookups),
+  );
+  const prompts = createPrompts({
+    ...settings,
+    selfId: id,
+    overrides: settings.prompts,
+    lookups: Object.keys(lookups) as LookupName[],
+    describeWorkers: () => supervisor.describe(),
+    onError,
+  });
+
+  const definitions = new Set([...workers, ...features].flatMap((part) => part.jobs ?? []));
+  const jobs = createJobRunner({ store, clock, namespace: id, jobs: [...definitions], background, onError });
+  const supervisor = createSupervisor({
+    store,
+    clock,
+    jobs,
+    workers,
+    background,
+    onError,
+    characterId: id,
+    model: settings.models,
+    tools: settings.tools,
+    owners: settings.owners,
+    policy: settings.policy,
+    deadlines: settings.deadlines,
+    onReport: (report) => tellRoom(rooms, report),
+    onEvent: (event, room) => events.emit(event.type, { ...event, room }),
+  });
+
+  const erasers: Eraser[] = [
+    supervisor.erase,
+    (sources) => eraseRoomFiles(store, id, sources),
+    ...features.flatMap((feature) => feature.erase ?? []),
+  ];
+  const files = (roomId: string) => roomFiles(store, { characterId: id, roomId, now: () => clock.now() });
+  const services: RoomServices = {
+    self: { id, name: persona.name, names: [persona.name, ...(persona.aliases ?? [])] },
+    store,
+    clock,
+    events,
+    erasers,
+    gate: settings.gate,
+    window: settings.window,
+    channels: connections.channels,
+    turn: { ...settings, selfId: id, prompts, lookups, delegator: supervisor, files, onError },
+    findRequest: (requestId) => supervisor.requests.get(requestId),
+  };
+  const rooms: Rooms = new Rooms(services);
+  return { services, rooms, connections, supervisor, jobs };
+}

@@ -1,0 +1,62 @@
+import type {
+  Channel,
+  Conversation,
+  GateVerdict,
+  HearOptions,
+  Jobs,
+  Room,
+  RoomFiles,
+  Turn,
+} from "@greenroom/core";
+import type { History, RoomId } from "../history/history.ts";
+import type { Failure } from "../rooms/failures.ts";
+import type { TurnRecord } from "../rooms/turn-records.ts";
+import type { Supervisor } from "../supervisor/index.ts";
+import type { Persona } from "./persona.ts";
+import type { Utterance } from "./read-input.ts";
+import type { PromptPreview } from "./what-if.ts";
+
+export interface Character
+  extends Conversation,
+    RoomRecords,
+    Pick<Supervisor, "runs" | "requests" | "policy"> {
+  readonly persona: Persona;
+  readonly history: History;
+  readonly jobs: Jobs;
+
+  /** Stores a message without answering it. `from.id === id` records a line of the character's own. */
+  record(message: Utterance): Promise<void>;
+  /** What the gate says of a message as of its `at`. Nothing is stored. */
+  explain(message: Utterance | string): Promise<GateVerdict>;
+  /** The request that a message would lead to. Nothing is stored, and no model is called. */
+  preview(message: Utterance | string): Promise<PromptPreview>;
+  /** Answers the room's last message again. A new reply replaces the old one, and no effect is repeated. */
+  regenerate(target: { room: RoomId }, options?: Omit<HearOptions, "respond">): Turn;
+  /** Attaches a channel. Resolves, once it has started, to the function that detaches it. */
+  connect(channel: Channel): Promise<() => Promise<void>>;
+  /** One room's attachments and results. */
+  files(room: RoomId): RoomFiles;
+  /** Does the work that is due: unfinished turns, waits, runs and jobs. Begins none after `deadlineMs`. */
+  runDue(options?: { deadlineMs?: number }): Promise<void>;
+  /**
+   * Stops its channels and turns, and releases its leases and the store. Turns get `drainMs` to finish, and
+   * running tools at least five seconds. Messages left unanswered are answered after the next start.
+   */
+  close(options?: { drainMs?: number }): Promise<void>;
+}
+
+export interface RoomRecords {
+  readonly rooms: {
+    /** Newest first, 100 by default. */
+    list(query?: { limit?: number }): Promise<Room[]>;
+    get(room: RoomId): Promise<Room | undefined>;
+  };
+  readonly turns: {
+    /** A room's last turns (50 by default), oldest first, with their rounds and token usage. */
+    list(query: { room: RoomId; limit?: number }): Promise<TurnRecord[]>;
+  };
+  readonly failures: {
+    /** Parked batches and failed deliveries, newest first. */
+    list(query?: { room?: RoomId; limit?: number }): Promise<Failure[]>;
+  };
+}

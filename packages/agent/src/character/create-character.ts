@@ -1,0 +1,86 @@
+import { type ChannelHost, GreenroomError, type RoomInput } from "@greenroom/core";
+import { createHistory } from "../history/history.ts";
+import { regenerate } from "../history/regenerate.ts";
+import type { OpenRoom } from "../rooms/open-room.ts";
+import type { TurnStream } from "../rooms/turn-stream.ts";
+import { assemble } from "./assemble.ts";
+import type { Character } from "./character.ts";
+import { Hearing, startTurn } from "./hearing.ts";
+import { Lifetime } from "./lifetime.ts";
+import { type CharacterOptions, resolveOptions } from "./options.ts";
+import { readHearOptions, readUtterance, type Utterance } from "./read-input.ts";
+import { resume } from "./reports.ts";
+import { createRoomRecords, readRoomId } from "./room-records.ts";
+import { explain, preview } from "./what-if.ts";
+
+export function createCharacter(options: CharacterOptions): Character {
+  const settings = resolveOptions(options);
+  const parts = assemble(settings);
+  const { services, rooms, connections, supervisor, jobs } = parts;
+  const { id, persona } = settings;
+  const hearing = new Hearing(rooms, services, settings.owners);
+  const lifetime = new Lifetime(parts, settings.background);
+
+  /** Channels are heard until they have stopped, so that nothing that arrives during shutdown is lost. */
+  function hostFor(channel?: string): ChannelHost & Pick<Character, "files"> {
+    const start = (
+      signal: AbortSignal | undefined,
+      begin: (stream: TurnStream) => Promise<unknown> | undefined,
+    ) =>
+      startTurn(signal, (stream) => {
+        lifetime.assertOpen({ whileClosing: channel !== undefined });
+        return begin(stream);
+      });
+    return {
+      id,
+      name: persona.name,
+      hear: (input, given) => start(given?.signal, (stream) => hearing.hear(stream, input, given, channel)),
+      notify: (notice, given) =>
+        start(given?.signal, (stream) => hearing.notify(stream, notice, given, channel)),
+      resume: (requestId, answer, given) =>
+        start(given?.signal, (stream) =>
+          lifetime.track(resume(rooms, supervisor, stream, requestId, answer)),
+        ),
+      on: (name, listener) => services.events.on(name, listener),
+      files: (room) => services.turn.files(readRoomId(room)),
+    };
+  }
+
+  const supposing =
+    <Result>(ask: (room: OpenRoom, input: Utterance) => Promise<Result>) =>
+    async (given: RoomInput | string) => {
+      const input = readUtterance(hearing.expand(given));
+      return rooms.use(input.room.id, (room) => ask(room, input));
+    };
+
+  return {
+    ...hostFor(),
+    ...createRoomRecords(services),
+    persona,
+    history: createHistory(rooms, services),
+    runs: supervisor.runs,
+    requests: supervisor.requests,
+    policy: supervisor.policy,
+    jobs,
+    explain: supposing(explain),
+    preview: supposing(preview),
+    async record(message) {
+      lifetime.assertOpen();
+      const outcome = await startTurn(undefined, (stream) => hearing.record(stream, message)).outcome;
+      if (outcome.status === "failed") throw new GreenroomError(outcome.error.code, outcome.error);
+    },
+    regenerate: (target, given) =>
+      startTurn(given?.signal, (stream) => {
+        lifetime.assertOpen();
+        return rooms.use(readRoomId(target?.room), (room) =>
+          regenerate(room, stream, readHearOptions(given)),
+        );
+      }),
+    async connect(channel) {
+      lifetime.assertOpen();
+      return connections.connect(channel, hostFor(channel?.name));
+    },
+    runDue: (given) => lifetime.runDue(given?.deadlineMs),
+    close: (given) => lifetime.close(given?.drainMs),
+  };
+}

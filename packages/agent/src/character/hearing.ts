@@ -1,0 +1,224 @@
+import {
+  check,
+  type DropReason,
+  GreenroomError,
+  type HearOptions,
+  idSchema,
+  LIMITS,
+  type Message,
+  messageTextSchema,
+  type Notice,
+  type Retraction,
+  type RoomInput,
+  roomSchema,
+} from "@greenroom/core";
+import { z } from "zod";
+import { errorInfo } from "../events.ts";
+import { roomMismatch } from "../rooms/admit.ts";
+import { type Arrival, RESERVED_ID_PREFIX } from "../rooms/arrival.ts";
+import type { Preparation, Submission } from "../rooms/intake.ts";
+import type { OpenRoom } from "../rooms/open-room.ts";
+import type { RoomServices } from "../rooms/room-services.ts";
+import type { Rooms } from "../rooms/rooms.ts";
+import { TurnStream } from "../rooms/turn-stream.ts";
+import { runHook } from "./hooks.ts";
+import {
+  readHearOptions,
+  readInput,
+  readUtterance,
+  saveAttachments,
+  toLine,
+  type Utterance,
+} from "./read-input.ts";
+
+const noticeSchema = z.object({
+  id: idSchema.refine((id) => !id.startsWith(RESERVED_ID_PREFIX), "is reserved").optional(),
+  room: z.union([idSchema, roomSchema]),
+  text: messageTextSchema,
+});
+
+/** Starts a turn. Whatever `begin` throws, now or later, becomes its outcome. */
+export function startTurn(
+  signal: unknown,
+  begin: (stream: TurnStream) => Promise<unknown> | undefined,
+): TurnStream {
+  const stream = new TurnStream(signal instanceof AbortSignal ? signal : undefined);
+  const fail = (error: unknown) => stream.end({ status: "failed", error: errorInfo(error) });
+  try {
+    begin(stream)?.catch(fail);
+  } catch (error) {
+    fail(error);
+  }
+  return stream;
+}
+
+const drop = (stream: TurnStream, reason: DropReason): undefined =>
+  void stream.end({ status: "dropped", reasons: [reason] });
+
+type Origin = Omit<Arrival, "line" | "room">;
+
+/** The way in: checks what the host and its channels pass, and hands it to the right room. */
+export class Hearing {
+  readonly #rooms: Rooms;
+  readonly #services: RoomServices;
+  readonly #owners: readonly string[];
+
+  constructor(rooms: Rooms, services: RoomServices, owners: readonly string[]) {
+    this.#rooms = rooms;
+    this.#services = services;
+    this.#owners = owners;
+  }
+
+  /** A bare string is the owner speaking in the desktop room. */
+  expand(input: RoomInput | string): RoomInput {
+    if (typeof input !== "string") return input;
+    return {
+      room: { id: "desktop", kind: "desktop" },
+      from: { id: this.#owners[0] ?? "owner", name: "User" },
+      text: input,
+    };
+  }
+
+  hear(
+    stream: TurnStream,
+    given: RoomInput | string,
+    options: HearOptions | undefined,
+    channel?: string,
+  ): Promise<void> | undefined {
+    const input = readInput(this.expand(given));
+    const origin = { ...readHearOptions(options), channel };
+    if (channel) refuseDesktop(input.room);
+    // Platforms echo the character's own messages, and nobody else may speak as it.
+    if (input.from.id === this.#services.self.id) return drop(stream, "self_message");
+
+    return this.#rooms.use(input.room.id, async (room) => {
+      if (input.type === "typing" || input.type === "activity") return this.#sense(room, input, stream);
+      if (input.type === "retraction") return this.#retract(room, input, stream);
+      const hooked = this.#services.turn.hooks.beforeHear && (input.type ?? "message") === "message";
+      room.intake.submit(
+        hooked ? this.#screen(input as Message, origin, stream) : this.#prepare(input, origin, stream),
+      );
+    });
+  }
+
+  record(stream: TurnStream, given: Utterance): Promise<void> {
+    const input = readUtterance(given);
+    return this.#rooms.use(input.room.id, (room) =>
+      room.intake.submit(this.#prepare(input, { respond: "never" }, stream)),
+    );
+  }
+
+  notify(
+    stream: TurnStream,
+    given: Notice,
+    options: HearOptions | undefined,
+    channel?: string,
+  ): Promise<void> {
+    const hint = `Pass { room, text }, with at most ${LIMITS.messageLength} characters of text.`;
+    const { id = crypto.randomUUID(), room, text } = check(noticeSchema, given, { what: "notice", hint });
+    const ref = typeof room === "string" ? undefined : room;
+    if (channel && ref) refuseDesktop(ref);
+    const line = { id, at: this.#services.clock.now(), kind: "notice", text } as const;
+    const arrival = { ...readHearOptions(options), room: ref, line, channel: ref && channel };
+    return this.#rooms.use(typeof room === "string" ? room : room.id, ({ intake }) =>
+      intake.submit({ arrival, stream }),
+    );
+  }
+
+  #prepare(input: Utterance, origin: Origin, stream: TurnStream): Submission | Preparation {
+    const { self, clock, turn } = this.#services;
+    const line = toLine(input, self.id, clock.now());
+    const arrival = { ...origin, room: input.room, line, voice: "voice" in input && input.voice };
+    if (!("attachments" in input && input.attachments?.length)) return { arrival, stream };
+    return saveAttachments(input.attachments, turn.files(input.room.id), line.id).then(
+      ({ saved, discard }) => ({
+        arrival: { ...arrival, line: { ...line, attachments: saved }, discard },
+        stream,
+      }),
+      (error) => void stream.end({ status: "failed", error: errorInfo(error) }),
+    );
+  }
+
+  /** The hook may change what was said, but not where or by whom. */
+  async #screen(message: Message, origin: Origin, stream: TurnStream): Preparation {
+    const { clock, turn } = this.#services;
+    try {
+      const passed = await runHook({ name: "beforeHear", clock }, message, (heard) =>
+        turn.hooks.beforeHear?.(heard),
+      );
+      if (!passed) return drop(stream, "blocked_by_hook");
+      const { id, room, from } = message;
+      return await this.#prepare(
+        readInput({ ...passed, type: "message", id, room, from }) as Message,
+        origin,
+        stream,
+      );
+    } catch (error) {
+      return void stream.end({ status: "failed", error: errorInfo(error) });
+    }
+  }
+
+  #sense(
+    { log, driver }: OpenRoom,
+    input: Extract<RoomInput, { type: "typing" | "activity" }>,
+    stream: TurnStream,
+  ): undefined {
+    const now = this.#services.clock.now();
+    if (input.type === "activity") {
+      if (input.room.kind !== "desktop") {
+        throw new GreenroomError("invalid_input", {
+          message: "Activity is private to the owner.",
+          hint: "Send it to a desktop room.",
+        });
+      }
+      driver.activity = { text: input.text, at: now };
+    } else if (
+      log.state?.pending.some(({ seq }) =>
+        log.lines.some((line) => line.seq === seq && line.from?.id === input.from.id),
+      )
+    ) {
+      driver.typingAt = now;
+    }
+    return drop(stream, "not_a_message");
+  }
+
+  async #retract(
+    room: OpenRoom,
+    { messageId, from, moderator, room: named }: Retraction,
+    stream: TurnStream,
+  ): Promise<void> {
+    await room.intake.draining;
+    const state = await room.log.refresh();
+    const mismatch = state && roomMismatch(state, named);
+    if (mismatch) throw mismatch;
+    const line =
+      room.log.lines.findLast(({ sentAs }) => sentAs?.includes(messageId)) ??
+      (await room.log.byId([messageId]))[0];
+    if (line && !line.erased) {
+      if (
+        !(
+          moderator ||
+          line.from?.id === from.id ||
+          named.kind === "desktop" ||
+          this.#owners.includes(from.id)
+        )
+      ) {
+        throw new GreenroomError("not_allowed", {
+          message: `"${from.id}" did not send the message "${messageId}".`,
+          hint: "Set `moderator: true` if the platform let them remove it.",
+        });
+      }
+      await room.erase({ after: line.seq - 1, selects: ({ seq }) => seq === line.seq });
+    }
+    stream.accept(true);
+    drop(stream, "retracted");
+  }
+}
+
+function refuseDesktop({ kind }: { kind: string }): void {
+  if (kind !== "desktop") return;
+  throw new GreenroomError("not_allowed", {
+    message: "A channel cannot use a desktop room, because whoever speaks there is an owner.",
+    hint: 'Use the kind "direct".',
+  });
+}

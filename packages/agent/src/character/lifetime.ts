@@ -1,0 +1,76 @@
+import { GreenroomError, sleep, systemClock } from "@greenroom/core";
+import { WORK_GRACE_MS } from "../rooms/rooms.ts";
+import type { assemble } from "./assemble.ts";
+
+type Parts = ReturnType<typeof assemble>;
+
+const DEFAULT_DEADLINE_MS = 60_000;
+
+/** Starts a character's background work, and ends it in an order that loses nothing. */
+export class Lifetime {
+  readonly #parts: Parts;
+  readonly #release: () => Promise<void>;
+  /** Resumed runs, which belong to no room's turn until they report. */
+  readonly #resumes = new Set<Promise<unknown>>();
+  #closing: Promise<void> | undefined;
+  #closed = false;
+
+  constructor(parts: Parts, background: "auto" | "manual") {
+    this.#parts = parts;
+    this.#release = parts.services.store.retain();
+    if (background === "auto") parts.rooms.startSweeping();
+  }
+
+  assertOpen({ whileClosing = false } = {}): void {
+    if (this.#closed || (this.#closing && !whileClosing)) {
+      throw new GreenroomError("closed", {
+        message: "The character has been closed.",
+        hint: "Create it again on the same store.",
+      });
+    }
+  }
+
+  track(resume: Promise<unknown>): Promise<unknown> {
+    this.#resumes.add(resume);
+    return resume.finally(() => this.#resumes.delete(resume));
+  }
+
+  /** Jobs go first, then the runs that were waiting for them, then the rooms that are told. */
+  async runDue(deadlineMs = DEFAULT_DEADLINE_MS): Promise<void> {
+    this.assertOpen();
+    const { services, rooms, supervisor, jobs } = this.#parts;
+    const { clock } = services;
+    const until = clock.now() + deadlineMs;
+    const left = () => ({ deadlineMs: Math.max(0, until - clock.now()) });
+    const background = jobs.runDue(left()).then(() => supervisor.runDue(left()));
+    await Promise.all([background, rooms.sweep({ thorough: true, until })]);
+
+    const done = new AbortController();
+    void rooms
+      .recovered()
+      .then(() => rooms.quiet())
+      .then(() => done.abort());
+    await sleep(clock, left().deadlineMs, done.signal);
+  }
+
+  close(drainMs = 0): Promise<void> {
+    this.#closing ??= this.#close(drainMs);
+    return this.#closing;
+  }
+
+  async #close(drainMs: number): Promise<void> {
+    const { services, rooms, connections, supervisor, jobs } = this.#parts;
+    const resumed = new AbortController();
+    void Promise.allSettled(this.#resumes).then(() => resumed.abort());
+    await Promise.all([
+      rooms.close(drainMs),
+      sleep(systemClock, Math.max(drainMs, WORK_GRACE_MS), resumed.signal),
+    ]);
+    await connections.close(services.events.failed);
+    this.#closed = true;
+    await Promise.all([supervisor.close(), jobs.close()]);
+    await Promise.allSettled(this.#resumes);
+    await rooms.quiet();
+    await this.#release();
+  }
+}

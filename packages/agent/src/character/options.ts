@@ -1,0 +1,172 @@
+import {
+  type Clock,
+  check,
+  type Feature,
+  type GateSettings,
+  GreenroomError,
+  gateSettingsSchema,
+  idSchema,
+  type Model,
+  type Policy,
+  type Protocol,
+  type Random,
+  type Store,
+  systemClock,
+  type ToolSpec,
+  type WorkerSpec,
+} from "@greenroom/core";
+import { z } from "zod";
+import { DEFAULT_DEADLINES, type ModelDeadlines } from "../models/call-model.ts";
+import { localTime } from "../prompt/local-time.ts";
+import type { PromptOverrides } from "../prompt/templates.ts";
+import { DEFAULT_WINDOW, type WindowSize } from "../prompt/window.ts";
+import type { TurnBudget } from "../turn/run-turn.ts";
+import type { Hooks } from "./hooks.ts";
+import { type Persona, personaSchema } from "./persona.ts";
+
+export interface CharacterOptions {
+  readonly persona: Persona;
+  /** With a list, the next model takes over when one fails. */
+  readonly model: Model | readonly Model[];
+  /** `memoryStore()` keeps nothing past the process. */
+  readonly store: Store;
+  /** What its data is stored under. Defaults to the persona's name, so set it before renaming a character. */
+  readonly id?: string;
+  /** Person ids, matched exactly. */
+  readonly owners?: readonly string[];
+
+  readonly workers?: readonly WorkerSpec[];
+  /** Tools with no worker around them. The character calls them directly. */
+  readonly tools?: readonly ToolSpec[];
+  /** A knowledge base from `greenroom/rag`, which the character can `consult`. */
+  readonly knowledge?: Feature;
+  /** Further prompt blocks, lookups and jobs. */
+  readonly features?: readonly Feature[];
+  /** Enables or disables tools, or forces their confirmation. Rules stored with `policy.set` are laid over these. */
+  readonly policy?: Policy;
+  readonly hooks?: Hooks;
+
+  readonly gate?: GateSettings;
+  /** Defaults to `"tags"`. */
+  readonly protocol?: Protocol;
+  /** In the tools protocol, the model that writes what the planner decided to say. Defaults to `model`. */
+  readonly replyer?: Model | readonly Model[];
+  /** Replacements for built-in prompt blocks, by name. */
+  readonly prompts?: PromptOverrides;
+  readonly window?: Partial<WindowSize>;
+  readonly budget?: Partial<TurnBudget>;
+  readonly deadlines?: Partial<ModelDeadlines>;
+  /** False turns off every background model task. */
+  readonly learning?: boolean;
+
+  /** With `"manual"` no timer outlives a call, and `runDue` does what is due. For serverless hosts. */
+  readonly background?: "auto" | "manual";
+  /** An IANA name. Defaults to the host's. */
+  readonly timeZone?: string;
+  readonly clock?: Clock;
+  readonly random?: Random;
+}
+
+const having = (method: string, what: string) =>
+  z.custom(
+    (value) => typeof (value as Record<string, unknown> | null)?.[method] === "function",
+    `expected ${what}`,
+  );
+const model = having("stream", "a model, such as openaiModel({ … })");
+const models = z.union(
+  [model, z.array(model).min(1)],
+  "expected a model, such as openaiModel({ … }), or a list of them",
+);
+const callback = z.custom((value) => typeof value === "function", "expected a function");
+const named = z.looseObject({ name: z.string() });
+const durationMs = z
+  .int()
+  .positive()
+  .max(2 ** 31 - 1);
+
+function isTimeZone(name: string): boolean {
+  try {
+    return Boolean(localTime(name));
+  } catch {
+    return false;
+  }
+}
+
+const optionsSchema = z.strictObject({
+  persona: personaSchema,
+  model: models,
+  store: having("commit", 'a store, such as sqliteStore("character.db") or memoryStore()'),
+  id: idSchema.optional(),
+  owners: z.array(idSchema).optional(),
+  workers: z.array(named).optional(),
+  tools: z.array(named).optional(),
+  policy: z.looseObject({}).optional(),
+  knowledge: named.optional(),
+  features: z.array(named).optional(),
+  hooks: z.strictObject({ beforeHear: callback.optional(), beforeSend: callback.optional() }).optional(),
+  gate: gateSettingsSchema.optional(),
+  protocol: z.enum(["tags", "tools", "plain"]).optional(),
+  replyer: models.optional(),
+  prompts: z.record(z.string(), z.string().optional()).optional(),
+  window: z
+    .strictObject({ messages: z.int().min(2).max(2_000), length: z.int().min(100) })
+    .partial()
+    .optional(),
+  budget: z
+    .strictObject({ lookups: z.int().min(0).max(4), handoffs: z.int().min(0).max(16) })
+    .partial()
+    .optional(),
+  deadlines: z.strictObject({ firstPartMs: durationMs, totalMs: durationMs }).partial().optional(),
+  learning: z.boolean().optional(),
+  background: z.enum(["auto", "manual"]).optional(),
+  timeZone: z.string().refine(isTimeZone, 'expected an IANA time zone, such as "Asia/Shanghai"').optional(),
+  clock: having("after", "a clock").optional(),
+  random: callback.optional(),
+});
+
+const listOf = (choice: Model | readonly Model[]): readonly Model[] =>
+  "stream" in choice ? [choice] : choice;
+
+/** Checks the options and fills in their defaults. */
+export function resolveOptions(options: CharacterOptions) {
+  const { persona } = check(optionsSchema, options, {
+    what: "options for createCharacter",
+    code: "invalid_options",
+    hint: "See CharacterOptions. A persona, a model and a store are required.",
+  });
+  const { workers = [], tools = [], protocol = "tags", window, budget, deadlines } = options;
+  if (protocol === "plain" && workers.length + tools.length > 0) {
+    throw new GreenroomError("invalid_options", {
+      message: "The plain protocol has no decisions, so it cannot use workers or tools.",
+      hint: 'Use the "tags" or the "tools" protocol.',
+    });
+  }
+  return {
+    ...options,
+    persona: persona as Persona,
+    id: options.id ?? persona.name,
+    models: listOf(options.model),
+    replyers: listOf(options.replyer ?? options.model),
+    owners: options.owners ?? [],
+    workers,
+    tools,
+    features: [...(options.knowledge ? [options.knowledge] : []), ...(options.features ?? [])],
+    hooks: options.hooks ?? {},
+    gate: options.gate ?? {},
+    protocol,
+    window: {
+      messages: window?.messages ?? DEFAULT_WINDOW.messages,
+      length: window?.length ?? DEFAULT_WINDOW.length,
+    },
+    budget: { lookups: budget?.lookups ?? 2, handoffs: budget?.handoffs ?? 4 },
+    deadlines: {
+      firstPartMs: deadlines?.firstPartMs ?? DEFAULT_DEADLINES.firstPartMs,
+      totalMs: deadlines?.totalMs ?? DEFAULT_DEADLINES.totalMs,
+    },
+    background: options.background ?? "auto",
+    clock: options.clock ?? systemClock,
+    random: options.random ?? Math.random,
+  };
+}
+
+export type Settings = ReturnType<typeof resolveOptions>;

@@ -1,0 +1,40 @@
+import { type Answer, type Delegator, GreenroomError, type RunReport } from "@greenroom/core";
+import { workLine } from "../rooms/arrival.ts";
+import type { Rooms } from "../rooms/rooms.ts";
+import { TurnStream } from "../rooms/turn-stream.ts";
+
+/** Stores a report in its room, where it gets a turn like a message. Rejects if it could not be stored. */
+export async function tellRoom(rooms: Rooms, report: RunReport, stream?: TurnStream): Promise<void> {
+  const turn = stream ?? new TurnStream();
+  await rooms.use(report.room.id, ({ intake, services }) => {
+    const line = workLine(report, services.clock.now());
+    intake.submit({
+      arrival: { line, data: report.data, request: report.request, unattended: !stream },
+      stream: turn,
+    });
+  });
+  if (!(await turn.accepted) && turn.ended?.status === "failed")
+    throw new GreenroomError(turn.ended.error.code, turn.ended.error);
+}
+
+/** Continues a suspended run, outside the room's own turns, and then has the character tell how it went. */
+export async function resume(
+  rooms: Rooms,
+  delegator: Delegator,
+  stream: TurnStream,
+  requestId: string,
+  answer: Answer,
+): Promise<void> {
+  const run = new AbortController();
+  if (stream.interrupted) return stream.end({ status: "interrupted", text: "" });
+  stream.onInterrupt = async () => {
+    run.abort();
+    await stream.outcome;
+  };
+  const report = await delegator.resume(requestId, answer, {
+    signal: run.signal,
+    onEvent: (event) => stream.push(event),
+  });
+  await tellRoom(rooms, report, stream);
+  await delegator.acknowledge(report);
+}

@@ -1,0 +1,44 @@
+import { check } from "@greenroom/core";
+import { z } from "zod";
+import { pageSize, roomIdSchema } from "../history/history.ts";
+import { listFailures } from "../rooms/failures.ts";
+import type { RoomServices } from "../rooms/room-services.ts";
+import { roomKeys, roomStates } from "../rooms/room-state.ts";
+import { readRecords } from "../rooms/turn-records.ts";
+import type { RoomRecords } from "./character.ts";
+
+const querySchema = (fallback: number) =>
+  z.strictObject({ room: roomIdSchema.optional(), limit: pageSize(fallback) });
+const pageOf50 = querySchema(50);
+const pageOf100 = querySchema(100);
+const QUERY = { what: "query", hint: "Pass { room, limit? }." };
+
+export const readRoomId = (room: unknown): string =>
+  check(roomIdSchema, room, { what: "room", hint: "Pass the room's id, or { id }." });
+
+export function createRoomRecords(services: RoomServices): RoomRecords {
+  const { store, self } = services;
+  return {
+    rooms: {
+      async list(query = {}) {
+        const { limit } = check(pageOf100, query, QUERY);
+        return (await roomStates.find(store, { keys: [roomKeys.all(self.id)], descending: true, limit })).map(
+          ({ value }) => value.room,
+        );
+      },
+      get: async (room) => (await roomStates.get(store, roomKeys.id(self.id, readRoomId(room))))?.value.room,
+    },
+    turns: {
+      async list(query) {
+        const { room, limit } = check(pageOf50, query, QUERY);
+        return readRecords(services, readRoomId(room), { limit, newest: true });
+      },
+    },
+    failures: {
+      async list(query = {}) {
+        const { room, limit } = check(pageOf50, query, QUERY);
+        return listFailures(store, self.id, room, limit);
+      },
+    },
+  };
+}

@@ -1,0 +1,81 @@
+import {
+  GATE_WINDOW,
+  type GateVerdict,
+  gate,
+  type Line,
+  type ModelMessage,
+  type ToolDeclaration,
+} from "@greenroom/core";
+import type { NamedText } from "../prompt/system.ts";
+import { gateFacts, resolveQuote, roomMismatch } from "../rooms/admit.ts";
+import type { OpenRoom } from "../rooms/open-room.ts";
+import { newRoomState } from "../rooms/room-state.ts";
+import { frameTurn } from "../rooms/turn-input.ts";
+import { frameOf, openPrompt, viewOf } from "../turn/run-turn.ts";
+import { TurnState } from "../turn/turn-state.ts";
+import { toLine, type Utterance } from "./read-input.ts";
+
+/** The first request of a turn, with the named blocks that it is made of. */
+export interface PromptPreview {
+  readonly blocks: readonly NamedText[];
+  readonly messages: readonly ModelMessage[];
+  readonly tools?: readonly ToolDeclaration[];
+}
+
+/** The room as it stood when `input` was said, and the line that it would have become. Nothing is written. */
+async function suppose({ log, intake, services }: OpenRoom, input: Utterance) {
+  const { self, clock } = services;
+  await intake.draining;
+  const stored = await log.refresh();
+  const mismatch = stored && roomMismatch(stored, input.room);
+  if (mismatch) throw mismatch;
+
+  const said = toLine(input, self.id, clock.now());
+  const older = await log.byId([input.id, said.replyTo?.id].filter((id) => id !== undefined));
+  const place = older.find(({ id }) => id === input.id);
+  const precedes = (line: Line) =>
+    !line.erased && (place ? line.seq < place.seq : !input.at || line.at <= said.at);
+  const recent = log.lines.every(precedes) ? log.lines : await log.last(GATE_WINDOW, place?.seq, precedes);
+  const seq = place?.seq ?? (recent === log.lines ? (stored?.head ?? 0) : (recent.at(-1)?.seq ?? 0)) + 1;
+  const line = {
+    seq,
+    ...resolveQuote({ ...said, at: input.at ? said.at : (place?.at ?? said.at) }, [...older, ...recent]),
+  };
+
+  const room = { ...input.room, person: input.room.kind === "group" ? undefined : input.from.id };
+  const current = stored ?? newRoomState(self.id, room, line.at);
+  const earlier = (mark: number | undefined) => (mark !== undefined && mark < seq ? mark : undefined);
+  const state = {
+    ...current,
+    head: seq,
+    pending: [],
+    silentAt: earlier(current.silentAt),
+    admittedAt: earlier(current.admittedAt),
+  };
+  return { state, line, recent, verdict: gate(gateFacts(state, line, recent, services), services.gate) };
+}
+
+export async function explain(room: OpenRoom, input: Utterance): Promise<GateVerdict> {
+  return (await suppose(room, input)).verdict;
+}
+
+/** For a line that the gate would drop, the prompt that it would get if it passed. */
+export async function preview(room: OpenRoom, input: Utterance): Promise<PromptPreview> {
+  const { services } = room;
+  const { state, line, recent, verdict } = await suppose(room, input);
+  const framed = frameTurn(
+    state,
+    [...recent, line],
+    [{ line, verdict, seq: line.seq, heardAt: line.at }],
+    services,
+  );
+  const turn = new TurnState(
+    { ...framed, recovered: [], signal: new AbortController().signal, emit() {} },
+    services.self.id,
+  );
+  const prompt = await openPrompt(turn.input, viewOf(turn.input, services.self.id), services.turn);
+  const { protocol } = services.turn;
+  const { system, messages } =
+    protocol === "plain" ? prompt.speaking() : prompt.deciding(protocol, frameOf(turn, services.turn));
+  return { blocks: [...system.blocks, ...prompt.now], messages, tools: system.tools };
+}

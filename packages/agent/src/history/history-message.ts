@@ -1,0 +1,32 @@
+import type { Citation, Line, LineAttachment, Person } from "@greenroom/core";
+
+/** A line of a room as users see it, without the character's private thoughts. */
+export interface HistoryMessage {
+  readonly id: string;
+  /** Its place in the room. */
+  readonly seq: number;
+  readonly at: Date;
+  readonly kind: "message" | "poke" | "reaction" | "notice";
+  /** Absent on a notice. On the character's own lines, its id is the character's. */
+  readonly from?: Person;
+  readonly text: string;
+  readonly mentions?: readonly string[];
+  readonly replyTo?: string;
+  readonly attachments?: readonly LineAttachment[];
+  readonly citations?: readonly Citation[];
+  /** The character was cut off, and `text` is the part that got out. */
+  readonly interrupted?: true;
+}
+
+export const isPublic = (line: Line): line is Line & Pick<HistoryMessage, "kind"> =>
+  !line.erased && line.kind !== "work";
+
+export function toHistory(lines: readonly Line[]): HistoryMessage[] {
+  return lines
+    .filter(isPublic)
+    .map(({ turn: _turn, request: _request, sentAs: _sentAs, replyTo, at, ...line }) => ({
+      ...line,
+      at: new Date(at),
+      ...(replyTo && { replyTo: replyTo.id }),
+    }));
+}

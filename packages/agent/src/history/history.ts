@@ -1,0 +1,105 @@
+import { check, GreenroomError, idSchema, type Line, messageTextSchema, storeKey } from "@greenroom/core";
+import { z } from "zod";
+import type { OpenRoom } from "../rooms/open-room.ts";
+import type { RoomServices } from "../rooms/room-services.ts";
+import { speakers } from "../rooms/room-state.ts";
+import type { Rooms } from "../rooms/rooms.ts";
+import { type HistoryMessage, isPublic, toHistory } from "./history-message.ts";
+import { searchLines } from "./search.ts";
+
+/** A room's id, or the room as a message names it. */
+export type RoomId = string | { readonly id: string };
+
+export interface History {
+  /** The last `limit` messages (50 by default), oldest first. `before` is a message id, for the page before. */
+  list(query: { room: RoomId; limit?: number; before?: string }): Promise<HistoryMessage[]>;
+  /** Best first, 10 by default: what the character finds when it inspects. */
+  search(query: { room: RoomId; query: string; limit?: number }): Promise<HistoryMessage[]>;
+  /**
+   * Erases one message, or all that a person said in any room with the answers that they got,
+   * and everything derived from it. Resolves to the number of lines erased, once their bytes are gone.
+   */
+  remove(target: { room: RoomId; id: string } | { person: string }): Promise<number>;
+  /** Erases everything after the message `to`, or without it the room's whole history. */
+  rewind(target: { room: RoomId; to?: string }): Promise<number>;
+}
+
+export const roomIdSchema = z.union([idSchema, z.object({ id: idSchema }).transform(({ id }) => id)]);
+export const pageSize = (fallback: number) => z.int().min(1).max(1_000).default(fallback);
+
+const listSchema = z.strictObject({ room: roomIdSchema, limit: pageSize(50), before: idSchema.optional() });
+const searchSchema = z.strictObject({ room: roomIdSchema, query: messageTextSchema, limit: pageSize(10) });
+const removeSchema = z.union([
+  z.strictObject({ room: roomIdSchema, id: idSchema }),
+  z.strictObject({ person: idSchema }),
+]);
+const rewindSchema = z.strictObject({ room: roomIdSchema, to: idSchema.optional() });
+
+const read = <Schema extends z.ZodType>(schema: Schema, value: unknown, method: string, shape: string) =>
+  check(schema, value, { what: `argument to history.${method}`, hint: `Pass ${shape}.` });
+
+async function lineById({ log }: OpenRoom, id: string): Promise<Line> {
+  const [line] = await log.byId([id]);
+  if (line) return line;
+  throw new GreenroomError("not_found", {
+    message: `The room "${log.roomId}" has no message "${id}".`,
+    hint: "Use an id from history.list.",
+  });
+}
+
+export function createHistory(rooms: Rooms, { store, self }: RoomServices): History {
+  /** Messages that were passed to `hear` or `record` before this call are stored first. */
+  const inRoom = <Result>(roomId: string, work: (room: OpenRoom) => Promise<Result>) =>
+    rooms.use(roomId, async (room) => {
+      await room.intake.draining;
+      return work(room);
+    });
+
+  async function removePerson(personId: string): Promise<number> {
+    const selects = ({ from, turn, request }: Line) =>
+      from?.id === personId || request?.from.id === personId || (turn?.answered.includes(personId) ?? false);
+    let count = 0;
+    for await (const { id, value } of speakers.scan(store, { keys: [storeKey(self.id, personId)] })) {
+      // In a private room even the character's unprompted lines are about them.
+      count += await inRoom(value.roomId, async (room) => {
+        const theirs = (await room.log.refresh())?.room.person === personId;
+        const erased = await room.erase({ after: 0, selects: theirs ? () => true : selects });
+        await room.log.update((draft) => {
+          if (!draft.lines.some((line) => line.from?.id === personId)) draft.writes.push(speakers.delete(id));
+        });
+        return erased;
+      });
+    }
+    return count;
+  }
+
+  return {
+    async list(query) {
+      const { room: roomId, limit, before } = read(listSchema, query, "list", "{ room, limit?, before? }");
+      return inRoom(roomId, async (room) => {
+        const end = before === undefined ? undefined : (await lineById(room, before)).seq;
+        return toHistory(await room.log.last(limit, end, isPublic));
+      });
+    },
+    async search(given) {
+      const { room: roomId, query, limit } = read(searchSchema, given, "search", "{ room, query, limit? }");
+      return inRoom(roomId, async (room) => toHistory(await searchLines(room, query, limit)));
+    },
+    async remove(given) {
+      const target = read(removeSchema, given, "remove", "{ room, id } or { person }");
+      if ("person" in target) return removePerson(target.person);
+      return inRoom(target.room, async (room) => {
+        const { seq } = await lineById(room, target.id);
+        return room.erase({ after: seq - 1, selects: (line) => line.seq === seq });
+      });
+    },
+    async rewind(given) {
+      const { room: roomId, to } = read(rewindSchema, given, "rewind", "{ room, to? }");
+      return inRoom(roomId, async (room) => {
+        const end = (await room.log.refresh())?.head ?? 0;
+        const after = to === undefined ? 0 : (await lineById(room, to)).seq;
+        return end === 0 ? 0 : room.erase({ after, selects: ({ seq }) => seq <= end });
+      });
+    },
+  };
+}

@@ -1,0 +1,46 @@
+import { GreenroomError, type HearOptions } from "@greenroom/core";
+import type { OpenRoom } from "../rooms/open-room.ts";
+import type { RoomDraft } from "../rooms/room-draft.ts";
+import type { TurnStream } from "../rooms/turn-stream.ts";
+
+/** Gives the room's last message another turn. The reply that it had stays until a new one is committed. */
+export async function regenerate(
+  room: OpenRoom,
+  stream: TurnStream,
+  { context, data }: HearOptions,
+): Promise<void> {
+  const { self, clock } = room.services;
+  const reopen = ({ state, lines }: RoomDraft): number => {
+    if (state.pending.length > 0) {
+      throw new GreenroomError("conflict", {
+        message: `The room "${state.room.id}" has messages that still await their turn.`,
+        hint: "Await or interrupt that turn first.",
+      });
+    }
+    const last = lines.findLast(({ kind }) => kind === "message" || kind === "notice");
+    const old = last?.from?.id === self.id ? last : undefined;
+    const seen = old ? (old.turn?.watermark ?? old.seq) : state.head;
+    const heard = lines.filter((line) => line.seq <= seen && line.from?.id !== self.id && !line.turn);
+    const line = heard.findLast(({ seq }) => old?.turn?.decision?.targets?.includes(seq)) ?? heard.at(-1);
+    if (!line) {
+      throw new GreenroomError("not_found", {
+        message: `The room "${state.room.id}" has no message to answer again.`,
+        hint: "Call `hear` first.",
+      });
+    }
+    const verdict = { disposition: "force", reasons: ["host_request"] } as const;
+    state.pending = [
+      { seq: line.seq, verdict, heardAt: clock.now(), complete: true, data, replaces: old?.seq },
+    ];
+    return line.seq;
+  };
+
+  await room.intake.draining;
+  await room.log.refresh();
+  await room.log.update(reopen, {
+    onCommitted(seq) {
+      stream.accept(true);
+      room.attend(seq, stream, { context });
+    },
+  });
+}

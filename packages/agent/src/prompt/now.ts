@@ -1,0 +1,96 @@
+import {
+  type Clock,
+  type DecisionFrame,
+  escapeText,
+  type GateReason,
+  type GateVerdict,
+  type Line,
+  type PromptBlock,
+  pickTone,
+  type Random,
+  type TurnView,
+} from "@greenroom/core";
+import { withDeadline } from "../deadline.ts";
+import type { LocalTime } from "./local-time.ts";
+import type { NamedText } from "./system.ts";
+import type { Fill } from "./templates.ts";
+
+export interface NowSources {
+  readonly fill: Fill;
+  readonly localTime: LocalTime;
+  readonly clock: Clock;
+  readonly random: Random;
+  readonly tones: readonly string[];
+  readonly featureBlocks: readonly Extract<PromptBlock, { render: unknown }>[];
+  onError(error: unknown): void;
+}
+
+/** Text from the host that is shown for one turn and never stored. */
+export interface Unstored {
+  readonly context?: string;
+  readonly activity?: string;
+}
+
+const BLOCK_DEADLINE_MS = 10_000;
+
+/** A block that fails is reported and left out: the character can still answer without it. */
+async function renderFeatureBlocks(
+  { featureBlocks, clock, onError }: NowSources,
+  view: TurnView,
+): Promise<NamedText[]> {
+  const { signal } = view;
+  const texts = featureBlocks.map(async (block) => {
+    try {
+      const deadline = { clock, ms: BLOCK_DEADLINE_MS, what: `The prompt block "${block.name}"`, signal };
+      return { name: block.name, text: (await withDeadline(block.render(view), deadline)) ?? "" };
+    } catch (error) {
+      if (!signal.aborted) onError(error);
+      return { name: block.name, text: "" };
+    }
+  });
+  return Promise.all(texts);
+}
+
+/** The blocks that change from turn to turn. They go last, after everything that a provider can cache. */
+export async function renderNow(
+  sources: NowSources,
+  view: TurnView,
+  { context, activity }: Unstored,
+): Promise<NamedText[]> {
+  const { fill } = sources;
+  const blocks: NamedText[] = [{ name: "time", text: fill("time", { time: sources.localTime(view.now) }) }];
+  if (activity) blocks.push({ name: "activity", text: fill("activity", { activity: escapeText(activity) }) });
+  if (sources.featureBlocks.length > 0) blocks.push(...(await renderFeatureBlocks(sources, view)));
+  if (context) blocks.push({ name: "context", text: fill("context", { context: escapeText(context) }) });
+  const tone = pickTone(sources.tones, sources.random);
+  if (tone) blocks.push({ name: "tone", text: fill("tone", { tone }) });
+  return blocks.filter(({ text }) => text);
+}
+
+const HOW_ADDRESSED: Partial<Record<GateReason, string>> = {
+  at_mention_must_reply: "addressed to you by @mention",
+  direct_mention: "addressed to you by @mention",
+  name_mention: "uses your name",
+  reply_to_bot: "a reply to you",
+  direct_poke: "a poke at you",
+  direct_emoji_like: "a reaction to you",
+};
+
+/** The legal targets, each with how it was aimed at the character. */
+export function describeBatch(batch: readonly { line: Line; verdict: GateVerdict }[]): string {
+  const items = batch.map(({ line, verdict }) => {
+    const how =
+      line.kind === "work"
+        ? "tell them how it went"
+        : verdict.reasons.map((reason) => HOW_ADDRESSED[reason]).find(Boolean);
+    return how ? `${line.seq} (${how})` : String(line.seq);
+  });
+  return `New ids: ${items.join(", ")}.`;
+}
+
+/** The open actions, with the values that differ from one platform to another. */
+export function describeChoices({ actions, capabilities }: DecisionFrame): string {
+  return actions
+    .map((action) => (action === "react" ? `react (${capabilities.reactions?.join(", ")})` : action))
+    .join(", ");
+}

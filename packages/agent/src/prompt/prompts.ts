@@ -1,0 +1,62 @@
+import type {
+  Clock,
+  Feature,
+  Line,
+  LookupName,
+  ModelMessage,
+  Random,
+  RoomKind,
+  TurnView,
+} from "@greenroom/core";
+import type { Persona } from "../character/persona.ts";
+import { localTime } from "./local-time.ts";
+import { renderNow, type Unstored } from "./now.ts";
+import { createSystemPrompts, type Form, type NamedText } from "./system.ts";
+import { createTemplates, type Fill, type PromptOverrides } from "./templates.ts";
+import { createTranscripts } from "./transcript.ts";
+
+/** One character's prompt, in its three parts: what is stable, the history, and what changes every turn. */
+export interface Prompts {
+  readonly fill: Fill;
+  readonly system: ReturnType<typeof createSystemPrompts>;
+  transcript(lines: readonly Line[], form: Form, roomKind: RoomKind): ModelMessage[];
+  now(view: TurnView, unstored: Unstored): Promise<NamedText[]>;
+}
+
+export interface PromptSources {
+  readonly selfId: string;
+  readonly persona: Persona;
+  readonly overrides?: PromptOverrides;
+  readonly features: readonly Feature[];
+  readonly lookups: readonly LookupName[];
+  readonly timeZone?: string;
+  readonly clock: Clock;
+  readonly random: Random;
+  describeWorkers(): string;
+  onError(error: unknown): void;
+}
+
+export function createPrompts(sources: PromptSources): Prompts {
+  const { selfId, persona } = sources;
+  const fill = createTemplates(persona.name, sources.overrides);
+  const time = localTime(sources.timeZone);
+  const blocks = sources.features.flatMap((feature) => feature.blocks ?? []);
+  const transcripts = createTranscripts();
+  const now = {
+    ...sources,
+    fill,
+    localTime: time,
+    tones: persona.tones ?? [],
+    featureBlocks: blocks.filter((block) => "render" in block),
+  };
+  return {
+    fill,
+    system: createSystemPrompts({
+      ...sources,
+      fill,
+      featureBlocks: blocks.filter((block) => "text" in block),
+    }),
+    transcript: (lines, form, roomKind) => transcripts(lines, { selfId, roomKind, form, localTime: time }),
+    now: (view, unstored) => renderNow(now, view, unstored),
+  };
+}

@@ -1,0 +1,116 @@
+import {
+  ACTION_NAMES,
+  type ActionName,
+  availableActions,
+  type Capabilities,
+  declareActions,
+  describeActions,
+  EMOTIONS,
+  GESTURES,
+  type LookupName,
+  type ModelMessage,
+  type RoomKind,
+  type ToolDeclaration,
+} from "@greenroom/core";
+import type { Persona } from "../character/persona.ts";
+import { fingerprint } from "./fingerprint.ts";
+import type { Fill } from "./templates.ts";
+
+/** How the model is asked to answer. `say` is speech alone: the plain protocol, and the replyer of the tools protocol. */
+export type Form = "tags" | "tools" | "say";
+
+export interface NamedText {
+  readonly name: string;
+  readonly text: string;
+}
+
+/** What stays the same from one request of a room to the next. */
+export interface SystemPrompt {
+  readonly blocks: readonly NamedText[];
+  readonly message: ModelMessage;
+  readonly tools?: readonly ToolDeclaration[];
+  readonly hash: string;
+}
+
+export interface SystemSources {
+  readonly persona: Persona;
+  readonly fill: Fill;
+  readonly lookups: readonly LookupName[];
+  readonly featureBlocks: readonly NamedText[];
+  /** Empty for a character without workers. */
+  describeWorkers(): string;
+}
+
+const CUES = { emotions: EMOTIONS.join(", "), gestures: GESTURES.join(", ") };
+
+/** Everything that some turn in such a room could be offered. */
+function actionsOf(
+  roomKind: RoomKind,
+  capabilities: Capabilities,
+  lookups: readonly LookupName[],
+  handoffsLeft: number,
+) {
+  const facts = {
+    roomKind,
+    disposition: "deliberate",
+    capabilities,
+    lookups,
+    lookupsLeft: 1,
+    handoffsLeft,
+  } as const;
+  const offered = new Set<ActionName>([
+    ...availableActions(facts),
+    ...availableActions({ ...facts, unprompted: true }),
+  ]);
+  return ACTION_NAMES.filter((action) => offered.has(action));
+}
+
+function build(
+  sources: SystemSources,
+  form: Form,
+  roomKind: RoomKind,
+  capabilities: Capabilities,
+): SystemPrompt {
+  const { persona, fill } = sources;
+  const workers = sources.describeWorkers();
+  const actions = actionsOf(roomKind, capabilities, sources.lookups, workers ? 1 : 0);
+  const aliases = persona.aliases?.length ? `You are also called ${persona.aliases.join(", ")}. ` : "";
+  const block = (...[name, values]: Parameters<Fill>): NamedText => ({ name, text: fill(name, values) });
+
+  const blocks = [
+    block("identity", { description: aliases + (persona.description ?? "") }),
+    ...sources.featureBlocks,
+    block(roomKind === "group" ? "group" : "direct"),
+    block("reading"),
+    ...(form === "tools" ? [] : [block("voice", { style: persona.style ?? "" })]),
+    block("conduct"),
+    ...(workers ? [block("workers", { workers: form === "say" ? "" : workers })] : []),
+    block(form, form === "tags" ? { ...CUES, actions: describeActions(actions) } : CUES),
+    ...(capabilities.stickers && form === "tags" ? [block("stickers")] : []),
+  ].filter(({ text }) => text);
+
+  const content = blocks.map(({ text }) => text).join("\n\n");
+  const tools = form === "tools" ? declareActions(actions) : undefined;
+  return {
+    blocks,
+    message: { role: "system", content },
+    tools,
+    hash: fingerprint(content + (tools ? JSON.stringify(tools) : "")),
+  };
+}
+
+/** Builds each variant once, and again only if the workers change. */
+export function createSystemPrompts(sources: SystemSources) {
+  const built = new Map<string, SystemPrompt>();
+  let workers = "";
+  return (form: Form, roomKind: RoomKind, capabilities: Capabilities): SystemPrompt => {
+    const current = sources.describeWorkers();
+    if (current !== workers) built.clear();
+    workers = current;
+
+    const key = `${form} ${roomKind} ${JSON.stringify(capabilities)}`;
+    const prompt = built.get(key) ?? build(sources, form, roomKind, capabilities);
+    built.set(key, prompt);
+    return prompt;
+  };
+}

@@ -1,0 +1,33 @@
+import type { HearOptions, Line, OpenRequest, RoomRef, RunReport } from "@greenroom/core";
+
+/** A line on its way into a room's log. */
+export interface Arrival extends Pick<HearOptions, "respond" | "context" | "data"> {
+  /** Absent when the room must exist already. */
+  readonly room?: RoomRef;
+  readonly line: Omit<Line, "seq">;
+  /** The name of the channel that it came from. */
+  readonly channel?: string;
+  /** No host code awaits it, so a failure must be told some other way. True of whatever comes from a channel. */
+  readonly unattended?: boolean;
+  readonly voice?: boolean;
+  /** On a work report: the run is suspended again, and asks this. */
+  readonly request?: OpenRequest;
+  /** Undoes what was saved for it, should it not be stored. */
+  readonly discard?: () => Promise<unknown>;
+}
+
+/** Ids of lines that the runtime writes. No message may claim one, or it could get a report dropped as a repeat. */
+export const RESERVED_ID_PREFIX = "greenroom:";
+
+export const workLine = (
+  { runId, revision, text, requester, messageId, citations, artifacts }: RunReport,
+  at: number,
+): Omit<Line, "seq"> => ({
+  id: `${RESERVED_ID_PREFIX}${runId}#${revision}`,
+  at,
+  kind: "work",
+  text,
+  request: { from: requester, messageId },
+  ...(citations.length > 0 && { citations }),
+  ...(artifacts.length > 0 && { attachments: artifacts }),
+});

@@ -1,0 +1,179 @@
+import { GreenroomError, type Line, sleep } from "@greenroom/core";
+import { errorInfo } from "../events.ts";
+import { settledAt } from "./batch.ts";
+import { Outbox } from "./outbox.ts";
+import type { RoomDraft } from "./room-draft.ts";
+import type { RoomParts } from "./room-parts.ts";
+import { type RoomState, turnDueAt } from "./room-state.ts";
+import { RoomTurn, type StopCause } from "./room-turn.ts";
+
+const FOLLOW_POLL_MS = 200;
+const ACTIVITY_MS = 10 * 60_000;
+
+/** Shutdown comes in two steps, so that work with side effects gets longer to finish than talk does. */
+export interface Shutdown {
+  /** No new turn begins, and typing delays are skipped. */
+  readonly hurry: AbortSignal;
+  /** Everything stops. */
+  readonly halt: AbortSignal;
+}
+
+/** Works through one room under its lease: deliveries first, then one turn at a time. */
+export class Driver {
+  /** When someone with a pending line was last seen typing. */
+  typingAt = 0;
+  activity: { text: string; at: number } | undefined;
+  readonly #parts: RoomParts;
+  readonly #shutdown: Shutdown;
+  readonly #outbox: Outbox;
+  #driving: Promise<void> | undefined;
+  #turn: RoomTurn | undefined;
+  #restarted = false;
+  #pause: AbortController | undefined;
+  #held: Promise<unknown> | undefined;
+  /** The room's open turn has runs that the next holder must recover. */
+  #leftWork = false;
+
+  constructor(parts: RoomParts, shutdown: Shutdown) {
+    this.#parts = parts;
+    this.#shutdown = shutdown;
+    this.#outbox = new Outbox(parts.log, parts.lease, parts.services);
+  }
+
+  /** Resolves once there is nothing left for this process to do in the room. */
+  get driving(): Promise<void> | undefined {
+    return this.#driving;
+  }
+
+  /** Something changed. */
+  wake(): void {
+    this.#pause?.abort();
+    this.#driving ??= this.#drive();
+  }
+
+  /** More was said. If the character has not begun to answer, it starts over, once, with all of it in view. */
+  reconsider(line: Line): void {
+    const substantial = line.kind === "message" && (line.text.trim() !== "" || line.attachments?.length);
+    if (
+      !substantial ||
+      this.#restarted ||
+      !this.#turn?.restartable ||
+      this.#parts.log.state?.room.kind === "desktop"
+    )
+      return;
+    this.#restarted = true;
+    this.#turn.stop("restart");
+  }
+
+  /** Stops the running turn if it answers one of these lines. True if it had gone too far to be begun afresh. */
+  stopFor(seqs: readonly number[], cause: StopCause): boolean {
+    const turn = this.#turn;
+    if (!turn || !seqs.some((seq) => turn.answers(seq))) return false;
+    turn.stop(cause);
+    return !turn.restartable;
+  }
+
+  /** Begins no turn until a change to the pending lines has been committed. */
+  async holdFor(change: Promise<unknown>): Promise<void> {
+    this.#held = change;
+    try {
+      await change;
+    } finally {
+      if (this.#held === change) this.#held = undefined;
+    }
+  }
+
+  onShutdown(): void {
+    if (this.#shutdown.halt.aborted || !this.#turn?.working) this.#turn?.stop("close");
+    this.#pause?.abort();
+  }
+
+  async #drive(): Promise<void> {
+    const { lease, callers, services } = this.#parts;
+    const stopRenewing = lease.keepAlive(
+      () => this.#turn?.fence !== lease.fence && this.#turn?.stop("lease"),
+    );
+    // Lets the commit that woke us finish announcing its lines.
+    await undefined;
+    for (let step = this.#nextStep(); step; step = this.#nextStep()) {
+      try {
+        if ((await step()) === "elsewhere") break;
+      } catch (error) {
+        if (error instanceof GreenroomError && error.code === "lease_lost") {
+          callers.failStreamed();
+          continue;
+        }
+        lease.disown();
+        if (!callers.waiting) services.events.failed(error);
+        callers.abandon({ status: "failed", error: errorInfo(error) });
+        break;
+      }
+    }
+    stopRenewing();
+    if (this.#shutdown.hurry.aborted) callers.abandon({ status: "interrupted", text: "" });
+    this.#driving = undefined;
+  }
+
+  #nextStep(): (() => Promise<unknown>) | undefined {
+    const { log, lease, callers, services } = this.#parts;
+    const { state } = log;
+    if (!state) return undefined;
+    if (this.#held) return () => Promise.resolve(this.#held);
+    if (callers.behind) return () => callers.catchUp();
+
+    const { hurry, halt } = this.#shutdown;
+    const now = services.clock.now();
+    const hasSends = !halt.aborted && this.#outbox.hasWork(state);
+    const hasTurn = !hurry.aborted && (turnDueAt(state) ?? Number.POSITIVE_INFINITY) <= now;
+    const { fence } = lease;
+    if (fence === undefined) {
+      const leftOver = state.lease !== undefined && state.lease.expiresAt <= now;
+      return !hurry.aborted && (hasSends || hasTurn || leftOver) ? () => this.#acquire() : undefined;
+    }
+    if (hasSends) return () => this.#outbox.sendNext(state, fence, this.#shutdown);
+    if (!hasTurn) return () => this.#release(state, fence);
+    const settling = settledAt(state, this.typingAt) - now;
+    return settling > 0 ? () => this.#rest(settling) : () => this.#takeTurn(state, fence);
+  }
+
+  /** While another process holds the room, we watch it only for the sake of our callers. */
+  async #acquire(): Promise<"elsewhere" | undefined> {
+    const { log, lease, callers } = this.#parts;
+    if (await lease.take()) return undefined;
+    if (!callers.waiting) return "elsewhere";
+    await this.#rest(FOLLOW_POLL_MS);
+    await log.refresh();
+  }
+
+  async #takeTurn(state: RoomState, fence: number): Promise<void> {
+    const { activity } = this;
+    const current = activity && this.#parts.services.clock.now() - activity.at < ACTIVITY_MS;
+    const turn = new RoomTurn(this.#parts, state, fence);
+    this.#turn = turn;
+    try {
+      const concluded = await turn.run(current ? activity.text : undefined);
+      if (concluded) this.#restarted = false;
+      this.#leftWork = !concluded && turn.working;
+      if (!concluded && this.#parts.lease.fence !== fence) this.#parts.callers.failStreamed();
+    } finally {
+      this.#turn = undefined;
+    }
+  }
+
+  #release(seen: RoomState, fence: number): Promise<void> {
+    const release = (draft: RoomDraft) => {
+      const { state } = draft;
+      this.#parts.lease.assert(draft, fence);
+      if (state.head !== seen.head && !this.#shutdown.hurry.aborted) return;
+      state.lease = undefined;
+      if (this.#leftWork) state.begun = true;
+    };
+    return this.#parts.log.update(release, { sync: this.#leftWork });
+  }
+
+  async #rest(ms: number): Promise<void> {
+    this.#pause = new AbortController();
+    await sleep(this.#parts.services.clock, ms, this.#pause.signal);
+    this.#pause = undefined;
+  }
+}

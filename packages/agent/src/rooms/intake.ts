@@ -1,0 +1,105 @@
+import type { RoomRef } from "@greenroom/core";
+import { errorInfo } from "../events.ts";
+import { type Admission, admit } from "./admit.ts";
+import type { Arrival } from "./arrival.ts";
+import type { RoomDraft } from "./room-draft.ts";
+import type { RoomLease } from "./room-lease.ts";
+import type { RoomLog } from "./room-log.ts";
+import type { RoomServices } from "./room-services.ts";
+import { turnDueAt } from "./room-state.ts";
+import type { TurnStream } from "./turn-stream.ts";
+
+export interface Submission {
+  readonly arrival: Arrival;
+  readonly stream: TurnStream;
+}
+
+/** Still going through a hook, or having its attachments saved. Resolves to nothing if it was refused there. */
+export type Preparation = Promise<Submission | undefined>;
+
+const MOST_IN_ONE_COMMIT = 200;
+
+/** Stores a room's arrivals in the order of the calls. Those that pile up during a commit share the next one. */
+export class Intake {
+  readonly #log: RoomLog;
+  readonly #lease: RoomLease;
+  readonly #services: RoomServices;
+  readonly #onAdmitted: (submission: Submission, admission: Admission) => void;
+  readonly #waiting: (Submission | Preparation)[] = [];
+  #draining: Promise<void> | undefined;
+
+  constructor(
+    log: RoomLog,
+    lease: RoomLease,
+    services: RoomServices,
+    onAdmitted: (submission: Submission, admission: Admission) => void,
+  ) {
+    this.#log = log;
+    this.#lease = lease;
+    this.#services = services;
+    this.#onAdmitted = onAdmitted;
+  }
+
+  /** Resolves once everything submitted is stored or refused. */
+  get draining(): Promise<void> | undefined {
+    return this.#draining;
+  }
+
+  submit(submission: Submission | Preparation): void {
+    this.#waiting.push(submission);
+    this.#draining ??= this.#drain();
+  }
+
+  async #drain(): Promise<void> {
+    do {
+      const ready: Submission[] = [];
+      for (const next of this.#waiting.splice(0, MOST_IN_ONE_COMMIT)) {
+        const submission = await next;
+        if (submission) ready.push(submission);
+      }
+      if (ready.length > 0) await this.#store(ready);
+    } while (this.#waiting.length > 0);
+    this.#draining = undefined;
+  }
+
+  async #store(submissions: readonly Submission[]): Promise<void> {
+    const named = submissions.find(({ arrival }) => arrival.room)?.arrival.room;
+    try {
+      await this.#log.update((draft) => this.#draft(draft, submissions), {
+        create: named && withoutBlanks(named),
+        onCommitted: (admissions) => {
+          for (const [submission, admission] of admissions) this.#onAdmitted(submission, admission);
+        },
+      });
+    } catch (error) {
+      const outcome = { status: "failed", error: errorInfo(error) } as const;
+      for (const submission of submissions) this.#onAdmitted(submission, { outcome });
+    }
+  }
+
+  async #draft(draft: RoomDraft, submissions: readonly Submission[]): Promise<[Submission, Admission][]> {
+    // A repeated id is rare, so the log is searched for one only after a commit has failed.
+    const wanted = submissions.flatMap(({ arrival: { line } }) => [
+      ...(draft.retried ? [line.id] : []),
+      ...(line.replyTo ? [line.replyTo.id] : []),
+    ]);
+    const uncached = wanted.filter((id) => !draft.lines.some((line) => line.id === id));
+    const older = uncached.length > 0 ? await this.#log.byId(uncached) : [];
+
+    const admissions = submissions.map((submission): [Submission, Admission] => [
+      submission,
+      admit(draft, submission.arrival, older, this.#services),
+    ]);
+    // Taking the lease here spares the turn a commit of its own.
+    const gotWork = admissions.some(([, admission]) => "pending" in admission && admission.line);
+    if (gotWork && !draft.state.lease && turnDueAt(draft.state) === 0) this.#lease.grant(draft);
+    return admissions;
+  }
+}
+
+const withoutBlanks = ({ id, kind, space, isolated }: RoomRef): RoomRef => ({
+  id,
+  kind,
+  ...(space && { space }),
+  ...(isolated && { isolated }),
+});

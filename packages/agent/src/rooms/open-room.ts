@@ -1,0 +1,138 @@
+import { clip, GATE_WINDOW, LIMITS, type Outcome } from "@greenroom/core";
+import type { Admission } from "./admit.ts";
+import { Callers } from "./callers.ts";
+import { Driver, type Shutdown } from "./driver.ts";
+import { type Erasure, eraseLines, finishErasure } from "./erasure.ts";
+import { Intake, type Submission } from "./intake.ts";
+import { recordOutsideTurn } from "./outside-turn.ts";
+import { RoomLease } from "./room-lease.ts";
+import { RoomLog } from "./room-log.ts";
+import type { RoomParts } from "./room-parts.ts";
+import type { RoomServices } from "./room-services.ts";
+import { eraseInDraft } from "./tombstone.ts";
+import { closePending } from "./turn-records.ts";
+import type { TurnStream } from "./turn-stream.ts";
+
+const WITHDRAWN: Outcome = { status: "interrupted", text: "" };
+
+/** Runs work on this room later, when it may have been closed and must be opened again. */
+type Reopen = (work: (room: OpenRoom) => Promise<void>) => Promise<void>;
+
+/** One room, as this process has it open: what comes in, who awaits it, and the driver that answers it. */
+export class OpenRoom implements RoomParts {
+  readonly services: RoomServices;
+  readonly log: RoomLog;
+  readonly lease: RoomLease;
+  readonly callers: Callers;
+  readonly intake: Intake;
+  readonly driver: Driver;
+  readonly #reopen: Reopen;
+
+  constructor(roomId: string, services: RoomServices, shutdown: Shutdown, reopen: Reopen) {
+    const { store, self, clock, events, window } = services;
+    this.services = services;
+    this.log = new RoomLog(roomId, {
+      store,
+      characterId: self.id,
+      recentLines: Math.max(GATE_WINDOW, 2 * window.messages),
+      now: () => clock.now(),
+      onStored: (room, lines) => events.emit("lines.stored", { room, lines }),
+    });
+    this.lease = new RoomLease(this.log, services);
+    this.callers = new Callers(this.log, services);
+    this.driver = new Driver(this, shutdown);
+    this.intake = new Intake(this.log, this.lease, services, (submission, admission) =>
+      this.#onAdmitted(submission, admission),
+    );
+    this.#reopen = reopen;
+  }
+
+  /** Resolves once this process has nothing more to do in the room. */
+  async settled(): Promise<void> {
+    while (this.intake.draining || this.driver.driving) await (this.intake.draining ?? this.driver.driving);
+  }
+
+  /** Takes up whatever the store says is unfinished. */
+  async recover(): Promise<void> {
+    await this.log.refresh();
+    this.driver.wake();
+    await finishErasure(this);
+    await this.settled();
+  }
+
+  erase(erasure: Erasure): Promise<number> {
+    return eraseLines(this, erasure, (seqs) => this.driver.stopFor(seqs, "erasure"));
+  }
+
+  /** Has the caller await a pending line. */
+  attend(
+    seq: number,
+    stream: TurnStream,
+    { attended = true, context }: { attended?: boolean; context?: string },
+  ): void {
+    const reopen = this.#reopen;
+    this.callers.add({ seq, stream, attended }, context);
+    stream.onInterrupt = (heard) => reopen((room) => room.#interrupt(seq, stream, heard));
+    if (stream.interrupted) this.#withdraw(seq, stream).catch(this.services.events.failed);
+    this.driver.wake();
+  }
+
+  #onAdmitted({ arrival, stream }: Submission, admission: Admission): void {
+    const { line, verdict } = admission;
+    const { state } = this.log;
+    if (line) stream.accept(true);
+    else arrival.discard?.().catch(this.services.events.failed);
+
+    if ("pending" in admission) {
+      stream.accept(false);
+      if (line) this.driver.reconsider(line);
+      this.attend(admission.pending, stream, {
+        attended: !arrival.channel && !arrival.unattended,
+        context: arrival.context,
+      });
+      return;
+    }
+    const event =
+      line &&
+      verdict &&
+      recordOutsideTurn(this.log, this.services, line, { status: "gate_dropped", verdict });
+    if (verdict) stream.push({ type: "gate", verdict });
+    if (event) stream.push({ type: "action", event });
+    stream.end(admission.outcome);
+    if (line && state && arrival.request)
+      this.services.events.emit("request.opened", { room: state.room, request: arrival.request });
+    if (line && state && state.pending.length + state.outbox.length > 0) this.driver.wake();
+  }
+
+  async #interrupt(seq: number, stream: TurnStream, heard: string | undefined): Promise<void> {
+    if (!stream.ended) await this.#withdraw(seq, stream);
+    await stream.outcome;
+    if (heard !== undefined && stream.messageId) await this.#keepOnly(stream.messageId, heard);
+  }
+
+  /** Takes the caller's line out of the running or coming turn. The rest of its batch is still answered. */
+  async #withdraw(seq: number, stream: TurnStream): Promise<void> {
+    if (this.driver.stopFor([seq], "interrupt")) return;
+    const withdrawn = this.log.update(
+      (draft) => {
+        const pending = !stream.ended && draft.state.pending.some((entry) => entry.seq === seq);
+        if (pending) closePending(draft, [seq], WITHDRAWN, this.services.clock.now());
+        return pending;
+      },
+      { onCommitted: (pending) => pending && this.callers.settle([seq], WITHDRAWN) },
+    );
+    await this.driver.holdFor(withdrawn);
+  }
+
+  /** History keeps what the listener got, and deliveries that have not gone out are dropped. */
+  async #keepOnly(messageId: string, heard: string): Promise<void> {
+    const text = clip(heard.trim().toWellFormed(), LIMITS.replyLength);
+    await this.log.update(async (draft) => {
+      const [line] = await this.log.byId([messageId]);
+      if (line?.kind !== "message" || line.erased || text === line.text) return;
+      draft.state.outbox = draft.state.outbox.filter(({ seq }) => seq !== line.seq);
+      if (text) draft.replace({ ...line, text, interrupted: true });
+      else eraseInDraft(draft, [line], this.services.clock.now());
+    });
+  }
+}

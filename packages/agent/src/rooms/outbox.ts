@@ -1,0 +1,189 @@
+import {
+  type Channel,
+  type DeliveryContent,
+  GreenroomError,
+  type Line,
+  sleep,
+  toError,
+} from "@greenroom/core";
+import { withDeadline } from "../deadline.ts";
+import { recordFailure } from "./failures.ts";
+import { recordOutsideTurn } from "./outside-turn.ts";
+import type { RoomDraft } from "./room-draft.ts";
+import type { RoomLease } from "./room-lease.ts";
+import type { RoomLog } from "./room-log.ts";
+import type { RoomServices } from "./room-services.ts";
+import type { OutboxEntry, RoomState } from "./room-state.ts";
+
+/** A group has moved on by then. */
+export const STALE_MS = 10 * 60_000;
+const PRIVATE_STALE_MS = 24 * 3_600_000;
+const SEND_TIMEOUT_MS = 30_000;
+const MOST_SENDS = 3;
+const RESEND_DELAY_MS = 1_000;
+
+/** Queues what a line sends to the room's channel, in the commit that stores the line. */
+export function enqueue(
+  { state }: RoomDraft,
+  { seq, id }: Line,
+  sends: readonly { content: DeliveryContent; delayMs?: number }[],
+  queuedAt: number,
+): void {
+  if (!state.channel) return;
+  const entries = sends.map(({ content, delayMs = 0 }, part) => ({
+    key: `${state.uid}-${seq}-${part}`,
+    seq,
+    messageId: id,
+    content,
+    delayMs,
+    queuedAt,
+    sends: 0,
+  }));
+  state.outbox = [...state.outbox, ...entries];
+}
+
+function hasExpired({ room }: RoomState, { content, queuedAt }: OutboxEntry, now: number): boolean {
+  if (content.type === "request") return now >= content.request.expiresAt;
+  return now - queuedAt > (room.kind === "group" ? STALE_MS : PRIVATE_STALE_MS);
+}
+
+type SendResult = { messageId?: string } | { status: "failed" | "unknown"; error: GreenroomError };
+
+const gaveUp = (status: "failed" | "unknown", message: string): SendResult => ({
+  status,
+  error: new GreenroomError("delivery_failed", { message, hint: "Check the channel's connection." }),
+});
+
+/** Sends a room's deliveries in order. One whose result is unknown is sent again only if the platform deduplicates. */
+export class Outbox {
+  readonly #log: RoomLog;
+  readonly #lease: RoomLease;
+  readonly #services: RoomServices;
+
+  constructor(log: RoomLog, lease: RoomLease, services: RoomServices) {
+    this.#log = log;
+    this.#lease = lease;
+    this.#services = services;
+  }
+
+  /** Entries for a channel that is not connected here are left to a process that has it, until they expire. */
+  hasWork(state: RoomState): boolean {
+    const [entry] = state.outbox;
+    if (!entry) return false;
+    return (
+      this.#services.channels.has(state.channel ?? "") || hasExpired(state, entry, this.#services.clock.now())
+    );
+  }
+
+  /** `hurry` skips the typing delay, and `halt` gives up on the send. */
+  async sendNext(
+    state: RoomState,
+    fence: number,
+    signals: { hurry: AbortSignal; halt: AbortSignal },
+  ): Promise<void> {
+    const { clock, channels } = this.#services;
+    const [entry] = state.outbox;
+    const channel = channels.get(state.channel ?? "");
+    if (!entry) return;
+    if (entry.sends >= (channel?.deduplicates ? MOST_SENDS : 1)) {
+      return this.#close(
+        entry,
+        fence,
+        gaveUp("unknown", "A send was begun, and its result was never learned."),
+      );
+    }
+    if (!channel || hasExpired(state, entry, clock.now())) {
+      return this.#close(
+        entry,
+        fence,
+        gaveUp("failed", "The channel was away for so long that the delivery went stale."),
+      );
+    }
+
+    await sleep(clock, entry.sends > 0 ? RESEND_DELAY_MS : entry.delayMs, signals.hurry);
+    if (channels.get(channel.name) !== channel || !(await this.#countSend(entry, fence))) return;
+    const result = await this.#send(channel, state, entry, signals.halt);
+    const again =
+      "status" in result &&
+      result.status === "unknown" &&
+      channel.deduplicates &&
+      entry.sends + 1 < MOST_SENDS;
+    if (!again) await this.#close(entry, fence, result);
+  }
+
+  /** False if the entry was erased during its delay. */
+  #countSend(entry: OutboxEntry, fence: number): Promise<boolean> {
+    return this.#log.update((draft) => {
+      this.#lease.assert(draft, fence);
+      const { outbox } = draft.state;
+      if (outbox[0]?.key !== entry.key) return false;
+      draft.state.outbox = outbox.with(0, { ...entry, sends: entry.sends + 1 });
+      return true;
+    });
+  }
+
+  async #send(
+    channel: Channel,
+    { room }: RoomState,
+    { content, key }: OutboxEntry,
+    halt: AbortSignal,
+  ): Promise<SendResult> {
+    const { clock } = this.#services;
+    const sending = new AbortController();
+    try {
+      const deadline = {
+        clock,
+        ms: channel.sendTimeoutMs ?? SEND_TIMEOUT_MS,
+        what: "The channel's send",
+        signal: halt,
+      };
+      const receipt = await withDeadline(
+        channel.send({ ...content, key, room }, { signal: sending.signal }),
+        deadline,
+      );
+      return { messageId: receipt?.messageId };
+    } catch (thrown) {
+      sending.abort(thrown);
+      const refused = thrown instanceof GreenroomError && thrown.code === "delivery_failed";
+      return {
+        status: refused ? "failed" : "unknown",
+        error: toError(thrown, "delivery_failed", "Check the channel's connection."),
+      };
+    }
+  }
+
+  async #close(entry: OutboxEntry, fence: number, result: SendResult): Promise<void> {
+    const { self, clock, events } = this.#services;
+    const { messageId, seq } = entry;
+    const close = async (draft: RoomDraft) => {
+      this.#lease.assert(draft, fence);
+      const { state } = draft;
+      state.outbox = state.outbox.filter(({ key }) => key !== entry.key);
+      if ("status" in result) {
+        const failure = {
+          status: result.status,
+          roomId: state.room.id,
+          messageIds: [messageId],
+          code: result.error.code,
+          at: clock.now(),
+        };
+        draft.writes.push(recordFailure(self.id, failure));
+      } else if (result.messageId) {
+        const [line] = await this.#log.bySeq([seq]);
+        if (line) draft.replace({ ...line, sentAs: [...(line.sentAs ?? []), result.messageId] });
+      }
+      return state;
+    };
+    const { room } = await this.#log.update(close, { sync: false });
+    if (!("status" in result)) return;
+
+    const error = result.error.toJSON();
+    events.alert("delivery.failed", { room, messageId, status: result.status, error });
+    recordOutsideTurn(
+      this.#log,
+      this.#services,
+      { seq, id: messageId },
+      { status: "delivery_failed", detail: error.message },
+    );
+  }
+}

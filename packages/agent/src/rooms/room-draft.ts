@@ -1,0 +1,59 @@
+import { type Line, tokenize, type Write } from "@greenroom/core";
+import type { RoomState } from "./room-state.ts";
+
+/** Lines are indexed in batches, which costs a store far less than one at a time. A search indexes the rest first. */
+const INDEX_BATCH = 32;
+
+const isSearchable = (line: Line) => !line.erased && (line.kind === "message" || line.kind === "notice");
+
+/** A change to one room, being put together. It is committed whole or not at all. */
+export class RoomDraft {
+  readonly state: RoomState;
+  /** The room's recent lines, with this draft's changes and without erased ones. */
+  readonly lines: Line[];
+  readonly appended: Line[] = [];
+  /** Other writes for the same commit. */
+  readonly writes: Write[] = [];
+  /** An earlier draft of this change met a conflict, perhaps over a message id that the log already has. */
+  readonly retried: boolean;
+  readonly #log: string;
+
+  constructor(state: RoomState, lines: readonly Line[], log: string, retried: boolean) {
+    this.state = { ...state };
+    this.lines = [...lines];
+    this.retried = retried;
+    this.#log = log;
+  }
+
+  append(content: Omit<Line, "seq">): Line {
+    const line = { seq: ++this.state.head, ...content };
+    this.lines.push(line);
+    this.appended.push(line);
+    this.writes.push({ op: "append", log: this.#log, seq: line.seq, id: line.id, value: line });
+    if (this.state.head - this.state.indexed >= INDEX_BATCH) this.index();
+    return line;
+  }
+
+  replace(line: Line): void {
+    const position = this.lines.findIndex(({ seq }) => seq === line.seq);
+    if (position >= 0) this.lines.splice(position, 1, ...(line.erased ? [] : [line]));
+    this.state.edits++;
+    this.writes.push({ op: "replace", log: this.#log, seq: line.seq, value: line });
+    if (line.seq > this.state.indexed) return;
+    this.writes.push(
+      isSearchable(line) ? this.#indexWrite(line) : { op: "unindex", index: this.#log, id: String(line.seq) },
+    );
+  }
+
+  /** Brings the text index up to the last line. */
+  index(): void {
+    for (const line of this.lines) {
+      if (line.seq > this.state.indexed && isSearchable(line)) this.writes.push(this.#indexWrite(line));
+    }
+    this.state.indexed = this.state.head;
+  }
+
+  #indexWrite({ seq, text }: Line): Write {
+    return { op: "index", index: this.#log, id: String(seq), terms: tokenize(text) };
+  }
+}

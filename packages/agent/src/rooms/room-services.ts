@@ -1,0 +1,18 @@
+import type { Channel, Clock, Eraser, GateSettings, OpenRequest, Store } from "@greenroom/core";
+import type { Events } from "../events.ts";
+import type { WindowSize } from "../prompt/window.ts";
+import type { TurnServices } from "../turn/run-turn.ts";
+
+/** What every room of one character shares. */
+export interface RoomServices {
+  readonly self: { readonly id: string; readonly name: string; readonly names: readonly string[] };
+  readonly store: Store;
+  readonly clock: Clock;
+  readonly events: Events;
+  readonly gate: GateSettings;
+  readonly window: WindowSize;
+  readonly channels: ReadonlyMap<string, Channel>;
+  readonly erasers: readonly Eraser[];
+  readonly turn: TurnServices;
+  findRequest(requestId: string): Promise<OpenRequest | undefined>;
+}

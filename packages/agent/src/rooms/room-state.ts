@@ -1,0 +1,132 @@
+import {
+  type DeliveryContent,
+  defineCollection,
+  type GateVerdict,
+  type Json,
+  type Lease,
+  type Room,
+  storeKey,
+} from "@greenroom/core";
+
+/** A stored line that has passed the gate and awaits its turn. */
+export interface Pending {
+  readonly seq: number;
+  readonly verdict: GateVerdict;
+  readonly heardAt: number;
+  /** When it arrived, if it may be part of a burst from a channel. */
+  readonly settles?: number;
+  /** Its sender has certainly finished, so the character may not `wait` for more. */
+  readonly complete?: true;
+  readonly data?: Json;
+  /** The reply that this turn's reply takes the place of. */
+  readonly replaces?: number;
+}
+
+export interface OutboxEntry {
+  readonly key: string;
+  /** The line that it delivers. */
+  readonly seq: number;
+  readonly messageId: string;
+  readonly content: DeliveryContent;
+  readonly delayMs: number;
+  readonly queuedAt: number;
+  /** Counted before each send, so that after a crash a send of unknown result is recognised. */
+  readonly sends: number;
+}
+
+/**
+ * All that is known of a room besides its log. Every commit to the room is conditional on this record's
+ * version, which orders the log, fences the lease and tells a process that its cached copy is stale.
+ */
+export interface RoomState {
+  characterId: string;
+  room: Room;
+  /** Unique across stores and scopes. Turn and run ids begin with it. */
+  uid: string;
+  createdAt: number;
+  /** The channel that its replies go out on. */
+  channel?: string;
+  /** Someone has spoken, so a room with no `person` by now never gets one. */
+  peopled?: true;
+
+  /** The last line's sequence number. */
+  head: number;
+  /** Lines up to here are in the text index. */
+  indexed: number;
+  /** Counts changes to existing lines. */
+  edits: number;
+  /** Where prompts begin. */
+  windowStart: number;
+  silentAt?: number;
+  admittedAt?: number;
+
+  pending: readonly Pending[];
+  /** The number of the turn that is open, or comes next. */
+  turn: number;
+  /** How often that turn was begun by a holder that then died or failed. */
+  failures: number;
+  /** That turn was begun before, so it may have runs to recover. */
+  begun?: true;
+  /** The last turn record's sequence number. */
+  recorded: number;
+  /** The batch chose to wait: for the next message, or in a direct room until this time. */
+  waiting?: { readonly until?: number };
+  waited?: true;
+
+  outbox: readonly OutboxEntry[];
+  /** Erased messages whose derived records may still exist. */
+  erasing: readonly string[];
+  lease?: Lease;
+  fence: number;
+}
+
+export const newRoomState = (characterId: string, room: Room, createdAt: number): RoomState => ({
+  characterId,
+  room,
+  uid: crypto.randomUUID().replaceAll("-", "").slice(-16),
+  createdAt,
+  head: 0,
+  indexed: 0,
+  edits: 0,
+  windowStart: 0,
+  pending: [],
+  turn: 1,
+  failures: 0,
+  recorded: 0,
+  outbox: [],
+  erasing: [],
+  fence: 0,
+});
+
+/** When the pending lines can have their turn. Undefined if there are none, or they wait for another message. */
+export function turnDueAt({ pending, waiting }: RoomState): number | undefined {
+  if (pending.length === 0) return undefined;
+  return waiting ? waiting.until : 0;
+}
+
+/** When some process should look at the room, should its holder not have finished by then. */
+function dueAt(state: RoomState): number | undefined {
+  if (state.lease) return state.lease.expiresAt;
+  return state.outbox.length > 0 || state.erasing.length > 0 ? 0 : turnDueAt(state);
+}
+
+export const roomKeys = {
+  id: (characterId: string, roomId: string) => storeKey(characterId, roomId),
+  all: (characterId: string) => storeKey("all", characterId),
+  due: (characterId: string) => storeKey("due", characterId),
+  /** Names both the log and its text index. */
+  lines: (characterId: string, roomId: string) => storeKey("lines", characterId, roomId),
+  turns: (characterId: string, roomId: string) => storeKey("turns", characterId, roomId),
+};
+
+export const roomStates = defineCollection<RoomState>("rooms", (state) => {
+  const due = dueAt(state);
+  const listed = { key: roomKeys.all(state.characterId), order: state.createdAt };
+  return due === undefined ? [listed] : [listed, { key: roomKeys.due(state.characterId), order: due }];
+});
+
+/** Which rooms each person has spoken in, so that forgetting them need not read every log. */
+export const speakers = defineCollection<{ characterId: string; personId: string; roomId: string }>(
+  "speakers",
+  ({ characterId, personId }) => [{ key: storeKey(characterId, personId), order: 0 }],
+);

@@ -1,0 +1,46 @@
+import type { Capabilities } from "@greenroom/core";
+import { selectWindow } from "../prompt/window.ts";
+import type { TurnInput } from "../turn/turn-state.ts";
+import { type Batch, mergeVerdicts } from "./batch.ts";
+import type { RoomLog } from "./room-log.ts";
+import type { RoomServices } from "./room-services.ts";
+import type { RoomState } from "./room-state.ts";
+
+const NO_CAPABILITIES: Capabilities = {};
+
+export const turnIdOf = ({ uid, turn }: RoomState): string => `${uid}-${turn}`;
+
+type FromRoom = Omit<TurnInput, "recovered" | "signal" | "emit" | "context" | "activity">;
+
+/** What a turn on this batch gets to see, and where the room's window starts after it. */
+export function frameTurn(
+  state: RoomState,
+  recent: RoomLog["lines"],
+  batch: Batch,
+  services: RoomServices,
+): FromRoom & { windowStart: number } {
+  // Lines that wait for a later turn are hidden from this one, or they would be answered twice.
+  const later = state.pending.find(({ seq }) => seq > (batch.at(-1)?.seq ?? 0));
+  const watermark = later ? later.seq - 1 : state.head;
+  const shown = recent.filter(({ seq }) => !batch.some(({ replaces }) => replaces === seq));
+  const window = selectWindow(shown, {
+    batch: batch.map(({ line }) => line),
+    watermark,
+    start: state.windowStart,
+    size: services.window,
+  });
+  const channel = services.channels.get(state.channel ?? "");
+  return {
+    turnId: turnIdOf(state),
+    room: state.room,
+    verdict: mergeVerdicts(batch),
+    batch,
+    history: window.lines,
+    windowStart: window.start,
+    watermark,
+    now: services.clock.now(),
+    waited: Boolean(state.waited || batch.at(-1)?.complete),
+    capabilities: channel?.capabilities ?? NO_CAPABILITIES,
+    hold: state.channel !== undefined && !channel?.streams,
+  };
+}

@@ -1,0 +1,81 @@
+import type { Outcome, Turn, TurnEvent } from "@greenroom/core";
+
+type Interrupt = (heard: string | undefined) => Promise<void>;
+
+/** The `Turn` that a caller holds. The room pushes into it synchronously, so nothing waits for a slow reader. */
+export class TurnStream implements Turn {
+  readonly accepted: Promise<boolean>;
+  readonly outcome: Promise<Outcome>;
+  /** Set once the caller has asked for it to stop. */
+  interrupted = false;
+  /** How the turn ended, once it has. */
+  ended: Outcome | undefined;
+  /** The character's line that the turn left in history. */
+  messageId: string | undefined;
+  onInterrupt: Interrupt | undefined;
+  readonly accept: (stored: boolean) => void;
+  readonly #resolve: (outcome: Outcome) => void;
+  readonly #events: TurnEvent[] = [];
+  #readers: (() => void)[] = [];
+  #hasText = false;
+  #unlisten: (() => void) | undefined;
+
+  constructor(signal?: AbortSignal) {
+    ({ promise: this.accepted, resolve: this.accept } = Promise.withResolvers<boolean>());
+    ({ promise: this.outcome, resolve: this.#resolve } = Promise.withResolvers<Outcome>());
+    if (!signal) return;
+    const onAbort = () => void this.interrupt().catch(() => {});
+    this.interrupted = signal.aborted;
+    signal.addEventListener("abort", onAbort);
+    this.#unlisten = () => signal.removeEventListener("abort", onAbort);
+  }
+
+  get hasText(): boolean {
+    return this.#hasText;
+  }
+
+  async interrupt({ heard }: { heard?: string } = {}): Promise<void> {
+    this.interrupted = true;
+    await (this.onInterrupt ? this.onInterrupt(heard) : this.outcome);
+  }
+
+  push(event: TurnEvent): void {
+    if (this.ended) return;
+    this.#hasText ||= event.type === "text";
+    this.#events.push(event);
+    this.#wake();
+  }
+
+  end(outcome: Outcome): void {
+    if (this.ended) return;
+    // A reply made by another process arrives in one piece.
+    if (outcome.status === "replied" && !this.#hasText && outcome.text)
+      this.push({ type: "text", text: outcome.text });
+    this.ended = outcome;
+    this.#unlisten?.();
+    this.accept(false);
+    this.#resolve(outcome);
+    this.#wake();
+  }
+
+  [Symbol.asyncIterator](): AsyncIterator<TurnEvent> {
+    let position = 0;
+    const take = (): IteratorResult<TurnEvent> => {
+      const value = this.#events[position++];
+      return value ? { done: false, value } : { done: true, value: undefined };
+    };
+    return {
+      next: () =>
+        position < this.#events.length || this.ended
+          ? Promise.resolve(take())
+          : new Promise((resolve) => this.#readers.push(() => resolve(take()))),
+    };
+  }
+
+  #wake(): void {
+    if (this.#readers.length === 0) return;
+    const readers = this.#readers;
+    this.#readers = [];
+    for (const read of readers) read();
+  }
+}

@@ -1,0 +1,58 @@
+import { addUsage, type Decision, type Delegator, type RunOptions, type RunReport } from "@greenroom/core";
+import type { TurnState } from "./turn-state.ts";
+
+/** Run ids follow from the turn's, so that whoever takes the turn over finds its runs. */
+const runIdOf = (turnId: string, handoff: number) => `${turnId}.${handoff}`;
+
+/** What an earlier attempt at this turn handed off, each run continued from its journal. */
+export async function recoverHandoffs(
+  delegator: Delegator,
+  turnId: string,
+  options: RunOptions,
+): Promise<RunReport[]> {
+  const reports: RunReport[] = [];
+  for (;;) {
+    const report = await delegator.recover(runIdOf(turnId, reports.length + 1), options);
+    if (!report) return reports;
+    reports.push(report);
+  }
+}
+
+/** The requester is the sender of the message that the decision names, never someone that the model describes. */
+function askedBy(turn: TurnState, { targets }: Decision) {
+  const entry = turn.input.batch.find(({ line }) => line.seq === targets?.[0]);
+  const request =
+    entry?.line.request ?? (entry?.line.from && { from: entry.line.from, messageId: entry.line.id });
+  return entry && request && { ...entry, ...request };
+}
+
+/** Undefined if the target is an event, which nobody sent and so has nobody's permissions. */
+export async function handOff(
+  turn: TurnState,
+  delegator: Delegator,
+  decision: Decision,
+): Promise<RunReport | undefined> {
+  const asked = askedBy(turn, decision);
+  if (!asked) return undefined;
+  const { turnId, room, signal, emit } = turn.input;
+  const { worker, task, tool, input } = decision;
+  turn.working = true;
+  const report = await delegator.delegate(
+    {
+      runId: runIdOf(turnId, turn.work.length + 1),
+      room,
+      requester: asked.from,
+      messageId: asked.messageId,
+      data: asked.data,
+      attachments: asked.line.attachments?.filter((attachment) => "id" in attachment),
+      worker,
+      task,
+      tool,
+      input,
+    },
+    { signal, onEvent: emit },
+  );
+  turn.work.push({ decision, report });
+  turn.usage = addUsage(turn.usage, report.usage);
+  return report;
+}

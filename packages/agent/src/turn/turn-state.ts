@@ -1,0 +1,124 @@
+import {
+  type ActionEvent,
+  addUsage,
+  type Capabilities,
+  type Citation,
+  type Cue,
+  type Decision,
+  type DecisionFrame,
+  type ErrorInfo,
+  type GateVerdict,
+  isAddressed,
+  type Json,
+  type Line,
+  NO_USAGE,
+  type OpenRequest,
+  type Room,
+  type RunReport,
+  type TurnEvent,
+  type Usage,
+} from "@greenroom/core";
+import type { Unstored } from "../prompt/now.ts";
+
+export interface BatchEntry {
+  readonly line: Line;
+  readonly verdict: GateVerdict;
+  readonly data?: Json;
+}
+
+/** Everything that a room hands to one turn. */
+export interface TurnInput extends Unstored {
+  readonly turnId: string;
+  readonly room: Room;
+  readonly verdict: GateVerdict;
+  readonly batch: readonly BatchEntry[];
+  /** The lines of the prompt, in its order. */
+  readonly history: readonly Line[];
+  readonly watermark: number;
+  readonly now: number;
+  readonly waited: boolean;
+  readonly capabilities: Capabilities;
+  /** Release no text until the reply is whole. */
+  readonly hold: boolean;
+  /** What an earlier attempt at this turn had already done. */
+  readonly recovered: readonly RunReport[];
+  readonly signal: AbortSignal;
+  emit(event: TurnEvent): void;
+}
+
+export type Ending =
+  | { readonly type: "decided"; readonly decision: Decision }
+  /** There was a reply, and none of it may be said. */
+  | { readonly type: "withheld"; readonly reason: "duplicate_response" | "blocked_by_hook" }
+  | { readonly type: "waiting"; readonly request: OpenRequest; readonly report: RunReport }
+  | { readonly type: "failed"; readonly error: ErrorInfo }
+  | { readonly type: "stopped" };
+
+const RECENT_MS = 10 * 60_000;
+
+export const countRecentReplies = (lines: readonly Line[], selfId: string, now: number): number =>
+  lines.filter((line) => line.from?.id === selfId && now - line.at <= RECENT_MS).length;
+
+/** What a turn has done so far. The room reads it to decide whether the turn can still be restarted. */
+export class TurnState {
+  readonly input: TurnInput;
+  /** The text released so far. */
+  spoken = "";
+  cue: Cue | undefined;
+  sticker: string | undefined;
+  /** A handoff has begun, so the turn may have had effects. */
+  working: boolean;
+  readonly work: { decision?: Decision; report: RunReport }[];
+  /** Passages that lookups showed to the model. */
+  readonly consulted: Citation[] = [];
+  readonly actions: ActionEvent[] = [];
+  usage: Usage = NO_USAGE;
+  round = 1;
+  readonly spent: { lookups: number; handoffs: number };
+  readonly #inputs: ActionEvent["inputs"];
+
+  constructor(input: TurnInput, selfId: string) {
+    this.input = input;
+    this.work = input.recovered.map((report) => ({ report }));
+    this.working = this.work.length > 0;
+    this.spent = { lookups: 0, handoffs: this.work.length };
+    this.#inputs = {
+      roomKind: input.room.kind,
+      addressed: isAddressed(input.verdict),
+      messageIds: input.batch.map(({ line }) => line.id),
+      selectable: input.batch.map(({ line }) => line.seq),
+      recentReplies: countRecentReplies(input.history, selfId, input.now),
+    };
+  }
+
+  get selectable(): readonly number[] {
+    return this.#inputs.selectable;
+  }
+
+  /** Nobody has seen or been affected by anything, so the turn can be begun afresh. */
+  get restartable(): boolean {
+    return this.spoken === "" && !this.working;
+  }
+
+  /** Work was done, in this turn or before it, whose result the room has not heard. */
+  get owesReport(): boolean {
+    return this.work.length > 0 || this.input.batch.some(({ line }) => line.kind === "work");
+  }
+
+  release(text: string): void {
+    this.spoken += text;
+    this.input.emit({ type: "text", text });
+  }
+
+  record(
+    frame: DecisionFrame,
+    layers: Pick<ActionEvent, "status" | "decision" | "version" | "detail" | "observation">,
+  ): void {
+    const { turnId, watermark, verdict } = this.input;
+    const gate = { ...verdict, actions: frame.actions };
+    const event = { turnId, round: this.round, watermark, inputs: this.#inputs, gate, ...layers };
+    if (layers.version) this.usage = addUsage(this.usage, layers.version.usage);
+    this.actions.push(event);
+    this.input.emit({ type: "action", event });
+  }
+}
