@@ -1,5 +1,6 @@
 // Each folder's index lists its public names.
 export * from "./actions/index.ts";
+export * from "./audio/index.ts";
 export * from "./base/index.ts";
 export * from "./conversation/index.ts";
 export * from "./gate/index.ts";

@@ -26,6 +26,10 @@ export const ERROR_CODES = [
   "step_limit",
   "request_expired",
   "job_failed",
+  // Media
+  "engine_missing",
+  "engine_failed",
+  "download_failed",
   // Stores
   "storage_error",
   "store_too_new",

@@ -16,3 +16,4 @@ export {
   type ToolDeclaration,
   type Usage,
 } from "./model.ts";
+export type { Pcm, Synthesizer, Transcriber } from "./speech.ts";

@@ -68,3 +68,9 @@ export function toCue(emotion?: string, gesture?: string): Cue {
   const known = findGesture(gesture);
   return known ? { emotion: face, gesture: known } : { emotion: face };
 }
+
+/** The face or gesture that one word names, if it names any. */
+export function findCue(word: string): Partial<Cue> | undefined {
+  const [emotion, gesture] = [findEmotion(word), findGesture(word)];
+  return emotion ? { emotion } : gesture && { gesture };
+}

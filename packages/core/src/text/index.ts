@@ -1,6 +1,6 @@
 export { type Bubble, splitBubbles } from "./bubbles.ts";
 export { clip } from "./clip.ts";
-export { type Cue, EMOTIONS, type Emotion, GESTURES, type Gesture, toCue } from "./cues.ts";
+export { type Cue, EMOTIONS, type Emotion, findCue, GESTURES, type Gesture, toCue } from "./cues.ts";
 export { repairHistory } from "./history.ts";
 export { pickTone, type RelationshipLabel, relationshipLabel } from "./manner.ts";
 export { createRepeatCheck, type RepeatCheck } from "./repeats.ts";

@@ -4,3 +4,9 @@ export type { BatchOptions } from "../search/batches.ts";
 export { type AiSdkLanguageModel, type AiSdkModelOptions, aiSdkModel } from "./model.ts";
 export { type AiSdkSearchOptions, aiSdkEmbedder, aiSdkReranker } from "./search.ts";
 export type { AiSdkCallOptions } from "./service.ts";
+export {
+  type AiSdkSpeechOptions,
+  type AiSdkTranscriberOptions,
+  aiSdkSpeech,
+  aiSdkTranscriber,
+} from "./speech.ts";

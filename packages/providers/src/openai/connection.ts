@@ -97,7 +97,8 @@ function createClient({ OpenAI }: Sdk, baseURL: string, options: ConnectionOptio
 export function createConnection(options: ConnectionOptions): Connection {
   const url = new URL(options.baseURL ?? "https://api.openai.com/v1");
   // Services show the whole endpoint in their docs, and people paste it.
-  const root = url.origin + url.pathname.replace(/(\/chat\/completions|\/embeddings|\/rerank)?\/*$/, "");
+  const root =
+    url.origin + url.pathname.replace(/(\/chat\/completions|\/embeddings|\/rerank|\/audio\/\w+)?\/*$/, "");
   const settings = [...Object.values(options.headers ?? {}), ...url.searchParams.values()];
   const longWords = settings.flatMap((value) => value.split(" ")).filter((word) => word.length >= 8);
   let client: OpenAI | undefined;

@@ -9,3 +9,9 @@ export {
   openaiEmbedder,
   openaiReranker,
 } from "./search.ts";
+export {
+  type OpenaiSpeechOptions,
+  type OpenaiTranscriberOptions,
+  openaiSpeech,
+  openaiTranscriber,
+} from "./speech.ts";

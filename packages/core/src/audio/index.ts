@@ -1,0 +1,2 @@
+export { audible, durationMsOf, isSilent, joinSamples, toSample } from "./pcm.ts";
+export { bytesOfSamples, createSampleReader, decodeWav, encodeWav } from "./wav.ts";

@@ -1,0 +1,19 @@
+/** A stretch of mono, 16-bit audio. */
+export interface Pcm {
+  readonly sampleRate: number;
+  readonly samples: Int16Array;
+}
+
+/** One voice of one speech engine. */
+export interface Synthesizer {
+  /**
+   * Yields audio as soon as the engine has some, all at one rate. `text` is read as written, and is about a
+   * sentence long. Throws if the engine gives nothing but silence, and with the signal's reason on abort.
+   */
+  speak(text: string, options?: { signal?: AbortSignal }): AsyncIterable<Pcm>;
+}
+
+export interface Transcriber {
+  /** The words in up to 30 seconds of audio at any rate, or `""` if there are none. */
+  transcribe(audio: Pcm, options?: { signal?: AbortSignal }): Promise<string>;
+}

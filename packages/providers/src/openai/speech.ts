@@ -1,0 +1,96 @@
+import {
+  audible,
+  decodeWav,
+  encodeWav,
+  GreenroomError,
+  type Synthesizer,
+  type Transcriber,
+} from "@greenroom/core";
+import { z } from "zod";
+import { failureOf, malformed, providerError } from "../service/failure.ts";
+import { checkOptions, type RetryOptions, retryShape } from "../service/options.ts";
+import { callService } from "../service/retry.ts";
+import { type ConnectionOptions, connectionShape, createConnection, readBody } from "./connection.ts";
+
+export interface OpenaiSpeechOptions extends ConnectionOptions, RetryOptions {
+  readonly voice: string;
+  /** From 0.25 to 4. */
+  readonly speed?: number | undefined;
+  /** How to speak, on models that take directions. */
+  readonly instructions?: string | undefined;
+}
+
+export interface OpenaiTranscriberOptions extends ConnectionOptions, RetryOptions {
+  /** An ISO 639-1 code. Default: the service detects it. */
+  readonly language?: string | undefined;
+  /** Names and terms that the speaker is likely to use. */
+  readonly prompt?: string | undefined;
+}
+
+const speechShape = {
+  ...connectionShape,
+  ...retryShape,
+  voice: z.string().min(1),
+  speed: z.number().min(0.25).max(4).optional(),
+  instructions: z.string().optional(),
+};
+
+const transcriberShape = {
+  ...connectionShape,
+  ...retryShape,
+  language: z.string().optional(),
+  prompt: z.string().optional(),
+};
+
+async function audioOf(response: Response): Promise<AsyncIterable<Uint8Array>> {
+  const isJson = response.headers.get("content-type")?.includes("json");
+  if (response.body && !isJson) return response.body;
+  if (isJson) await readBody(response, z.unknown());
+  throw malformed("It holds no audio.");
+}
+
+/** A voice at any service that speaks OpenAI's `/audio/speech`. Audio streams as it is made. */
+export function openaiSpeech(given: OpenaiSpeechOptions): Synthesizer {
+  const options = checkOptions("openaiSpeech", speechShape, given);
+  const { model, voice, speed, instructions, retries } = options;
+  const service = createConnection(options);
+  // WAV states its rate, which differs between services. Raw PCM does not.
+  const settings = { voice, speed, instructions, ...options.body, model, response_format: "wav" };
+  return {
+    async *speak(input, { signal } = {}) {
+      const wav = await callService(service, { sent: [input], retries, signal }, async () =>
+        audioOf(await service.post("/audio/speech", { ...settings, input }, signal)),
+      );
+      try {
+        yield* audible(service.label, decodeWav(wav));
+      } catch (thrown) {
+        signal?.throwIfAborted();
+        if (thrown instanceof GreenroomError) throw thrown;
+        throw providerError(service, failureOf(service, thrown), [input]);
+      }
+    },
+  };
+}
+
+/** A recognition model at any service that speaks OpenAI's `/audio/transcriptions`. */
+export function openaiTranscriber(given: OpenaiTranscriberOptions): Transcriber {
+  const options = checkOptions("openaiTranscriber", transcriberShape, given);
+  const { model, language, prompt, retries } = options;
+  const service = createConnection(options);
+  const fields = { language, prompt, ...options.body, model, response_format: "json" };
+  return {
+    transcribe(audio, { signal } = {}) {
+      const form = new FormData();
+      for (const [name, value] of Object.entries(fields)) {
+        if (value === undefined) continue;
+        form.set(name, typeof value === "string" ? value : JSON.stringify(value));
+      }
+      // Services tell the format by the extension.
+      form.set("file", new Blob([encodeWav(audio)], { type: "audio/wav" }), "speech.wav");
+      return callService(service, { sent: prompt ? [prompt] : [], retries, signal }, async () => {
+        const response = await service.post("/audio/transcriptions", form, signal);
+        return (await readBody(response, z.object({ text: z.string() }))).text.trim();
+      });
+    },
+  };
+}
