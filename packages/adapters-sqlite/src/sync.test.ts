@@ -1,5 +1,5 @@
 import { fdatasync, fdatasyncSync } from "node:fs";
-import { beforeEach, expect, test, vi } from "vitest";
+import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { openStore, put, scratchPath } from "../test/scratch.mjs";
 
 vi.mock("node:fs", async (original) => {
@@ -38,4 +38,13 @@ test("a value that is not JSON fails its own commit and no other", async () => {
   );
   expect(results.map(({ value, reason }) => value?.ok ?? reason.code)).toEqual([true, "storage_error", true]);
   expect((await store.records.get("c", ["a", "b", "d"])).map(Boolean)).toEqual([true, false, true]);
+});
+
+test("a slow disk is synced off the event loop", async () => {
+  let time = 0;
+  const clock = vi.spyOn(performance, "now").mockImplementation(() => (time += 10));
+  onTestFinished(() => clock.mockRestore());
+  const store = openStore(scratchPath());
+  for (let at = 0; at < 10; at++) await store.commit([put(`${at}`)]);
+  expect([fdatasyncSync.mock.calls.length, fdatasync.mock.calls.length]).toEqual([4, 6]);
 });

@@ -3,6 +3,8 @@ import { promisify } from "node:util";
 
 /** A sync this quick costs less than handing it to a thread. */
 const QUICK_SYNC_MS = 1;
+/** Fewer slow syncs in a row than this mean a busy moment, not a slow disk. */
+const SLOW_STREAK = 4;
 
 export interface Wal {
   /** Makes every commit so far durable, whichever process made it. */
@@ -16,13 +18,13 @@ export interface Wal {
  */
 export function openWal(file: string): Wal {
   const descriptor = openSync(`${file}-wal`, "r+");
-  let quick = true;
+  let slowInARow = 0;
   return {
     async sync() {
       const start = performance.now();
-      if (quick) fdatasyncSync(descriptor);
+      if (slowInARow < SLOW_STREAK) fdatasyncSync(descriptor);
       else await promisify(fdatasync)(descriptor);
-      quick = performance.now() - start < QUICK_SYNC_MS;
+      slowInARow = performance.now() - start < QUICK_SYNC_MS ? 0 : slowInARow + 1;
     },
     close: () => closeSync(descriptor),
   };
