@@ -1,5 +1,6 @@
-import { type Eraser, eraseRoomFiles, type LookupName, roomFiles } from "@greenroom/core";
+import { type Eraser, eraseRoomFiles, type Jobs, type LookupName, roomFiles } from "@greenroom/core";
 import { Events } from "../events.ts";
+import { createPurges } from "../history/purges.ts";
 import { inspectLookup } from "../history/search.ts";
 import { createJobRunner } from "../jobs/index.ts";
 import { localTime } from "../prompt/local-time.ts";
@@ -32,8 +33,16 @@ export function assemble(settings: Settings) {
     onError,
   });
 
+  const purges = createPurges(store, clock, (): Jobs => jobs);
   const definitions = new Set([...workers, ...features].flatMap((part) => part.jobs ?? []));
-  const jobs = createJobRunner({ store, clock, namespace: id, jobs: [...definitions], background, onError });
+  const jobs = createJobRunner({
+    store,
+    clock,
+    namespace: id,
+    jobs: [purges.job, ...definitions],
+    background,
+    onError,
+  });
   const supervisor = createSupervisor({
     store,
     clock,
@@ -63,6 +72,7 @@ export function assemble(settings: Settings) {
     clock,
     events,
     erasers,
+    purges,
     gate: settings.gate,
     window: settings.window,
     channels: connections.channels,

@@ -71,6 +71,7 @@ export class Lifetime {
     await Promise.all([supervisor.close(), jobs.close()]);
     await Promise.allSettled(this.#resumes);
     await rooms.quiet();
+    await services.purges.ifOwed()?.catch(services.events.failed);
     await this.#release();
   }
 }

@@ -1,5 +1,5 @@
 import { readAll } from "@greenroom/core";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { memoryStore } from "../memory-store/index.ts";
 import {
   ann,
@@ -154,4 +154,20 @@ test("regenerate answers a message whose turn failed", async () => {
   await mira.hear(inPrivate("hi")).outcome;
   await mira.regenerate({ room: chat }).outcome;
   expect(await texts("chat")).toEqual(["hi", "Sorry."]);
+});
+
+test("retractions share one purge of the store, and a removal has its own at once", async () => {
+  const { mira, store, clock } = stage();
+  const purge = vi.spyOn(store, "purge");
+  for (const id of ["a", "b", "c", "d"]) await mira.record(inGroup(id, { id }));
+  const retract = (messageId) => mira.hear({ type: "retraction", room: lobby, from: ann, messageId }).outcome;
+  await Promise.all([retract("a"), retract("b")]);
+  expect(purge).toHaveBeenCalledTimes(0);
+  await clock.advance(10 * 60_000);
+  expect(purge).toHaveBeenCalledTimes(1);
+  await mira.history.remove({ room: lobby, id: "c" });
+  expect(purge).toHaveBeenCalledTimes(2);
+  await retract("d");
+  await mira.close();
+  expect(purge).toHaveBeenCalledTimes(3);
 });

@@ -20,7 +20,7 @@ export interface History {
    * and everything derived from it. Resolves to the number of lines erased, once their bytes are gone.
    */
   remove(target: { room: RoomId; id: string } | { person: string }): Promise<number>;
-  /** Erases everything after the message `to`, or without it the room's whole history. */
+  /** Erases everything after the message `to`, or without it the room's whole history. The bytes go within ten minutes. */
   rewind(target: { room: RoomId; to?: string }): Promise<number>;
 }
 
@@ -47,12 +47,18 @@ async function lineById({ log }: OpenRoom, id: string): Promise<Line> {
   });
 }
 
-export function createHistory(rooms: Rooms, { store, self }: RoomServices): History {
+export function createHistory(rooms: Rooms, { store, self, purges }: RoomServices): History {
   /** Messages that were passed to `hear` or `record` before this call are stored first. */
   const inRoom = <Result>(roomId: string, work: (room: OpenRoom) => Promise<Result>) =>
     rooms.use(roomId, async (room) => {
       await room.intake.draining;
       return work(room);
+    });
+
+  const removeLine = (roomId: string, id: string) =>
+    inRoom(roomId, async (room) => {
+      const { seq } = await lineById(room, id);
+      return room.erase({ after: seq - 1, selects: (line) => line.seq === seq });
     });
 
   async function removePerson(personId: string): Promise<number> {
@@ -87,11 +93,11 @@ export function createHistory(rooms: Rooms, { store, self }: RoomServices): Hist
     },
     async remove(given) {
       const target = read(removeSchema, given, "remove", "{ room, id } or { person }");
-      if ("person" in target) return removePerson(target.person);
-      return inRoom(target.room, async (room) => {
-        const { seq } = await lineById(room, target.id);
-        return room.erase({ after: seq - 1, selects: (line) => line.seq === seq });
-      });
+      const count = await ("person" in target
+        ? removePerson(target.person)
+        : removeLine(target.room, target.id));
+      await purges.now();
+      return count;
     },
     async rewind(given) {
       const { room: roomId, to } = read(rewindSchema, given, "rewind", "{ room, to? }");

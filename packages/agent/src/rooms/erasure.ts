@@ -14,14 +14,13 @@ export interface Erasure {
 }
 
 /** Erases what was derived from the room's erased lines. Any process may do it, and doing it twice is harmless. */
-export async function finishErasure({ log, services }: RoomParts, { purge = true } = {}): Promise<void> {
+export async function finishErasure({ log, services }: RoomParts): Promise<void> {
   const messageIds = log.state?.erasing ?? [];
   if (messageIds.length === 0) return;
   const sources = messageIds.map((messageId) => ({ roomId: log.roomId, messageId }));
   for (const erase of services.erasers) await erase(sources);
-  if (purge) await services.store.purge();
-  // Until the bytes are gone one id stays, so that after a crash the room is still due.
-  const done = new Set(purge ? messageIds : messageIds.slice(1));
+  await services.purges.soon();
+  const done = new Set(messageIds);
   await log.update(({ state }) => {
     state.erasing = state.erasing.filter((id) => !done.has(id));
   });
@@ -68,7 +67,7 @@ export async function eraseLines(
       },
     });
     count += seqs.length;
-    await finishErasure(parts, { purge: next === undefined });
+    await finishErasure(parts);
     if (next === undefined) break;
     after = next;
   }

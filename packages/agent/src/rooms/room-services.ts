@@ -1,5 +1,6 @@
 import type { Channel, Clock, Eraser, GateSettings, OpenRequest, Store } from "@greenroom/core";
 import type { Events } from "../events.ts";
+import type { Purges } from "../history/purges.ts";
 import type { WindowSize } from "../prompt/window.ts";
 import type { TurnServices } from "../turn/run-turn.ts";
 
@@ -13,6 +14,7 @@ export interface RoomServices {
   readonly window: WindowSize;
   readonly channels: ReadonlyMap<string, Channel>;
   readonly erasers: readonly Eraser[];
+  readonly purges: Purges;
   readonly turn: TurnServices;
   findRequest(requestId: string): Promise<OpenRequest | undefined>;
 }

@@ -95,7 +95,7 @@ export interface RecordQuery {
 export interface RecordReader {
   /** One result for each id, in the same order. */
   get(collection: string, ids: readonly string[]): Promise<(Versioned | undefined)[]>;
-  /** Sorted by order and then id. Keys and bounds apply before the limit. */
+  /** Sorted by order and then id, in JavaScript's string order. Keys and bounds apply before the limit. */
   find(collection: string, query: RecordQuery): Promise<(Versioned & { readonly order: number })[]>;
 }
 
@@ -128,7 +128,7 @@ export interface Match {
 
 export interface TextIndex {
   /**
-   * Documents holding any term, best first by BM25 with statistics from this index alone.
+   * Documents holding any term, best first by BM25 with statistics from this index alone. Repeated terms count each time.
    * With `audience`, only documents that share one of its keys match, before the limit applies.
    */
   search(
@@ -143,7 +143,7 @@ export interface VectorEntry {
   readonly audience: readonly string[];
 }
 
-/** All vectors of one index have the same length. */
+/** All vectors of one index have the same length. Others, and non-finite numbers, reject with `invalid_input`. */
 export interface VectorStore {
   upsert(index: string, entries: readonly VectorEntry[]): Promise<void>;
   remove(index: string, ids: readonly string[]): Promise<void>;
