@@ -4,6 +4,7 @@ import {
   type Json,
   jsonSchemaOf,
   type ModelRequest,
+  repairHistory,
   type WorkerSpec,
 } from "@greenroom/core";
 import type { z } from "zod";
@@ -18,6 +19,12 @@ export async function consult(
   request: Pick<ModelRequest, "messages" | "tools">,
 ): Promise<ModelResponse> {
   const { clock, deadlines, models } = stretch.runtime;
+  const asked = {
+    ...request,
+    messages: repairHistory(request.messages),
+    purpose: "worker",
+    signal: stretch.signal,
+  };
   let failure: unknown;
   for (const model of worker.model ? [worker.model] : models) {
     const attributes = {
@@ -27,7 +34,6 @@ export async function consult(
     };
     try {
       return await traced(model.name ? `chat ${model.name}` : "chat", attributes, async (span) => {
-        const asked = { ...request, purpose: "worker", signal: stretch.signal };
         const response = await callModel(model, asked, { clock, deadlines });
         span.usage(response.usage);
         stretch.spend(response.usage);

@@ -26,10 +26,20 @@ export function refuseIfClosed({ closing }: Runtime): void {
 }
 
 /** The run under a lease of ours. Only a commit makes that true. */
-export function taken(runtime: Runtime, run: RunRecord): RunRecord {
+function taken(runtime: Runtime, run: RunRecord): RunRecord {
   const fence = run.fence + 1;
   const status = moveRun(run.status, "running");
   return { ...run, status, fence, lease: newLease(runtime, fence), request: undefined, untold: undefined };
+}
+
+/** Opens a stored run to go on with it, under the policy and in the room as they are now. */
+export async function reopen(runtime: Runtime, run: RunRecord, version: number): Promise<Journal> {
+  const { handoff } = run;
+  const [room = handoff.room] = await Promise.all([
+    runtime.currentRoom?.(handoff.room.id),
+    runtime.policy.get(),
+  ]);
+  return Journal.open(runtime, taken(runtime, { ...run, handoff: { ...handoff, room } }), version);
 }
 
 /** Continues a run whose holder is gone. Undefined if someone else got there first. */
@@ -40,10 +50,7 @@ export async function takeOver(
 ): Promise<RunReport | undefined> {
   const wasHandedBack = value.lease?.expiresAt === 0;
   const crashes = (value.crashes ?? 0) + (wasHandedBack ? 0 : 1);
-  const [journal] = await Promise.all([
-    Journal.open(runtime, { ...taken(runtime, value), crashes }, version),
-    runtime.policy.get(),
-  ]);
+  const journal = await reopen(runtime, { ...value, crashes }, version);
   if (runtime.live.has(value.handoff.runId)) return undefined;
   const givenUp = new GreenroomError("worker_failed", {
     message: `The process ended ${crashes} times while "${value.worker}" was working.`,

@@ -12,8 +12,8 @@ import { answerSchema, authorize, readValues } from "./answers.ts";
 import { route } from "./dispatch.ts";
 import { closeEffect } from "./effect.ts";
 import { type Execution, execute } from "./execute.ts";
-import { recover, refuseIfClosed, settledOrAborted, taken } from "./handoffs.ts";
-import { Journal, withStep } from "./journal.ts";
+import { recover, refuseIfClosed, reopen, settledOrAborted } from "./handoffs.ts";
+import { type Journal, withStep } from "./journal.ts";
 import { type RunRecord, runKeys, runRecords, type Step } from "./records.ts";
 import type { Runtime } from "./runtime.ts";
 
@@ -84,10 +84,7 @@ export async function resume(
     refuseIfClosed(runtime);
     const [{ value, version }, request] = await loadOpen(runtime, requestId);
     await authorize(runtime, value, request, answer);
-    const [journal] = await Promise.all([
-      Journal.open(runtime, taken(runtime, value), version),
-      runtime.policy.get(),
-    ]);
+    const journal = await reopen(runtime, value, version);
     const claim = await apply(runtime, journal, request, answer);
     if (options.signal?.aborted) {
       const message = "The answer was aborted before it was taken.";

@@ -51,6 +51,7 @@ export interface Runtime {
   wake(): void;
   /** Tells the supervisor's listener and the caller's. Never throws. */
   publish(event: RunEvent, room: Room, caller?: (event: RunEvent) => void): void;
+  readonly currentRoom: ((roomId: string) => Promise<Room | undefined>) | undefined;
   onReport(report: RunReport): Promise<void>;
   onError(error: GreenroomError): void;
 }

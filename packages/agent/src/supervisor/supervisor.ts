@@ -46,6 +46,8 @@ export interface SupervisorOptions {
   readonly policy?: Policy;
   /** How long a request can be answered. Defaults to seven days. */
   readonly requestTtlMs?: number;
+  /** A room as it is now. Without it, a run that goes on days later reads with the audience that it began with. */
+  currentRoom?(roomId: string): Promise<Room | undefined>;
   /** With `"manual"`, detached runs are looked after only in `runDue`. Defaults to `"auto"`. */
   readonly background?: "auto" | "manual";
   /**
@@ -112,6 +114,7 @@ function createRuntime(options: SupervisorOptions, closing: AbortSignal, wake: (
       if (caller) guarded(() => caller(event));
       if (onEvent) guarded(() => onEvent(event, room));
     },
+    currentRoom: options.currentRoom,
     onReport: (report) => options.onReport(report),
     onError,
   };

@@ -1,0 +1,24 @@
+import * as fc from "fast-check";
+import { expect, test } from "vitest";
+import { canMove, hasEnded, moveRun, RUN_STATUSES } from "./run.ts";
+
+test("a run ends only once, completes only from running, and is never queued again", () => {
+  const walk = fc.array(fc.constantFrom(...RUN_STATUSES), { maxLength: 30 });
+  const property = fc.property(walk, (wishes) => {
+    let status = "queued";
+    for (const wish of wishes) {
+      const isOver = ["completed", "failed", "cancelled"].includes(status);
+      expect(hasEnded(status)).toBe(isOver);
+      if (wish === status) expect(moveRun(status, wish)).toBe(status);
+      else if (canMove(status, wish)) {
+        expect(isOver || wish === "queued").toBe(false);
+        if (wish === "completed" || wish === "waiting_approval") expect(status).toBe("running");
+        status = moveRun(status, wish);
+      } else {
+        expect(() => moveRun(status, wish)).toThrow(expect.objectContaining({ code: "conflict" }));
+        if (["running", "failed", "cancelled"].includes(wish)) expect(isOver).toBe(true);
+      }
+    }
+  });
+  fc.assert(property, { seed: 3, numRuns: 300 });
+});
