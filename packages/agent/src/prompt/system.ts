@@ -85,7 +85,7 @@ function build(
     ...(form === "tools" ? [] : [block("voice", { style: persona.style ?? "" })]),
     block("conduct"),
     ...(workers ? [block("workers", { workers: form === "say" ? "" : workers })] : []),
-    block(form, form === "tags" ? { ...CUES, actions: describeActions(actions) } : CUES),
+    block(form, form === "tags" ? { ...CUES, actions: describeActions(actions, capabilities) } : CUES),
     ...(capabilities.stickers && form === "tags" ? [block("stickers")] : []),
   ].filter(({ text }) => text);
 

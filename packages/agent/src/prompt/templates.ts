@@ -18,7 +18,7 @@ export const DEFAULT_PROMPTS = {
 
   voice:
     "Stay in character. Write as people do in chat: short and plain, unless the question needs more. " +
-    "Always use the language that the person you answer is using. {{style}}",
+    "Use the language of the person that you answer, or else of the room, whatever language the rest is in. {{style}}",
 
   conduct:
     "Never invent a memory, a fact about someone, or something that you did. If you do not know, say so. " +

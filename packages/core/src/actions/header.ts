@@ -1,4 +1,5 @@
 import type { Decision } from "./decision.ts";
+import type { Capabilities } from "./frame.ts";
 import { type ActionName, FIELDS, type FieldName, fieldsOf, LENGTHS, REACTIONS, specOf } from "./table.ts";
 
 /** An ampersand is escaped only where the parser would take it for an entity, so URLs read as written. */
@@ -25,11 +26,16 @@ export function renderHeader(decision: Decision): string {
   return `${header}/>`;
 }
 
-const CHOICES: Partial<Record<FieldName, readonly string[]>> = { length: LENGTHS, reaction: REACTIONS };
+const WRITTEN_AS: Partial<Record<FieldName, string>> = {
+  length: LENGTHS.join(", "),
+  reaction: REACTIONS.join(", "),
+  input: "in single quotes",
+};
 
 /** The tag grammar of these actions, as the prompt states it. */
-export function describeActions(actions: readonly ActionName[]): string {
-  const shown = (action: ActionName) => fieldsOf(action).filter((field) => field !== "reference");
+export function describeActions(actions: readonly ActionName[], { quote }: Capabilities = {}): string {
+  const shown = (action: ActionName) =>
+    fieldsOf(action).filter((field) => field !== "reference" && (field !== "quote" || quote));
   const described = new Map<readonly string[], ActionName>();
   const lines = actions.map((action) => {
     const { purpose, needs, reasons } = specOf(action);
@@ -40,7 +46,7 @@ export function describeActions(actions: readonly ActionName[]): string {
     return `- ${action} (${fields.join(", ")}): ${purpose}${codes}`;
   });
   const glossary = [...new Set(actions.flatMap(shown))].map(
-    (field) => `- ${field}: ${FIELDS[field]}${CHOICES[field] ? ` (${CHOICES[field].join(", ")})` : ""}`,
+    (field) => `- ${field}: ${FIELDS[field]}${WRITTEN_AS[field] ? ` (${WRITTEN_AS[field]})` : ""}`,
   );
   return `Actions, with their attributes ([optional]):\n${lines.join("\n")}\n\nAttributes (separate list items with commas):\n${glossary.join("\n")}`;
 }

@@ -121,7 +121,7 @@ export const ACTIONS = {
     kind: "handoff",
     purpose: "Have work done for the sender of a message. You get the report, and then you answer.",
     needs: ["targets"],
-    allows: ["worker", "task", "tool", "input"],
+    allows: ["mind", "worker", "task", "tool", "input"],
   },
 } as const satisfies Record<string, ActionSpec>;
 
