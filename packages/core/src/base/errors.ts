@@ -30,6 +30,12 @@ export const ERROR_CODES = [
   "engine_missing",
   "engine_failed",
   "download_failed",
+  // Documents
+  "unsupported_document",
+  "corrupt_document",
+  "encrypted_document",
+  "empty_document",
+  "ambiguous_document",
   // Stores
   "storage_error",
   "store_too_new",
