@@ -1,0 +1,29 @@
+const words = (list: string): ReadonlySet<string> => new Set(list.trim().split(/\s*,\s*/));
+
+/** What people type in a cell that has no value. Lower case. */
+export const MISSING = words(
+  `-, --, –, —, ?, ., /, na, n/a, #n/a, n.a., nan, null, none, nil, \\n, 无, 無, なし`,
+);
+
+/** Labels of a row that adds up the rows above it. Lower case. */
+export const TOTALS = words(`
+  total, totals, grand total, subtotal, sub-total, sum, summe, gesamt, totale,
+  合计, 总计, 小计, 合計, 總計, 小計, 総計, 합계`);
+
+/** Terms that turn a passage into its opposite. "t" is what is left of "can't" and "isn't". */
+export const NEGATIONS =
+  /\b(?:no|not|never|none|nor|without|cannot|except)\b|n['’]t\b|[不没沒无無非未别勿]|ない|ません/giu;
+
+/** Languages whose month names are understood in dates. */
+export const MONTH_LOCALES: readonly string[] = ["en", "en-GB", "de", "fr", "es", "it", "pt", "nl"];
+
+/** The marks that follow the year, month and day in Chinese, Japanese and Korean. */
+export const DATE_MARKS = /^(\d{4}) ?[年년] ?(\d{1,2}) ?[月월] ?(\d{1,2}) ?[日号일]?/;
+
+export const ORDINALS = /(?<=\d)(?:st|nd|rd|th)\b/i;
+
+/** Currency written as a word or code beside a number. Symbols need no list. */
+export const CURRENCIES = "USD|EUR|GBP|JPY|CNY|RMB|CHF|CAD|AUD|INR|kr|zł|元|円";
+
+/** Ends a line of a script in which a line break is no word break. */
+export const UNSPACED_END = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}ー，、]$/u;

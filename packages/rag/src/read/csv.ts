@@ -1,0 +1,36 @@
+import { parse } from "csv-parse/sync";
+import { readSheets } from "../tables/sheet.ts";
+import type { Content, DocumentFile } from "./document.ts";
+
+/** A tie goes to the earlier one: a comma is the likeliest to be part of a value. */
+const SEPARATORS = ["\t", ";", ",", "|"];
+/** Excel's way to name the separator. */
+const DECLARED = /^"?sep=(.)"?[,;\t]*$/im;
+const SAMPLE_LENGTH = 100_000;
+const LENIENT = { relax_column_count: true, relax_quotes: true, record_delimiter: "\n", ltrim: true };
+
+/** How many of the first rows `delimiter` cuts into the same number of cells, if that is more than one. */
+function agreement(sample: string, delimiter: string): number {
+  const rows = parse(sample, { ...LENIENT, delimiter, to: 200, skip_records_with_error: true });
+  const filled = rows.filter((row) => row.some(Boolean));
+  const widths = [...Map.groupBy(filled, (row) => row.length)].filter(([width]) => width > 1);
+  const most = Math.max(0, ...widths.map(([, same]) => same.length));
+  const wide = filled.filter((row) => row.length > 1).length;
+  // In a single column, a separator turns up in a few values and not in the header.
+  return filled[0]?.length === 1 && (wide < 2 || wide < filled.length / 3) ? 0 : most + wide;
+}
+
+function separatorOf(text: string, name: string): string {
+  const scores = SEPARATORS.map((separator) => agreement(text.slice(0, SAMPLE_LENGTH), separator));
+  const best = Math.max(...scores);
+  return (best && SEPARATORS[scores.indexOf(best)]) || (/\.tsv$/i.test(name) ? "\t" : ",");
+}
+
+export function readCsv(file: DocumentFile, whole: string): Content {
+  const declared = DECLARED.exec(whole.slice(0, 100));
+  const text = declared?.index === 0 ? whole.slice(declared[0].length) : whole;
+  const delimiter = (declared?.index === 0 && declared[1]) || separatorOf(text, file.name);
+  const rows = parse(text, { ...LENIENT, delimiter });
+  for (const row of rows) for (const [at, cell] of row.entries()) row[at] = cell.trim();
+  return readSheets([{ rows, separator: delimiter }], file);
+}

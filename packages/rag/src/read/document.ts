@@ -1,0 +1,43 @@
+import type { Table, TableOptions } from "../tables/table.ts";
+
+export type DocumentFormat =
+  "pdf" | "docx" | "pptx" | "xlsx" | "epub" | "csv" | "html" | "markdown" | "json" | "text";
+
+/** Settles what a file leaves open. */
+export interface ReadOptions extends TableOptions {
+  /** Such as `"gbk"` or `"windows-1252"`. Detected when absent. */
+  readonly encoding?: string | undefined;
+}
+
+export interface DocumentFile extends ReadOptions {
+  /** Its extension names the format, unless the bytes say otherwise. */
+  readonly name: string;
+  readonly bytes: Uint8Array;
+  /** Names the format of a file with no known extension. */
+  readonly mediaType?: string | undefined;
+}
+
+/** A stretch of text under one heading and on one page. */
+export interface Section {
+  readonly text: string;
+  /** From the outermost heading to the nearest. */
+  readonly headings: readonly string[];
+  /** A page or slide, counting from 1. */
+  readonly page?: number | undefined;
+}
+
+/** What a reader finds in a file. */
+export interface Content {
+  readonly sections: readonly Section[];
+  /** The title that the file gives itself. */
+  readonly title?: string | undefined;
+  readonly tables?: readonly Table[];
+  /** What was left out, and why. */
+  readonly warnings?: readonly string[];
+}
+
+export interface Parsed extends Required<Omit<Content, "title">> {
+  readonly title: string;
+  readonly format: DocumentFormat;
+  readonly encoding?: string | undefined;
+}

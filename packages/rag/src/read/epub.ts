@@ -1,0 +1,31 @@
+import { type Archive, elements, resolvePart, textOf } from "./archive.ts";
+import { decode } from "./decode.ts";
+import type { Content } from "./document.ts";
+import { walkHtml } from "./html.ts";
+import { createOutline } from "./outline.ts";
+import { encrypted } from "./refusals.ts";
+
+export const EPUB_CONTAINER = "META-INF/container.xml";
+const ENCRYPTION = "META-INF/encryption.xml";
+
+/** Books without DRM list their fonts here too, so the list alone means nothing. */
+function lockedParts(archive: Archive): Set<string> {
+  const references = archive.has(ENCRYPTION) ? elements(archive.xml(ENCRYPTION), "CipherReference") : [];
+  return new Set(references.map(({ attribs }) => resolvePart("", attribs.URI ?? "")));
+}
+
+export async function readEpub(name: string, archive: Archive): Promise<Content> {
+  const root = elements(archive.xml(EPUB_CONTAINER), "rootfile")[0]?.attribs["full-path"] ?? "content.opf";
+  const book = archive.xml(root);
+  const items = new Map(elements(book, "item").map(({ attribs }) => [attribs.id, attribs]));
+  const locked = lockedParts(archive);
+  const outline = createOutline();
+  for (const { attribs } of elements(book, "itemref")) {
+    const item = items.get(attribs.idref);
+    if (!item?.href || !item["media-type"]?.includes("html")) continue;
+    const path = resolvePart(root, item.href);
+    if (locked.has(path)) throw encrypted(name);
+    walkHtml((await decode(`${name}/${path}`, archive.bytes(path))).text, outline);
+  }
+  return { title: textOf(elements(book, "title")[0]).trim(), sections: outline.finish() };
+}

@@ -1,0 +1,110 @@
+import { type Handler, Parser } from "htmlparser2";
+import type { Content } from "./document.ts";
+import { createOutline, type Outline } from "./outline.ts";
+
+const tags = (list: string) => new Set(list.split(/\s+/));
+
+/** Not part of what the page says. Footers stay, since addresses and opening hours live there. */
+const SKIPPED = tags("script style template noscript svg nav iframe select rt rp");
+const BLOCKS = tags(`p div section article main header footer aside blockquote pre ul ol dl table caption
+  figure figcaption details summary address form fieldset hr body center`);
+const LINES = tags("br li dt dd");
+const levelOf = (tag: string) => (/^h[1-6]$/.test(tag) ? Number(tag[1]) : 0);
+
+class PageWalk implements Partial<Handler> {
+  title = "";
+  readonly #outline: Outline;
+  #text = "";
+  #depth = 0;
+  /** The depth of the element being left out. */
+  #skipping = 0;
+  #open = { title: 0, pre: 0, cell: 0, heading: 0 };
+  #cellsInRow = 0;
+  /** For each open list, the number of its next item. NaN where items have bullets. */
+  readonly #lists: number[] = [];
+  #marker = "";
+
+  constructor(outline: Outline) {
+    this.#outline = outline;
+  }
+
+  onopentag(tag: string, { role, alt, start }: Record<string, string>): void {
+    this.#depth++;
+    if (!this.#skipping && (SKIPPED.has(tag) || role === "navigation")) this.#skipping = this.#depth;
+    if (this.#skipping) return;
+    if (tag === "tr") this.#cellsInRow = 0;
+    if ((tag === "td" || tag === "th") && this.#cellsInRow++) this.#text += " | ";
+    if (tag === "ol" || tag === "ul") this.#lists.push(tag === "ol" ? Number(start ?? 1) : Number.NaN);
+    if (tag === "li") this.#startItem();
+    if (tag === "img" && alt) this.#text += ` ${alt} `;
+    // Without the mark, 10² would read as 102.
+    if (tag === "sup" && /\d/.test(this.#text.at(-1) ?? "")) this.#text += "^";
+    if (levelOf(tag)) this.onend();
+    else if (tag !== "br") this.#break(tag);
+    this.#count(tag, 1);
+  }
+
+  ontext(text: string): void {
+    if (this.#skipping) return;
+    if (this.#open.title) this.title += text;
+    else if (this.#marker && !text.trim()) return;
+    else this.#text += this.#marker + (this.#open.pre ? text : text.replace(/\s+/g, " "));
+    this.#marker = "";
+  }
+
+  onclosetag(tag: string): void {
+    const wasSkipping = this.#skipping;
+    if (this.#depth-- === wasSkipping) this.#skipping = 0;
+    if (wasSkipping) return;
+    if (tag === "ol" || tag === "ul") this.#lists.pop();
+    if (tag === "li") this.#marker = "";
+    if (levelOf(tag)) this.#outline.heading(levelOf(tag), this.#take());
+    else this.#break(tag);
+    this.#count(tag, -1);
+  }
+
+  onend(): void {
+    this.#outline.paragraph(this.#take());
+  }
+
+  #startItem(): void {
+    const number = this.#lists.pop();
+    if (number !== undefined) this.#lists.push(number + 1);
+    this.#marker = number ? `${number}. ` : "- ";
+  }
+
+  #count(tag: string, change: number): void {
+    if (tag === "title" || tag === "pre") this.#open[tag] += change;
+    else if (tag === "td" || tag === "th") this.#open.cell += change;
+    else if (levelOf(tag)) this.#open.heading += change;
+  }
+
+  #break(tag: string): void {
+    const { cell, heading, pre } = this.#open;
+    if (tag === "tr") this.#text += "\n";
+    else if (!BLOCKS.has(tag) && !LINES.has(tag)) return;
+    else if (cell || heading) this.#text += " ";
+    else if (LINES.has(tag) || (pre && tag !== "pre")) this.#text += "\n";
+    else this.onend();
+  }
+
+  #take(): string {
+    const text = this.#text;
+    this.#text = "";
+    return this.#open.pre ? text : text.replace(/\s+/g, (gap) => (gap.includes("\n") ? "\n" : " ")).trim();
+  }
+}
+
+/** Adds a page's headings, paragraphs, lists and tables to `outline`, and gives its title. */
+export function walkHtml(html: string, outline: Outline): string {
+  const walk = new PageWalk(outline);
+  new Parser(walk, { recognizeSelfClosing: true }).end(
+    html.replace(/<(title|script|style)\b[^<>]*\/>/gi, ""),
+  );
+  return walk.title.replace(/\s+/g, " ").trim();
+}
+
+export function readHtml(html: string): Content {
+  const outline = createOutline();
+  return { title: walkHtml(html, outline), sections: outline.finish() };
+}

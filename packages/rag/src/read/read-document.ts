@@ -1,0 +1,64 @@
+import { check } from "@greenroom/core";
+import { z } from "zod";
+import { DOCUMENT_LIMITS } from "../limits.ts";
+import { createSandbox } from "../sandbox/sandbox.ts";
+import { rowsOf, type TableSchema, type Value } from "../tables/table.ts";
+import type { DocumentFile, Parsed } from "./document.ts";
+import { containerOf } from "./formats.ts";
+import { parse } from "./parse.ts";
+import { checkFileSize, empty } from "./refusals.ts";
+
+export interface ReadDocument extends Omit<Parsed, "tables"> {
+  /** All of its sections. */
+  readonly text: string;
+  readonly tables: readonly (TableSchema & { readonly rows: readonly (readonly Value[])[] })[];
+}
+
+/** Up to this size, text is read in less time than another process takes to start. */
+const IN_PLACE_BYTES = 64 * 1_024;
+
+export const readOptionsShape = {
+  encoding: z.string().min(1).max(40).optional(),
+  decimal: z.enum([".", ","]).optional(),
+  dateOrder: z.enum(["dmy", "mdy"]).optional(),
+};
+
+export const fileShape = {
+  name: z.string().min(1).max(2_048),
+  bytes: z.instanceof(Uint8Array, { error: "expected a Uint8Array or a Buffer" }),
+  mediaType: z.string().optional(),
+  ...readOptionsShape,
+};
+const fileSchema = z.object(fileShape);
+
+const readers = createSandbox();
+
+/** Anything that could hold up the event loop, or swell, is read in a process of its own. */
+export async function parseAside(given: DocumentFile, signal?: AbortSignal): Promise<Parsed> {
+  const file = check(fileSchema, given, { what: "file", hint: "Pass its `name` and its `bytes`." });
+  signal?.throwIfAborted();
+  checkFileSize(file.name, file.bytes.length);
+  if (file.bytes.length === 0) throw empty(file.name);
+  const container = containerOf(file);
+  if (container !== "pdf" && container !== "zip" && file.bytes.length <= IN_PLACE_BYTES) return parse(file);
+  const limits = {
+    what: `Reading "${file.name}"`,
+    hint: "Split it into smaller files.",
+    timeoutMs: DOCUMENT_LIMITS.readMs,
+    memoryBytes: DOCUMENT_LIMITS.readMemoryBytes,
+  };
+  return readers.use((run) => run("parse", file, limits), signal);
+}
+
+/** The text and tables of a file. Rejects, naming the cause, if it cannot be read for certain. */
+export async function readDocument(
+  file: DocumentFile,
+  { signal }: { signal?: AbortSignal } = {},
+): Promise<ReadDocument> {
+  const parsed = await parseAside(file, signal);
+  return {
+    ...parsed,
+    text: parsed.sections.map(({ text }) => text).join("\n\n"),
+    tables: parsed.tables.map(({ data, ...table }) => ({ ...table, rows: rowsOf(data) })),
+  };
+}

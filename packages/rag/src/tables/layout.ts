@@ -1,0 +1,105 @@
+import { TOTALS } from "../locale.ts";
+import type { Cell } from "./columns.ts";
+import { readDate } from "./dates.ts";
+import { readNumber } from "./numbers.ts";
+
+export interface Row {
+  /** As a spreadsheet would number it. */
+  readonly number: number;
+  readonly cells: readonly Cell[];
+}
+
+/** Where the table lies in a sheet. */
+export interface Layout {
+  /** Titles and remarks before it. */
+  readonly above: readonly Row[];
+  readonly header: Row | undefined;
+  readonly body: readonly Row[];
+  /** Totals and footnotes, which would spoil a SUM or a COUNT. */
+  readonly aside: readonly Row[];
+}
+
+const SAMPLE_ROWS = 200;
+
+export const filledCells = ({ cells }: Row): Cell[] => cells.filter((cell) => cell !== "");
+const reach = ({ cells }: Row) => cells.findLastIndex((cell) => cell !== "");
+const isValue = (cell: Cell = "") => Boolean(readNumber(cell) ?? readDate(cell));
+const isYear = (cell: Cell = "") => /^(?:19|20)\d\d$/.test(String(cell));
+const median = (values: number[]) => values.sort((a, b) => a - b)[values.length >> 1] ?? 0;
+
+/** The first row that is about as full, and reaches as far, as most. A title is neither. */
+function firstTableRow(rows: readonly Row[]): number {
+  const sample = rows.slice(0, SAMPLE_ROWS);
+  const wide = sample.filter((row) => filledCells(row).length > 1);
+  if (wide.length < 2 || wide.length < sample.length / 4) return 0;
+  const [usualReach, usualCount] = [
+    median(wide.map(reach)),
+    median(wide.map((row) => filledCells(row).length)),
+  ];
+  const isFull = (row: Row) => {
+    const { length } = filledCells(row);
+    return length > usualCount / 2 && (reach(row) >= usualReach || length >= Math.max(3, usualCount - 1));
+  };
+  // "Exported:, 2024-01-02" is as full as a row of a narrow table.
+  const isCaption = (row: Row) =>
+    filledCells(row).length === 2 && /^#\s|[:：]$/.test(`${filledCells(row)[0]}`);
+  const isUnderIndex = (row: Row) => usualCount === 2 && row.cells[0] === "" && reach(row) === usualReach;
+  return Math.max(
+    0,
+    sample.findIndex((row) => (isFull(row) && !isCaption(row)) || isUnderIndex(row)),
+  );
+}
+
+/** A first row is data if it has numbers and dates just where the next has, unless they count up as labels do. */
+function isData({ cells }: Row, next: Row | undefined): boolean {
+  const values = cells.filter(isValue);
+  if (!next || values.length === 0) return false;
+  const countsUp = values.length > 2 && values.every((value, at) => Number(value) === Number(values[0]) + at);
+  const labelsColumn = (cell: Cell, below: Cell = "") =>
+    below !== "" &&
+    (isValue(cell) !== isValue(below) ||
+      isYear(cell) > isYear(below) ||
+      !readDate(cell) !== !readDate(below));
+  return !countsUp && !cells.some((cell, at) => labelsColumn(cell, next.cells[at]));
+}
+
+/** A label such as "Total" followed by nothing but numbers. */
+function isTotal(row: Row): boolean {
+  const first = row.cells.find((cell) => cell !== "");
+  if (typeof first !== "string" || !TOTALS.has(first.toLowerCase().replace(/[:：]$/, ""))) return false;
+  const others = filledCells(row).slice(1);
+  return others.length > 0 && others.every((cell) => readNumber(cell));
+}
+
+/** Where the footnotes start: lone cells at the end, set apart by an empty row or by their form. */
+function footerStart(rows: readonly Row[], width: number): number {
+  const start = rows.findLastIndex((row) => filledCells(row).length > 1) + 1;
+  if (width < 2 || start === 0) return rows.length;
+  const found = rows.findIndex((row, at) => {
+    const before = rows[at - 1];
+    if (at < start || !before) return false;
+    return (
+      row.number > before.number + 1 ||
+      isTotal(before) ||
+      /^[#*]|\p{L}(?:: |：)/u.test(`${filledCells(row)[0]}`)
+    );
+  });
+  return found < 0 ? rows.length : found;
+}
+
+export function layOut(grid: readonly (readonly Cell[])[]): Layout {
+  const rows = grid.map((cells, at) => ({ number: at + 1, cells })).filter((row) => reach(row) >= 0);
+  const start = firstTableRow(rows);
+  const first = rows[start];
+  const header = first && !isData(first, rows[start + 1]) ? first : undefined;
+  const repeatsHeader = ({ cells }: Row) => header?.cells.every((label, at) => label === (cells[at] ?? ""));
+  const rest = rows.slice(header ? start + 1 : start).filter((row) => !repeatsHeader(row));
+  const end = footerStart(rest, first ? filledCells(first).length : 0);
+  // A firm may be called Total, so amid the rows only a line with gaps counts as one.
+  const isSum = (row: Row, at: number) =>
+    isTotal(row) && (at === end - 1 || filledCells(row).length < filledCells(first ?? row).length);
+  const { body = [], aside = [] } = Object.groupBy(rest, (row, at) =>
+    at >= end || isSum(row, at) ? "aside" : "body",
+  );
+  return { above: rows.slice(0, start), header, body, aside };
+}

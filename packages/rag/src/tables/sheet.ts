@@ -1,0 +1,108 @@
+import { parse as parsePath } from "node:path";
+import { clip, GreenroomError } from "@greenroom/core";
+import { DOCUMENT_LIMITS } from "../limits.ts";
+import type { Content, DocumentFile, Section } from "../read/document.ts";
+import { tooLarge } from "../read/refusals.ts";
+import { type Cell, survey, typed, untyped } from "./columns.ts";
+import { type Conventions, conventionsOf, settle } from "./conventions.ts";
+import { filledCells, type Layout, layOut, type Row } from "./layout.ts";
+import { createNamer, sqlName, type Table, type Value } from "./table.ts";
+
+export type { Cell };
+
+export interface Sheet {
+  /** Absent in a file that is one table. */
+  readonly name?: string;
+  readonly rows: readonly (readonly Cell[])[];
+  readonly separator?: string;
+}
+
+const SAMPLE_ROWS = 3;
+const SAMPLE_LENGTH = 60;
+
+/** A cell past the last header means that a separator inside a value has shifted its neighbours. */
+function refuseShifted(fileName: string, { header, body }: Layout, separator: string): void {
+  const width = header?.cells.length ?? Number.POSITIVE_INFINITY;
+  const row = body.find(({ cells }) => cells.length > width && cells.slice(width).some(Boolean));
+  if (!row) return;
+  throw new GreenroomError("ambiguous_document", {
+    message: `Row ${row.number} of "${fileName}" has ${row.cells.length} cells, but its header has ${width}.`,
+    hint: `Put quotes around values that contain ${JSON.stringify(separator)}, or give every column a header.`,
+  });
+}
+
+function surveySheet({ name, rows, separator }: Sheet, fileName: string) {
+  const layout = layOut(rows);
+  const { header, body } = layout;
+  if (separator) refuseShifted(fileName, layout, separator);
+  const used = new Set<number>();
+  for (const { cells } of header ? [header, ...body] : body) {
+    for (let at = 0; at < cells.length; at++) if (cells[at] !== "") used.add(at);
+  }
+  const { tableColumns } = DOCUMENT_LIMITS;
+  if (used.size > tableColumns) throw tooLarge(fileName, `has a table of over ${tableColumns} columns`);
+  const columns = [...used]
+    .sort((a, b) => a - b)
+    .map((at) => {
+      const cells = body.map((row) => row.cells[at] ?? "");
+      return { at, label: String(header?.cells[at] ?? "").replace(/\s+/g, " "), cells, found: survey(cells) };
+    });
+  return { name, layout, columns };
+}
+
+type Surveyed = ReturnType<typeof surveySheet>;
+
+/** Each row names its columns, so that a passage cut from the middle still makes sense. */
+function toSection({ name, layout: { above, header, body, aside }, columns }: Surveyed): Section {
+  const labels = new Map(columns.map(({ at, label }) => [at, label && `${clip(label, SAMPLE_LENGTH)}: `]));
+  const plain = (row: Row) => filledCells(row).join(" | ");
+  const labelled = ({ cells }: Row) =>
+    cells.flatMap((cell, at) => (cell === "" ? [] : `${labels.get(at) ?? ""}${cell}`)).join(" | ");
+  const after = aside.map((row) => (filledCells(row).length > 1 ? labelled(row) : plain(row)));
+  const lines = [...[...above, ...(header ? [header] : [])].map(plain), ...body.map(labelled), ...after];
+  return { text: lines.join("\n\n"), headings: name ? [name] : [] };
+}
+
+function toTable(name: string, sheet: Surveyed, conventions: Conventions, fileName: string): Table {
+  const { body } = sheet.layout;
+  const where = sheet.name ? `sheet "${sheet.name}" of "${fileName}"` : `"${fileName}"`;
+  const unique = createNamer();
+  const columns = sheet.columns.flatMap(({ label, cells, found }, at) => {
+    const column = { name: unique(sqlName(label, `column_${at + 1}`)), label: clip(label, 200) };
+    const cellAt = (row: number) =>
+      `"${cells[row]}" in row ${body[row]?.number} (${column.name}) of ${where}`;
+    const values = found && settle(found, conventions, cellAt);
+    if (!values) return [{ ...column, ...untyped(cells) }];
+    const main = { ...column, ...typed(found, values) };
+    if (found.remarks.size === 0) return [main];
+    const remarks = untyped(cells.map((_, row) => found.remarks.get(row) ?? ""));
+    return [main, { ...column, name: unique(`${column.name}_note`), ...remarks }];
+  });
+  const rows = body.map((_, row) => columns.map(({ values }) => values[row] ?? null));
+  const shorten = (value: Value) => (typeof value === "string" ? clip(value, SAMPLE_LENGTH) : value);
+  return {
+    name,
+    columns: columns.map(({ values: _, ...column }) => column),
+    rowCount: rows.length,
+    sample: rows.slice(0, SAMPLE_ROWS).map((row) => row.map(shorten)),
+    data: new TextEncoder().encode(JSON.stringify(rows)),
+  };
+}
+
+/** Each sheet as text to search and as a typed table to query. */
+export function readSheets(sheets: readonly Sheet[], file: DocumentFile): Content {
+  const surveyed = sheets
+    .map((sheet) => surveySheet(sheet, file.name))
+    .filter(({ columns }) => columns.length);
+  const surveys = surveyed.flatMap(({ columns }) => columns.flatMap(({ found }) => found ?? []));
+  const conventions = conventionsOf(surveys, file, sheets[0]?.separator);
+  const tabular = surveyed.filter(({ layout }) => layout.body.length > 0);
+  const stem = parsePath(file.name).name;
+  const unique = createNamer();
+  const nameOf = ({ name }: Surveyed) =>
+    unique(sqlName(tabular.length > 1 ? `${stem} ${name}` : stem, "sheet"));
+  return {
+    sections: surveyed.map(toSection),
+    tables: tabular.map((sheet) => toTable(nameOf(sheet), sheet, conventions, file.name)),
+  };
+}

@@ -1,0 +1,59 @@
+export type Value = string | number | null;
+
+export interface Column {
+  /** Its name in SQL. */
+  readonly name: string;
+  /** Its header, as written. */
+  readonly label: string;
+  /** A `date` is `YYYY-MM-DD`, a `datetime` adds ` HH:MM:SS`, and a `boolean` is 1 or 0. */
+  readonly type: "integer" | "real" | "date" | "datetime" | "boolean" | "text";
+  /** The currency that was written with its numbers, or `%`, in which case 12% is 0.12. */
+  readonly unit?: string | undefined;
+}
+
+export interface TableSchema {
+  /** Its name in SQL. */
+  readonly name: string;
+  readonly columns: readonly Column[];
+  readonly rowCount: number;
+  /** Its first rows, with long text clipped. */
+  readonly sample: readonly (readonly Value[])[];
+}
+
+export interface Table extends TableSchema {
+  /** The rows as JSON, which only the SQL process needs to parse. */
+  readonly data: Uint8Array;
+}
+
+/** Needed only where a whole file leaves the matter open. */
+export interface TableOptions {
+  /** The decimal mark: whether 1.234 is a little over one, or over a thousand. */
+  readonly decimal?: "." | "," | undefined;
+  /** Whether 01/02/2024 is in February (`"dmy"`) or January (`"mdy"`). */
+  readonly dateOrder?: "dmy" | "mdy" | undefined;
+}
+
+export const rowsOf = (data: Uint8Array): Value[][] => JSON.parse(new TextDecoder().decode(data));
+
+const NAME_LENGTH = 60;
+
+/** A label as an SQL name: lower case, with only letters, digits and underscores. */
+export function sqlName(label: string, fallback: string): string {
+  const words = label
+    .normalize("NFKC")
+    .toLowerCase()
+    .match(/[\p{L}\p{M}\p{N}]+/gu) ?? [fallback];
+  return [...words.join("_").replace(/^(?=\d|sqlite_)/, "_")].slice(0, NAME_LENGTH).join("");
+}
+
+/** Gives each name as it is the first time, and then with `_2`, `_3` and so on. */
+export function createNamer(): (name: string) => string {
+  const counts = new Map<string, number>();
+  return (name) => {
+    let free = name;
+    let count = counts.get(name) ?? 1;
+    while (counts.has(free)) free = `${name}_${++count}`;
+    counts.set(free, 1).set(name, count);
+    return free;
+  };
+}
