@@ -1,4 +1,5 @@
-import { GATE_WINDOW, type GateVerdict, gate, type Line } from "greenroom/core";
+import { createCharacter, type GateVerdict, memoryStore } from "greenroom";
+import { scriptedModel } from "greenroom/testing";
 import { type Participant, readIrc } from "./irc.ts";
 
 const LEAST_RECALL = 0.8;
@@ -10,18 +11,35 @@ interface Trial {
   readonly verdict: GateVerdict;
 }
 
-/** Puts the gate in a participant's place, and asks it about each labelled line that they heard. */
-function standIn({ log, character, lines, candidates, positives }: Participant): Trial[] {
-  const self = { id: character, names: [character] };
-  const history = lines.map(({ id, at, speaker, text }): Line => {
-    return { seq: id, id: String(id), at, kind: "message", from: { id: speaker, name: speaker }, text };
+/** Puts a character in a participant's place, and has it explain each labelled line that they heard. */
+async function standIn({
+  log,
+  character: name,
+  lines,
+  candidates,
+  positives,
+}: Participant): Promise<Trial[]> {
+  const character = createCharacter({
+    persona: { name },
+    model: scriptedModel([]),
+    store: memoryStore(),
+    gate: { limits: false },
+    learning: false,
   });
-  return history.flatMap((line, index) => {
-    if (!candidates.includes(line.seq)) return [];
-    const recent = history.slice(Math.max(0, index - GATE_WINDOW), index);
-    const verdict = gate({ self, roomKind: "group", line, recent }, { limits: false });
-    return [{ log, wasAnswered: positives.includes(line.seq), verdict }];
-  });
+  const trials: Trial[] = [];
+  for (const { id, at, speaker, text } of lines) {
+    const message = {
+      room: { id: log, kind: "group" },
+      from: { id: speaker, name: speaker },
+      text,
+      at: new Date(at),
+    } as const;
+    if (candidates.includes(id))
+      trials.push({ log, wasAnswered: positives.includes(id), verdict: await character.explain(message) });
+    await character.record(message);
+  }
+  await character.close();
+  return trials;
 }
 
 const passShare = (trials: readonly Trial[]) =>
@@ -36,7 +54,7 @@ const figures = (trials: readonly Trial[]) => ({
 });
 
 export async function evaluate(data: string): Promise<boolean> {
-  const trials = readIrc(data).flatMap(standIn);
+  const trials = (await Promise.all(readIrc(data).map(standIn))).flat();
   const logs = [...new Set(trials.map(({ log }) => log))].sort();
   const half = (parity: number) => trials.filter(({ log }) => logs.indexOf(log) % 2 === parity);
   const byReason = Map.groupBy(trials, ({ verdict }) => `${verdict.disposition}: ${verdict.reasons[0]}`);
