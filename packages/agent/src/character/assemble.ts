@@ -6,6 +6,7 @@ import { createJobRunner } from "../jobs/index.ts";
 import { localTime } from "../prompt/local-time.ts";
 import { createPrompts } from "../prompt/prompts.ts";
 import type { RoomServices } from "../rooms/room-services.ts";
+import { roomKeys, roomStates } from "../rooms/room-state.ts";
 import { Rooms } from "../rooms/rooms.ts";
 import { createSupervisor } from "../supervisor/index.ts";
 import type { Lookups } from "../turn/look-up.ts";
@@ -56,6 +57,7 @@ export function assemble(settings: Settings) {
     owners: settings.owners,
     policy: settings.policy,
     deadlines: settings.deadlines,
+    currentRoom: async (roomId) => (await roomStates.get(store, roomKeys.id(id, roomId)))?.value.room,
     onReport: (report) => tellRoom(rooms, report),
     onEvent: (event, room) => events.emit(event.type, { ...event, room }),
   });
@@ -76,7 +78,16 @@ export function assemble(settings: Settings) {
     gate: settings.gate,
     window: settings.window,
     channels: connections.channels,
-    turn: { ...settings, selfId: id, prompts, lookups, delegator: supervisor, files, onError },
+    turn: {
+      ...settings,
+      selfId: id,
+      prompts,
+      lookups,
+      delegator: supervisor,
+      readPolicy: workers.length + settings.tools.length > 0 ? supervisor.policy.get : undefined,
+      files,
+      onError,
+    },
     findRequest: (requestId) => supervisor.requests.get(requestId),
   };
   const rooms: Rooms = new Rooms(services);

@@ -28,13 +28,15 @@ export async function resume(
   const run = new AbortController();
   if (stream.interrupted) return stream.end({ status: "interrupted", text: "" });
   stream.onInterrupt = async () => {
-    run.abort();
+    if (stream.aborted) run.abort();
     await stream.outcome;
   };
   const report = await delegator.resume(requestId, answer, {
     signal: run.signal,
     onEvent: (event) => stream.push(event),
   });
+  // The run was handed back at shutdown, and whoever finishes it tells the room.
+  if (report.error?.code === "closed") return stream.end({ status: "interrupted", text: "" });
   await tellRoom(rooms, report, stream);
   await delegator.acknowledge(report);
 }

@@ -69,8 +69,9 @@ export async function preview(room: OpenRoom, input: Utterance): Promise<PromptP
     [{ line, verdict, seq: line.seq, heardAt: line.at }],
     services,
   );
+  const { signal } = new AbortController();
   const turn = new TurnState(
-    { ...framed, recovered: [], signal: new AbortController().signal, emit() {} },
+    { ...framed, recovered: [], signal, workSignal: () => signal, emit() {} },
     services.self.id,
   );
   const prompt = await openPrompt(turn.input, viewOf(turn.input, services.self.id), services.turn);

@@ -19,15 +19,19 @@ export interface Arrival extends Pick<HearOptions, "respond" | "context" | "data
 /** Ids of lines that the runtime writes. No message may claim one, or it could get a report dropped as a repeat. */
 export const RESERVED_ID_PREFIX = "greenroom:";
 
-export const workLine = (
-  { runId, revision, text, requester, messageId, citations, artifacts }: RunReport,
-  at: number,
-): Omit<Line, "seq"> => ({
-  id: `${RESERVED_ID_PREFIX}${runId}#${revision}`,
-  at,
-  kind: "work",
-  text,
-  request: { from: requester, messageId },
-  ...(citations.length > 0 && { citations }),
-  ...(artifacts.length > 0 && { attachments: artifacts }),
-});
+/** The same however the report reaches the room, so that it is stored once. */
+export const workLineId = ({ runId, revision }: RunReport): string =>
+  `${RESERVED_ID_PREFIX}${runId}#${revision}`;
+
+export function workLine(report: RunReport, at: number): Omit<Line, "seq"> {
+  const { text, requester, messageId, citations, artifacts } = report;
+  return {
+    id: workLineId(report),
+    at,
+    kind: "work",
+    text,
+    request: { from: requester, messageId },
+    ...(citations.length > 0 && { citations }),
+    ...(artifacts.length > 0 && { attachments: artifacts }),
+  };
+}

@@ -1,6 +1,6 @@
 import type { Citation, Decision, DeliveryContent, Line, Outcome } from "@greenroom/core";
 import type { Ending, TurnState } from "../turn/turn-state.ts";
-import { workLine } from "./arrival.ts";
+import { workLine, workLineId } from "./arrival.ts";
 import { enqueue } from "./outbox.ts";
 import type { RoomDraft } from "./room-draft.ts";
 import type { RoomServices } from "./room-services.ts";
@@ -175,17 +175,19 @@ function suspend(
   return { outcome: { status: "waiting", request }, seqs: covered.map(({ seq }) => seq) };
 }
 
-/** Writes a turn's lines and deliveries into the draft. Reports go first, so the character keeps knowing what was done. */
-export function conclude(concluding: Concluding, ending: Ending): Conclusion {
+/**
+ * Writes a turn's lines and deliveries into the draft. Reports go first, so that the character keeps knowing
+ * what was done, except those that reached the room another way and are among the `told`.
+ */
+export function conclude(concluding: Concluding, ending: Ending, told: readonly Line[]): Conclusion {
   const { draft, turn, now } = concluding;
   const { watermark } = turn.input;
-  const reports = turn.work.map(({ report, decision }) =>
-    draft.append({
-      ...workLine(report, now),
-      id: crypto.randomUUID(),
-      turn: { watermark, answered: [], decision },
-    }),
-  );
+  const stored = [...told, ...draft.lines];
+  const reports = turn.work
+    .filter(({ report }) => !stored.some(({ id }) => id === workLineId(report)))
+    .map(({ report, decision }) =>
+      draft.append({ ...workLine(report, now), turn: { watermark, answered: [], decision } }),
+    );
   const seqs = turn.selectable;
   if (ending.type === "waiting") return suspend(concluding, ending, reports.at(-1));
   if (ending.type === "decided") return { seqs, ...carryOut(concluding, ending.decision, reports) };

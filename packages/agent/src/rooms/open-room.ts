@@ -112,7 +112,7 @@ export class OpenRoom implements RoomParts {
 
   /** Takes the caller's line out of the running or coming turn. The rest of its batch is still answered. */
   async #withdraw(seq: number, stream: TurnStream): Promise<void> {
-    if (this.driver.stopFor([seq], "interrupt")) return;
+    if (this.driver.stopFor([seq], stream.aborted ? "abort" : "interrupt")) return;
     const withdrawn = this.log.update(
       (draft) => {
         const pending = !stream.ended && draft.state.pending.some((entry) => entry.seq === seq);

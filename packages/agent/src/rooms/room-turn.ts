@@ -2,10 +2,12 @@ import { GreenroomError, type Outcome, type RunReport, type TurnEvent } from "@g
 import { recoverHandoffs } from "../turn/hand-off.ts";
 import { runTurn } from "../turn/run-turn.ts";
 import { type Ending, TurnState } from "../turn/turn-state.ts";
+import { workLineId } from "./arrival.ts";
 import { type Batch, lapsed, takeBatch } from "./batch.ts";
 import { type Conclusion, conclude } from "./conclude.ts";
 import { recordFailure } from "./failures.ts";
 import type { RoomDraft } from "./room-draft.ts";
+import { leaseLost } from "./room-lease.ts";
 import type { RoomParts } from "./room-parts.ts";
 import type { RoomState } from "./room-state.ts";
 import { eraseInDraft } from "./tombstone.ts";
@@ -15,7 +17,7 @@ import { appendRecord, closePending, closeTurn, recordOutcome, recordRound } fro
 const MOST_FAILURES = 3;
 
 /** Why a turn is stopped. Unless it has spoken or worked by then, its lines stay pending. */
-export type StopCause = "restart" | "interrupt" | "erasure" | "close" | "lease";
+export type StopCause = "restart" | "interrupt" | "abort" | "erasure" | "close" | "lease";
 
 /** One attempt at a room's open turn, from taking its batch to the commit of its outcome. */
 export class RoomTurn {
@@ -23,7 +25,8 @@ export class RoomTurn {
   readonly #parts: RoomParts;
   readonly #state: RoomState;
   readonly #controller = new AbortController();
-  #cause: StopCause | undefined;
+  #work: AbortController | undefined;
+  #handsBack = false;
   #turn: TurnState | undefined;
 
   constructor(parts: RoomParts, state: RoomState, fence: number) {
@@ -45,9 +48,18 @@ export class RoomTurn {
   }
 
   stop(cause: StopCause): void {
-    this.#cause ??= cause;
     this.#controller.abort();
+    if (cause === "interrupt" && this.working) return;
+    // A run that is told this is left for whoever recovers it, where any other is cancelled.
+    this.#handsBack ||= cause === "close" || cause === "lease";
+    this.#work ??= new AbortController();
+    this.#work.abort(this.#handsBack ? leaseLost() : undefined);
   }
+
+  readonly #workSignal = (): AbortSignal => {
+    this.#work ??= new AbortController();
+    return this.#work.signal;
+  };
 
   /** Resolves to whether the turn was concluded. */
   async run(activity: string | undefined): Promise<boolean> {
@@ -56,11 +68,13 @@ export class RoomTurn {
     const batch = await takeBatch(log, state);
     if (state.failures >= MOST_FAILURES) return this.#park(batch);
 
-    const { signal } = this.#controller;
     const onEvent = (event: TurnEvent) =>
       services.events.emit("turn.streamed", { room: state.room, turnId: turnIdOf(state), event });
     const recovered = state.begun
-      ? await recoverHandoffs(services.turn.delegator, turnIdOf(state), { signal, onEvent })
+      ? await recoverHandoffs(services.turn.delegator, turnIdOf(state), {
+          signal: this.#workSignal(),
+          onEvent,
+        })
       : [];
     if (batch.length === 0) await log.refresh();
     if (batch.length === 0 || (recovered.length === 0 && (await this.#dropLapsed(batch)))) return false;
@@ -85,7 +99,15 @@ export class RoomTurn {
     };
     const context = callers.contextFor(seqs);
     const turn = new TurnState(
-      { ...framed, context, activity, recovered, signal: this.#controller.signal, emit },
+      {
+        ...framed,
+        context,
+        activity,
+        recovered,
+        signal: this.#controller.signal,
+        workSignal: this.#workSignal,
+        emit,
+      },
       services.self.id,
     );
     this.#turn = turn;
@@ -120,7 +142,7 @@ export class RoomTurn {
 
   /** At shutdown, work that has not been told of yet is left for the next process to recover and tell. */
   #leavesPending(turn: TurnState): boolean {
-    return turn.restartable || this.#cause === "lease" || (this.#cause === "close" && turn.spoken === "");
+    return turn.restartable || (this.#handsBack && turn.spoken === "");
   }
 
   async #draft(
@@ -141,9 +163,10 @@ export class RoomTurn {
     if (erased && turn.restartable) return undefined;
     if (state.edits === this.#state.edits) state.windowStart = windowStart;
     closeTurn(draft, this.#state.turn);
+    const told = turn.input.recovered.length > 0 ? await log.byId(turn.input.recovered.map(workLineId)) : [];
     const conclusion: Conclusion = erased
       ? { seqs: turn.selectable, outcome: { status: "interrupted", text: turn.spoken } }
-      : conclude({ draft, turn, self: services.self, now }, ending);
+      : conclude({ draft, turn, self: services.self, now }, ending, told);
 
     const { outcome, seqs, line } = conclusion;
     if (outcome.status === "deferred") {
@@ -206,7 +229,9 @@ export class RoomTurn {
   }
 
   async #park(batch: Batch): Promise<boolean> {
-    const { self, clock, events } = this.#parts.services;
+    const { self, clock, events, turn } = this.#parts.services;
+    // Cancels its runs, so that an effect that was under way shows as unknown.
+    await recoverHandoffs(turn.delegator, turnIdOf(this.#state), { signal: AbortSignal.abort() });
     const { room } = this.#state;
     const error = new GreenroomError("batch_parked", {
       message: `A turn in the room "${room.id}" was begun ${MOST_FAILURES} times and never finished, so its messages were set aside.`,

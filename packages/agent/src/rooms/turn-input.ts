@@ -10,7 +10,7 @@ const NO_CAPABILITIES: Capabilities = {};
 
 export const turnIdOf = ({ uid, turn }: RoomState): string => `${uid}-${turn}`;
 
-type FromRoom = Omit<TurnInput, "recovered" | "signal" | "emit" | "context" | "activity">;
+type FromRoom = Omit<TurnInput, "recovered" | "signal" | "workSignal" | "emit" | "context" | "activity">;
 
 /** What a turn on this batch gets to see, and where the room's window starts after it. */
 export function frameTurn(

@@ -8,6 +8,8 @@ export class TurnStream implements Turn {
   readonly outcome: Promise<Outcome>;
   /** Set once the caller has asked for it to stop. */
   interrupted = false;
+  /** Set if that was by its signal, which also stops running tools. */
+  aborted = false;
   /** How the turn ended, once it has. */
   ended: Outcome | undefined;
   /** The character's line that the turn left in history. */
@@ -24,8 +26,11 @@ export class TurnStream implements Turn {
     ({ promise: this.accepted, resolve: this.accept } = Promise.withResolvers<boolean>());
     ({ promise: this.outcome, resolve: this.#resolve } = Promise.withResolvers<Outcome>());
     if (!signal) return;
-    const onAbort = () => void this.interrupt().catch(() => {});
-    this.interrupted = signal.aborted;
+    const onAbort = () => {
+      this.aborted = true;
+      this.interrupt().catch(() => {});
+    };
+    this.interrupted = this.aborted = signal.aborted;
     signal.addEventListener("abort", onAbort);
     this.#unlisten = () => signal.removeEventListener("abort", onAbort);
   }

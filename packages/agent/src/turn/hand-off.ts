@@ -34,7 +34,7 @@ export async function handOff(
 ): Promise<RunReport | undefined> {
   const asked = askedBy(turn, decision);
   if (!asked) return undefined;
-  const { turnId, room, signal, emit } = turn.input;
+  const { turnId, room, workSignal, emit } = turn.input;
   const { worker, task, tool, input } = decision;
   turn.working = true;
   const report = await delegator.delegate(
@@ -50,7 +50,7 @@ export async function handOff(
       tool,
       input,
     },
-    { signal, onEvent: emit },
+    { signal: workSignal(), onEvent: emit },
   );
   turn.work.push({ decision, report });
   turn.usage = addUsage(turn.usage, report.usage);

@@ -34,6 +34,8 @@ export interface TurnServices extends AskServices {
   readonly prompts: Prompts;
   readonly lookups: Lookups;
   readonly delegator: Delegator;
+  /** Brings the offered workers up to date with the stored policy. Absent when there are none. */
+  readonly readPolicy?: () => Promise<unknown>;
   readonly budget: TurnBudget;
   files(roomId: string): RoomFiles;
   onError(error: unknown): void;
@@ -88,6 +90,7 @@ export async function openPrompt(
   view: TurnView,
   services: TurnServices,
 ): Promise<TurnPrompt> {
+  if (services.readPolicy) await services.readPolicy();
   const now = await services.prompts.now(view, input);
   const images = await recentImages(input.history, input.batch.length, () => services.files(input.room.id));
   return new TurnPrompt(services.prompts, input, now, images);
@@ -162,6 +165,7 @@ async function loop(turn: TurnState, services: TurnServices): Promise<Ending> {
     const report = turn.work.at(-1)?.report;
     if (report?.request) return { type: "waiting", request: report.request, report };
 
+    turn.input.signal.throwIfAborted();
     const frame = frameOf(turn, services);
     const answer = await decide(turn, prompt, services, frame);
     if ("error" in answer) return { type: "failed", error: answer.error };

@@ -43,6 +43,8 @@ export interface TurnInput extends Unstored {
   /** What an earlier attempt at this turn had already done. */
   readonly recovered: readonly RunReport[];
   readonly signal: AbortSignal;
+  /** Made when first needed. It stays quiet when the character is merely interrupted, so that its tools finish. */
+  workSignal(): AbortSignal;
   emit(event: TurnEvent): void;
 }
 

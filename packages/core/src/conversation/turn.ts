@@ -54,8 +54,8 @@ export interface Turn extends AsyncIterable<TurnEvent> {
   /** Never rejects. */
   readonly outcome: Promise<Outcome>;
   /**
-   * Stops the turn, as its `signal` would. With `heard`, history keeps only that much of the reply,
-   * even if the turn had already ended; `""` leaves no line at all. Tool results stay.
+   * Stops the character talking. Unlike the `signal`, it lets a handoff that is under way finish. With `heard`,
+   * history keeps only that much of the reply, even if the turn had already ended; `""` leaves no line at all.
    */
   interrupt(options?: { heard?: string }): Promise<void>;
 }
