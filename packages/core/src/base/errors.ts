@@ -9,6 +9,8 @@ export const ERROR_CODES = [
   "conflict",
   "closed",
   "room_mismatch",
+  "unauthorized",
+  "rate_limited",
   // Models
   "provider_error",
   "timeout",
