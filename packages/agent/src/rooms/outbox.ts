@@ -100,7 +100,9 @@ export class Outbox {
       );
     }
 
-    await sleep(clock, entry.sends > 0 ? RESEND_DELAY_MS : entry.delayMs, signals.hurry);
+    // An audience that followed the stream has had the words already, so typing would be dead air.
+    const typingMs = channel.streams ? 0 : entry.delayMs;
+    await sleep(clock, entry.sends > 0 ? RESEND_DELAY_MS : typingMs, signals.hurry);
     if (channels.get(channel.name) !== channel || !(await this.#countSend(entry, fence))) return;
     const result = await this.#send(channel, state, entry, signals.halt);
     const again =

@@ -120,6 +120,7 @@ async function attempt(stretch: Stretch, invocation: Invocation, extras: Extras)
     cite: (citation) => void extras.citations.push(citation),
     attach: (file) => void extras.artifacts.push(file),
     startJob: startJobOf(stretch, invocation, extras),
+    jobs: { get: stretch.runtime.jobs.get, cancel: stretch.runtime.jobs.cancel },
   });
   try {
     const returned = await withTimeout(stretch, tool, (signal) => tool.run(input, contextWith(signal)));

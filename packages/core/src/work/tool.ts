@@ -4,7 +4,7 @@ import type { Person, Room } from "../conversation/message.ts";
 import type { Audience } from "../storage/audience.ts";
 import type { RoomFile, RoomFiles } from "../storage/room-files.ts";
 import { checkTool } from "./definition.ts";
-import type { JobDefinition } from "./job.ts";
+import type { JobDefinition, Jobs } from "./job.ts";
 import type { Citation, Progress } from "./report.ts";
 
 /** Where work is done and for whom. The runtime fills it in, and no model can change it. */
@@ -34,6 +34,8 @@ export interface ToolContext extends WorkScope {
   attach(file: RoomFile): void;
   /** Starts one of the worker's jobs, once for this call. The run stays open, and the room is told when it ends. */
   startJob<Input>(job: JobDefinition<Input>, input: Input): Promise<{ jobId: string }>;
+  /** For a tool that reports on, or stops, a job whose id it was given by `startJob`. */
+  readonly jobs: Pick<Jobs, "get" | "cancel">;
 }
 
 /** Decides about one person, for a call with these arguments. */
