@@ -182,9 +182,6 @@ importers:
       '@greenroom/core':
         specifier: workspace:*
         version: link:../core
-      p-queue:
-        specifier: ^10.0.0
-        version: 10.0.0
       yaml:
         specifier: ^2.9.1
         version: 2.9.1

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { audible, joinSamples } from "./pcm.ts";
 import { decodeWav, encodeWav } from "./wav.ts";

@@ -1,0 +1,15 @@
+import type { Cue } from "@greenroom/core";
+
+export type AvatarState = "idle" | "listening" | "thinking" | "talking";
+
+/** All that a renderer needs. Each cue comes at the moment that it should show. */
+export type AvatarCue =
+  | { readonly type: "state"; readonly state: AvatarState }
+  | ({ readonly type: "expression" } & Cue)
+  /** From 0 to 1, 25 times a second during speech. */
+  | { readonly type: "mouth"; readonly open: number };
+
+export interface Avatar {
+  /** Returns at once. An avatar that is away misses cues, and never holds up the voice. */
+  show(cue: AvatarCue): void;
+}

@@ -1,0 +1,120 @@
+import type { Emotion, Gesture, Store } from "@greenroom/core";
+import { z } from "zod";
+import { mappingOf } from "./mapping.ts";
+import type { AvatarModel } from "./model-files.ts";
+import { errorIdOf, type VtubeSocket } from "./vtube-socket.ts";
+
+const Expressions = z.object({
+  modelLoaded: z.boolean(),
+  modelID: z.string().default(""),
+  modelName: z.string().default(""),
+  expressions: z.array(z.object({ name: z.string(), file: z.string() })).default([]),
+});
+const Hotkeys = z.object({
+  availableHotkeys: z
+    .array(z.object({ name: z.string(), file: z.string().default(""), hotkeyID: z.string() }))
+    .default([]),
+});
+
+/** The hotkey queue is full, or the hotkey is cooling down. A gesture that comes late is no use. */
+const BUSY = [200, 203];
+
+/** What outlasts a connection: the face that is wanted, and the expression that we have switched on. */
+export interface Pose {
+  emotion: Emotion;
+  activeFile?: string;
+}
+
+/** Moves whichever model is loaded, over one authenticated connection. */
+export class Puppet {
+  model: AvatarModel | undefined;
+  readonly #socket: VtubeSocket;
+  readonly #store: Store;
+  readonly #pose: Pose;
+  #files = new Map<string, string>();
+  #hotkeys = new Map<string, string>();
+  #steps: Promise<unknown> = Promise.resolve();
+  #mouth: number | undefined;
+  #isMovingMouth = false;
+
+  constructor(socket: VtubeSocket, store: Store, pose: Pose) {
+    this.#socket = socket;
+    this.#store = store;
+    this.#pose = pose;
+  }
+
+  /** Learns what the loaded model can do, and puts the wanted face on it. */
+  load(): Promise<void> {
+    return this.#inTurn(async () => {
+      const { modelLoaded, modelID, modelName, expressions } = Expressions.parse(
+        await this.#socket.request("ExpressionState", { details: false }),
+      );
+      const { availableHotkeys } = Hotkeys.parse(await this.#socket.request("HotkeysInCurrentModel"));
+      this.#files = new Map(expressions.map(({ name, file }) => [name, file]));
+      this.#hotkeys = new Map(
+        availableHotkeys.map(({ name, file, hotkeyID }) => [name || file || hotkeyID, hotkeyID]),
+      );
+      const names = { expressions: [...this.#files.keys()], motions: [...this.#hotkeys.keys()] };
+      this.model = modelLoaded ? { id: `vts-${modelID}`, name: modelName, ...names } : undefined;
+      await this.#activate(undefined);
+      await this.#wear();
+    });
+  }
+
+  express(gesture?: Gesture): Promise<void> {
+    return this.#inTurn(() => this.#wear(gesture));
+  }
+
+  /** The user may have no hotkey that clears an expression of ours. */
+  release(): Promise<void> {
+    return this.#inTurn(() => this.#activate(undefined));
+  }
+
+  /** One request at a time, with the latest value, so that a slow peer never falls behind the sound. */
+  async moveMouth(id: string, open: number): Promise<void> {
+    this.#mouth = open;
+    if (this.#isMovingMouth) return;
+    this.#isMovingMouth = true;
+    try {
+      for (let value = this.#takeMouth(); value !== undefined; value = this.#takeMouth()) {
+        await this.#socket.request("InjectParameterData", { mode: "set", parameterValues: [{ id, value }] });
+      }
+    } finally {
+      this.#isMovingMouth = false;
+    }
+  }
+
+  #takeMouth(): number | undefined {
+    const value = this.#mouth;
+    this.#mouth = undefined;
+    return value;
+  }
+
+  #inTurn(step: () => Promise<void>): Promise<void> {
+    const done = this.#steps.then(step);
+    this.#steps = done.catch(() => {});
+    return done;
+  }
+
+  async #wear(gesture?: Gesture): Promise<void> {
+    if (!this.model) return;
+    const { emotions, gestures } = await mappingOf(this.#store, this.model);
+    await this.#activate(this.#files.get(emotions[this.#pose.emotion] ?? ""));
+    const hotkeyID = gesture && this.#hotkeys.get(gestures[gesture] ?? "");
+    if (!hotkeyID) return;
+    await this.#socket.request("HotkeyTrigger", { hotkeyID }).catch((error) => {
+      if (!BUSY.includes(errorIdOf(error) ?? 0)) throw error;
+    });
+  }
+
+  /** Activation sets a state, so unlike a hotkey it is safe to repeat. */
+  async #activate(file: string | undefined): Promise<void> {
+    const { activeFile } = this.#pose;
+    if (file === activeFile) return;
+    const set = (expressionFile: string, active: boolean) =>
+      this.#socket.request("ExpressionActivation", { expressionFile, active });
+    if (activeFile && [...this.#files.values()].includes(activeFile)) await set(activeFile, false);
+    this.#pose.activeFile = file;
+    if (file) await set(file, true);
+  }
+}

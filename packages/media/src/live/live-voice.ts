@@ -1,0 +1,151 @@
+import {
+  type Conversation,
+  type HearOptions,
+  idSchema,
+  type Person,
+  type RoomRef,
+  roomSchema,
+  type Turn,
+} from "@greenroom/core";
+import { z } from "zod";
+import { invalidInput } from "../system/errors.ts";
+import { checkOptions, having } from "../system/options.ts";
+import { errorEvent, type VoiceOutput } from "./events.ts";
+import { Listener, type VoiceInput } from "./listener.ts";
+import { outputShape, rateSchema } from "./options.ts";
+import { Speaker } from "./speaker.ts";
+import type { SpokenReply } from "./spoken-reply.ts";
+
+export interface LiveVoiceOptions extends VoiceInput, VoiceOutput {
+  readonly character: Pick<Conversation, "hear" | "on">;
+  readonly room: RoomRef;
+  /** Whose microphone it is, as the host has verified. */
+  readonly from: Person;
+  /** Passed to `hear` with everything that they say. */
+  readonly hear?: Omit<HearOptions, "signal">;
+}
+
+/** One person's spoken conversation with a character. Failures arrive as `error` events, and nothing rejects. */
+export interface LiveVoice {
+  /** Mono 16-bit audio, as samples or little-endian bytes, cut anywhere. Resolves once it has been looked at. */
+  push(audio: Int16Array | Uint8Array): Promise<void>;
+  /** Ends the utterance now, as when a push-to-talk key is let go. */
+  finish(): Promise<void>;
+  /** Takes typed text as if it had been spoken. */
+  send(text: string): Promise<void>;
+  /** Speaks a turn that was begun elsewhere, such as by `resume`. Resolves once it has played or was cut off. */
+  follow(turn: Turn): Promise<void>;
+  /** Stops the audio and the turn. Resolves once history holds only what was heard. */
+  interrupt(): Promise<void>;
+  /** Interrupts, and stops listening. */
+  close(): Promise<void>;
+}
+
+const optionsSchema = z.strictObject({
+  ...outputShape,
+  character: having("hear", "a character"),
+  room: roomSchema,
+  from: z.object({ id: idSchema, name: z.string() }),
+  hear: z.object({}).optional(),
+  transcriber: having("transcribe", "a transcriber, such as whisperCpp({ … })"),
+  detector: having("open", "a detector, such as energyDetector()").optional(),
+  inputRate: rateSchema,
+  partials: z.boolean().optional(),
+  onsetMs: z.number().positive().max(5_000).optional(),
+  silenceMs: z.number().positive().max(10_000).optional(),
+});
+
+class Session implements LiveVoice {
+  readonly #options: LiveVoiceOptions;
+  readonly #speaker: Speaker;
+  readonly #listener: Listener;
+  readonly #unsubscribe: () => void;
+  /** Turns whose replies have not been heard to the end. */
+  readonly #turns = new Map<Turn, SpokenReply>();
+  #interrupted: Promise<unknown> = Promise.resolve();
+  #isHearing = false;
+  #isClosed = false;
+
+  constructor(options: LiveVoiceOptions) {
+    this.#options = options;
+    this.#speaker = new Speaker(options);
+    this.#listener = new Listener(options, {
+      emit: this.#speaker.emit,
+      onSpeech: () => this.#onSpeech(),
+      onWords: (words) => this.#onWords(words),
+    });
+    this.#unsubscribe = options.character.on("reply.committed", ({ room, text, unprompted }) => {
+      if (unprompted && room.id === options.room.id) this.#speaker.say(text);
+    });
+  }
+
+  async push(audio: Int16Array | Uint8Array): Promise<void> {
+    if (this.#isClosed) return;
+    if (audio instanceof Int16Array || audio instanceof Uint8Array) return this.#listener.push(audio);
+    const hint = "Push an Int16Array or its bytes. Multiply floating-point samples by 32,767 first.";
+    this.#speaker.emit(errorEvent(invalidInput("That is not 16-bit audio.", hint)));
+  }
+
+  finish(): Promise<void> {
+    return this.#listener.finish();
+  }
+
+  async send(text: string): Promise<void> {
+    const { character, room, from, hear } = this.#options;
+    // Two messages that shared a turn would each speak its reply.
+    do await this.interrupt();
+    while (this.#turns.size > 0);
+    if (!this.#isClosed) void this.follow(character.hear({ room, from, text, voice: true }, hear));
+  }
+
+  async follow(turn: Turn): Promise<void> {
+    if (this.#isClosed) return;
+    const reply = this.#speaker.begin();
+    this.#turns.set(turn, reply);
+    for await (const event of turn) reply.push(event);
+    reply.end();
+    this.#speaker.emit({ type: "turn.ended", outcome: await turn.outcome });
+    await reply.played;
+    this.#turns.delete(turn);
+  }
+
+  async interrupt(): Promise<void> {
+    this.#speaker.stop();
+    const report = (error: unknown) => this.#speaker.emit(errorEvent(error));
+    const stops = [...this.#turns].map(([turn, { heard }]) => turn.interrupt({ heard }).catch(report));
+    this.#turns.clear();
+    this.#interrupted = Promise.all([this.#interrupted, ...stops]).then(() => {});
+    await this.#interrupted;
+  }
+
+  close(): Promise<void> {
+    this.#isClosed = true;
+    this.#unsubscribe();
+    this.#listener.close();
+    const interrupted = this.interrupt();
+    this.#speaker.listen(false);
+    return interrupted;
+  }
+
+  /** A reply that has not begun to sound only waits, so that a cough does not cost the answer. */
+  #onSpeech(): void {
+    const { isTalking } = this.#speaker;
+    this.#isHearing = true;
+    this.#speaker.emit({ type: "speech.started" });
+    this.#speaker.listen(true);
+    if (isTalking) void this.interrupt();
+  }
+
+  async #onWords(text: string): Promise<void> {
+    this.#isHearing = false;
+    this.#speaker.emit({ type: "transcript", text, final: true });
+    if (text) await this.send(text);
+    if (!this.#isHearing) this.#speaker.listen(false);
+  }
+}
+
+/** Joins a microphone, a character and a voice. It knows no transport: audio is pushed in, and events come out. */
+export function createLiveVoice(options: LiveVoiceOptions): LiveVoice {
+  checkOptions("createLiveVoice", optionsSchema, options);
+  return new Session(options);
+}

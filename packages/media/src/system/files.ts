@@ -1,0 +1,54 @@
+import { createWriteStream, type Stats } from "node:fs";
+import { mkdir, mkdtemp, readdir, rename, rm, stat } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { pipeline } from "node:stream/promises";
+import type { Bytes } from "@greenroom/core";
+
+/** For `catch`: a file that is not there gives undefined. */
+export function ifMissing(error: NodeJS.ErrnoException): undefined {
+  if (error.code !== "ENOENT" && error.code !== "ENOTDIR") throw error;
+}
+
+export const statOf = (path: string): Promise<Stats | undefined> => stat(path).catch(ifMissing);
+
+export const hasContent = async (path: string): Promise<boolean> => Boolean((await statOf(path))?.size);
+
+export const removeAll = (path: string): Promise<void> =>
+  rm(path, { recursive: true, force: true, maxRetries: 3 });
+
+/** Recordings are personal, so only their user may enter. */
+export const makeFolder = (path: string) => mkdir(path, { recursive: true, mode: 0o700 });
+
+/** The files under `folder`, sorted, as relative paths with forward slashes. Hidden ones are left out. */
+export async function filesUnder(folder: string, depth = 4): Promise<string[]> {
+  const found: string[] = [];
+  for (const entry of (await readdir(folder, { withFileTypes: true }).catch(ifMissing)) ?? []) {
+    if (entry.name.startsWith(".")) continue;
+    const path = join(folder, entry.name);
+    const kind = entry.isSymbolicLink() ? await statOf(path) : entry;
+    if (kind?.isFile()) found.push(entry.name);
+    if (!kind?.isDirectory() || depth === 1) continue;
+    for (const inner of await filesUnder(path, depth - 1)) found.push(`${entry.name}/${inner}`);
+  }
+  return found.sort();
+}
+
+/** The file appears whole and synced, or not at all. */
+export async function writeWhole(path: string, bytes: Bytes, signal?: AbortSignal): Promise<void> {
+  await makeFolder(dirname(path));
+  const partial = createWriteStream(`${path}.part`, { flush: true });
+  await pipeline(bytes instanceof Uint8Array ? [bytes] : bytes, partial, { signal });
+  await rename(`${path}.part`, path);
+}
+
+export const makeScratch = (): Promise<string> => mkdtemp(join(tmpdir(), "greenroom-"));
+
+export async function inScratch<Result>(work: (folder: string) => Promise<Result>): Promise<Result> {
+  const folder = await makeScratch();
+  try {
+    return await work(folder);
+  } finally {
+    await removeAll(folder);
+  }
+}

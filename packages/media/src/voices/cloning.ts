@@ -1,0 +1,172 @@
+import { createHash } from "node:crypto";
+import { createReadStream } from "node:fs";
+import { copyFile } from "node:fs/promises";
+import { join } from "node:path";
+import {
+  type Bytes,
+  bytesOfSamples,
+  decodeWav,
+  durationMsOf,
+  encodeWav,
+  isSilent,
+  type JobContext,
+  joinSamples,
+  type Pcm,
+} from "@greenroom/core";
+import { decodeAudio, type FfmpegOptions } from "../audio/ffmpeg.ts";
+import { collect } from "../audio/pieces.ts";
+import { invalidInput, notFound } from "../system/errors.ts";
+import { makeFolder, removeAll, statOf, writeWhole } from "../system/files.ts";
+import { inJobFolder } from "../system/job-folder.ts";
+import type { ClonedVoice, Shelf, VoiceClip } from "./shelf.ts";
+import { CLIP_RATE, LONGEST_CLIP_MS } from "./slice.ts";
+import type { Trainer } from "./trainer.ts";
+import { asListField, faultOf } from "./transcripts.ts";
+
+export interface NewClip {
+  /** Any ordinary audio of up to ten seconds. */
+  read(): Promise<Bytes>;
+  readonly text: string;
+}
+
+const SHORTEST_REFERENCE_MS = 3_000;
+const SHORTEST_TRAINING_MS = 5_000;
+
+const totalMs = (clips: readonly VoiceClip[]) => clips.reduce((sum, { durationMs }) => sum + durationMs, 0);
+
+/** GPT-SoVITS caches audio by path, so other samples must have another name. */
+async function keep(pcm: Pcm, text: string, pathOf: (name: string) => string): Promise<VoiceClip> {
+  const id = createHash("sha256").update(bytesOfSamples(pcm.samples)).digest("hex").slice(0, 12);
+  await writeWhole(pathOf(`${id}.wav`), encodeWav(pcm));
+  return { id, text, durationMs: durationMsOf(pcm) };
+}
+
+async function readClip({ read }: NewClip, options: FfmpegOptions): Promise<Pcm | string> {
+  const parts: Int16Array[] = [];
+  let ms = 0;
+  for await (const chunk of decodeAudio(await read(), { ...options, sampleRate: CLIP_RATE })) {
+    parts.push(chunk.samples);
+    ms += durationMsOf(chunk);
+    if (ms > LONGEST_CLIP_MS + 1) return "it is longer than ten seconds";
+  }
+  const samples = joinSamples(parts);
+  return isSilent(samples) ? "it is silent" : { sampleRate: CLIP_RATE, samples };
+}
+
+/** Resolves to the positions of the clips that were left out, each with the reason. */
+export async function addClips(shelf: Shelf, id: string, clips: readonly NewClip[], options: FfmpegOptions) {
+  const voice = await shelf.get(id);
+  const added = new Map<string, VoiceClip>();
+  const rejected: { position: number; reason: string }[] = [];
+  for (const [position, clip] of clips.entries()) {
+    const text = asListField(clip.text);
+    const read = faultOf(text, voice.language) ?? (await readClip(clip, options));
+    if (typeof read === "string") {
+      rejected.push({ position, reason: read });
+      continue;
+    }
+    const kept = await keep(read, text, (name) => shelf.pathOf(voice, "clips", name));
+    added.set(kept.id, kept);
+  }
+  const changed = await shelf.change(voice, (now) => ({
+    clips: [...now.clips.filter((clip) => !added.has(clip.id)), ...added.values()],
+  }));
+  return { voice: changed as ClonedVoice, rejected };
+}
+
+function clipsOf({ clips }: ClonedVoice, ids: readonly string[]): VoiceClip[] {
+  return ids.map((id) => {
+    const clip = clips.find((candidate) => candidate.id === id);
+    if (!clip)
+      throw notFound(
+        "clip",
+        id,
+        clips.map((other) => other.id),
+      );
+    return clip;
+  });
+}
+
+export async function removeClips(shelf: Shelf, id: string, ids: readonly string[]): Promise<ClonedVoice> {
+  const voice = await shelf.get(id);
+  const paths = clipsOf(voice, ids).map((clip) => shelf.pathOf(voice, "clips", `${clip.id}.wav`));
+  const changed = await shelf.change(voice, ({ clips }) => ({
+    clips: clips.filter((clip) => !ids.includes(clip.id)),
+  }));
+  await Promise.all(paths.map(removeAll));
+  return changed;
+}
+
+/** The longest clip or, if that is too short, as many of the longest as it takes. */
+function bestForReference({ clips }: ClonedVoice): VoiceClip[] {
+  const chosen: VoiceClip[] = [];
+  for (const clip of clips.toSorted((first, second) => second.durationMs - first.durationMs)) {
+    if (totalMs(chosen) < SHORTEST_REFERENCE_MS) chosen.push(clip);
+  }
+  return chosen;
+}
+
+export async function buildReference(
+  shelf: Shelf,
+  id: string,
+  ids?: readonly string[],
+): Promise<ClonedVoice> {
+  const voice = await shelf.get(id);
+  const clips = ids?.length ? clipsOf(voice, ids) : bestForReference(voice);
+  const ms = totalMs(clips);
+  if (ms < SHORTEST_REFERENCE_MS || ms > LONGEST_CLIP_MS) {
+    const message = `A reference lasts 3 to 10 seconds, and these clips make ${(ms / 1000).toFixed(1)}.`;
+    throw invalidInput(message, "Choose other clips, or add some to the voice.");
+  }
+  const read = (clip: VoiceClip) =>
+    collect(decodeWav(createReadStream(shelf.pathOf(voice, "clips", `${clip.id}.wav`))));
+  const samples = joinSamples((await Promise.all(clips.map(read))).map((pcm) => pcm.samples));
+  const text = clips.map((clip) => clip.text).join(" ");
+  const reference = await keep({ sampleRate: CLIP_RATE, samples }, text, (name) => shelf.pathOf(voice, name));
+  const changed = await shelf.change(voice, () => ({ reference }));
+  const { reference: old } = voice;
+  if (old && old.id !== reference.id) await removeAll(shelf.pathOf(voice, `${old.id}.wav`));
+  return changed;
+}
+
+export function assertTrainable({ name, clips, reference }: ClonedVoice): void {
+  if (totalMs(clips) < SHORTEST_TRAINING_MS) {
+    throw invalidInput(`"${name}" has under five seconds of clips.`, "Add clips; a minute or more is best.");
+  }
+  if (!reference) throw invalidInput(`"${name}" has no reference.`, "Build its reference first.");
+}
+
+/** The voice keeps speaking with its old weights until the new ones are in place. */
+export async function train(
+  shelf: Shelf,
+  trainer: Trainer,
+  id: string,
+  job: JobContext,
+): Promise<ClonedVoice> {
+  const voice = await shelf.get(id);
+  assertTrainable(voice);
+  return inJobFolder(shelf.pathOf(voice), job, async (folder) => {
+    // The set is fixed on the first attempt, so that clips changed meanwhile cannot mix with finished stages.
+    const chosen = (job.cursor as VoiceClip[] | undefined) ?? voice.clips;
+    const clips = chosen.map(({ id: clipId, text }) => ({
+      path: join(folder, "clips", `${clipId}.wav`),
+      text,
+    }));
+    await makeFolder(join(folder, "clips"));
+    for (const { id: clipId } of chosen) {
+      const copy = join(folder, "clips", `${clipId}.wav`);
+      if (!job.cursor || !(await statOf(copy)))
+        await copyFile(shelf.pathOf(voice, "clips", `${clipId}.wav`), copy);
+    }
+    await job.checkpoint(chosen.map((clip) => ({ ...clip })));
+    const made = await trainer.train({ language: voice.language, clips }, { ...job, folder });
+    const stamp = crypto.randomUUID().slice(0, 8);
+    const weights = { gpt: `${stamp}.ckpt`, sovits: `${stamp}.pth` };
+    for (const part of ["gpt", "sovits"] as const) {
+      await writeWhole(shelf.pathOf(voice, weights[part]), createReadStream(made[part]), job.signal);
+    }
+    const changed = await shelf.change(voice, () => ({ weights }));
+    for (const old of Object.values(voice.weights ?? {})) await removeAll(shelf.pathOf(voice, old));
+    return changed;
+  });
+}

@@ -1,0 +1,76 @@
+import {
+  check,
+  durationMsOf,
+  encodeWav,
+  type JobContext,
+  type RoomFiles,
+  readAll,
+  type Transcriber,
+} from "@greenroom/core";
+import { z } from "zod";
+import { prepareTracks } from "../audio/prepare.ts";
+import type { Separator } from "../convert/converter.ts";
+import type { VoiceDetector } from "../live/detectors.ts";
+import { invalidInput } from "../system/errors.ts";
+import { sliceRecording } from "./slice.ts";
+
+const clipsSchema = z.array(z.object({ fileId: z.string(), durationMs: z.number(), text: z.string() }));
+
+/** A clip of a recording, with what the transcriber heard in it. */
+export type RecordedClip = z.infer<typeof clipsSchema>[number];
+
+export interface StudioOptions {
+  readonly attachmentId: string;
+  readonly files: RoomFiles;
+  readonly folder: string;
+  readonly separator?: Separator;
+  readonly transcriber?: Transcriber;
+  readonly detector?: VoiceDetector;
+  readonly ffmpeg?: string;
+}
+
+const MEDIA_TYPE = "application/vnd.greenroom.recording+json";
+
+/**
+ * Cleans, slices and transcribes an attachment. The clips and their list are files of the room, so they stay
+ * in it and are erased with it. The list's id is the recording's.
+ */
+export async function makeRecording(options: StudioOptions, job: JobContext) {
+  const { attachmentId, files, transcriber, detector, ffmpeg } = options;
+  const { signal, progress } = job;
+  const tracks = await prepareTracks(() => files.read(attachmentId), { ...options, signal, progress });
+  const onPosition = (seconds: number) =>
+    progress({ phase: "slicing", done: Math.floor(seconds), total: tracks.seconds });
+  const audio = await sliceRecording(tracks.vocals, { detector, ffmpeg, signal, onPosition });
+  if (audio.length === 0) {
+    throw invalidInput(
+      "No speech was found in the recording.",
+      "Send one with whole sentences, spoken clearly.",
+    );
+  }
+  const clips = clipsSchema.parse(job.cursor ?? []);
+  for (const clip of audio.slice(clips.length)) {
+    progress({ phase: "transcribing", done: clips.length, total: audio.length });
+    const text = (await transcriber?.transcribe(clip, { signal })) ?? "";
+    const name = `clip-${clips.length + 1}.wav`;
+    signal.throwIfAborted();
+    const { id } = await files.save({ name, mediaType: "audio/wav", bytes: encodeWav(clip) });
+    clips.push({ fileId: id, durationMs: Math.round(durationMsOf(clip)), text });
+    await job.checkpoint(clips);
+  }
+  const bytes = new TextEncoder().encode(JSON.stringify(clips));
+  const list = await files.save({ name: "recording.json", mediaType: MEDIA_TYPE, bytes });
+  return { recordingId: list.id, clips };
+}
+
+/** The room's recordings, newest first. */
+export const listRecordings = async (files: RoomFiles): Promise<string[]> =>
+  (await files.list({ limit: 2_000 })).filter((file) => file.mediaType === MEDIA_TYPE).map(({ id }) => id);
+
+export async function readRecording(files: RoomFiles, recordingId: string): Promise<RecordedClip[]> {
+  const hint = "Use the id that slicing a recording gave.";
+  if ((await files.get(recordingId)).mediaType !== MEDIA_TYPE)
+    throw invalidInput("That is not a recording.", hint);
+  const text = new TextDecoder().decode(await readAll(await files.read(recordingId)));
+  return check(clipsSchema, JSON.parse(text), { what: "recording", hint });
+}

@@ -1,0 +1,210 @@
+import {
+  type Clock,
+  check,
+  defineCollection,
+  GreenroomError,
+  type JobContext,
+  type Store,
+  type Synthesizer,
+  systemClock,
+} from "@greenroom/core";
+import { z } from "zod";
+import type { GptSovits } from "../speech/gpt-sovits.ts";
+import { VOICE_LANGUAGES, type VoiceLanguage } from "../speech/gpt-sovits-install.ts";
+import { engineMissing, hidingPaths, invalidInput, notFound } from "../system/errors.ts";
+import { checkOptions, having } from "../system/options.ts";
+import { addClips, assertTrainable, buildReference, type NewClip, removeClips, train } from "./cloning.ts";
+import { type ClonedVoice, type Consent, Shelf, voiceIdOf } from "./shelf.ts";
+import type { Trainer } from "./trainer.ts";
+
+export interface VoicesOptions {
+  readonly store: Store;
+  /** Holds the recordings and weights of cloned voices. GPT-SoVITS must see it under the same path. */
+  readonly directory: string;
+  /** Ready-made voices by id. The first is used by a character that has not been given one. */
+  readonly presets?: Readonly<Record<string, Synthesizer>>;
+  /** Speaks in cloned voices. */
+  readonly gptSovits?: GptSovits;
+  readonly trainer?: Trainer;
+  readonly ffmpeg?: string;
+  readonly clock?: Clock;
+}
+
+export interface NewVoice {
+  readonly name: string;
+  readonly language: VoiceLanguage;
+  readonly consent: Omit<Consent, "recordedAt">;
+}
+
+const optionsSchema = z.strictObject({
+  store: having("commit", "a store"),
+  directory: z.string().min(1),
+  presets: z.record(z.string(), having("speak", "a voice, such as flite()")).optional(),
+  gptSovits: having("voice", "gptSovits({ … })").optional(),
+  trainer: having("train", "gptSovitsTrainer({ … })").optional(),
+  ffmpeg: z.string().optional(),
+  clock: having("now", "a clock").optional(),
+});
+
+const filled = z.string().trim().min(1).max(2_000);
+const newVoiceSchema = z.object({
+  name: filled.max(64).refine(voiceIdOf, "must hold a letter or a digit"),
+  language: z.enum(VOICE_LANGUAGES),
+  consent: z.object({ speaker: filled, statement: filled, recordedBy: filled }),
+});
+
+const bindings = defineCollection<{ voiceId: string }>("voice-bindings", ({ voiceId }) => [
+  { key: voiceId, order: 0 },
+]);
+
+/** A workspace's voices: the host's presets, cloned ones, and which of them each character speaks in. */
+export class Voices {
+  readonly store: Store;
+  readonly #options: VoicesOptions;
+  readonly #presets: ReadonlyMap<string, Synthesizer>;
+  readonly #shelf: Shelf;
+
+  constructor(options: VoicesOptions) {
+    this.store = options.store;
+    this.#options = options;
+    this.#presets = new Map(Object.entries(options.presets ?? {}));
+    this.#shelf = new Shelf(options.store, options.directory);
+  }
+
+  get directory(): string {
+    return this.#shelf.directory;
+  }
+
+  get ffmpeg(): string | undefined {
+    return this.#options.ffmpeg;
+  }
+
+  async list(): Promise<{ presets: string[]; cloned: ClonedVoice[] }> {
+    return { presets: [...this.#presets.keys()], cloned: await this.#shelf.list() };
+  }
+
+  get(id: string): Promise<ClonedVoice> {
+    return this.#shelf.get(id);
+  }
+
+  async engines(): Promise<{ cloning: "ready" | "not_running" | "not_set_up"; training: boolean }> {
+    const { gptSovits, trainer } = this.#options;
+    const cloning = gptSovits ? ((await gptSovits.isUp()) ? "ready" : "not_running") : "not_set_up";
+    return { cloning, training: trainer !== undefined };
+  }
+
+  /** No cloned voice exists without its speaker's consent. */
+  async create(given: NewVoice): Promise<ClonedVoice> {
+    const hint = "Give a name, a language, and who consented in what words.";
+    const { name, language, consent } = check(newVoiceSchema, given, { what: "voice", hint });
+    const id = voiceIdOf(name);
+    if ([...this.#presets.keys()].some((preset) => voiceIdOf(preset) === id)) {
+      throw new GreenroomError("conflict", {
+        message: `"${name}" is a preset.`,
+        hint: "Choose another name.",
+      });
+    }
+    const recordedAt = (this.#options.clock ?? systemClock).now();
+    return this.#shelf.add({ id, name, language, consent: { ...consent, recordedAt }, clips: [] });
+  }
+
+  /** Leaves out clips that would spoil the voice, and says why. */
+  addClips(id: string, clips: readonly NewClip[], options?: { signal?: AbortSignal }) {
+    return hidingPaths(() => addClips(this.#shelf, id, clips, { ...options, ffmpeg: this.ffmpeg }));
+  }
+
+  removeClips(id: string, clipIds: readonly string[]): Promise<ClonedVoice> {
+    return hidingPaths(() => removeClips(this.#shelf, id, clipIds));
+  }
+
+  /** Joins clips, by default the longest, into the 3 to 10 seconds that the voice is prompted with. */
+  buildReference(id: string, clipIds?: readonly string[]): Promise<ClonedVoice> {
+    return hidingPaths(() => buildReference(this.#shelf, id, clipIds));
+  }
+
+  /** Throws what `train` would throw at its start. */
+  async checkTrainable(id: string): Promise<ClonedVoice> {
+    const voice = await this.get(id);
+    this.#trainer();
+    assertTrainable(voice);
+    return voice;
+  }
+
+  /** For a job with `JOB_ATTEMPTS` attempts. It goes on from its last finished stage or epoch. */
+  async train(id: string, job: JobContext): Promise<ClonedVoice> {
+    return train(this.#shelf, this.#trainer(), id, job);
+  }
+
+  /** Erases a cloned voice's recordings, weights and consent. Its characters fall back to the first preset. */
+  remove(id: string): Promise<void> {
+    return hidingPaths(async () => {
+      const voice = await this.#shelf.get(id);
+      const { store } = this;
+      for await (const bound of bindings.scan(store, { keys: [voice.id] })) {
+        await store.commit([bindings.delete(bound.id, bound.version)]);
+      }
+      await this.#shelf.remove(voice);
+    });
+  }
+
+  async bind(characterId: string, id: string): Promise<void> {
+    await this.voice(id);
+    const voiceId = this.#presets.has(id) ? id : voiceIdOf(id);
+    await this.store.commit([bindings.put(characterId, { voiceId })]);
+  }
+
+  async boundTo(characterId: string): Promise<string | undefined> {
+    return (await bindings.get(this.store, characterId))?.value.voiceId ?? [...this.#presets.keys()][0];
+  }
+
+  /** Throws if the voice cannot speak yet. */
+  async voice(id: string): Promise<Synthesizer> {
+    const preset = this.#presets.get(id);
+    if (preset) return preset;
+    const { gptSovits } = this.#options;
+    const voice = await this.#shelf.find(id);
+    if (!voice) {
+      const { presets, cloned } = await this.list();
+      throw notFound("voice", id, [...presets, ...cloned.map((other) => other.id)]);
+    }
+    const { reference, weights, language, name } = voice;
+    if (!reference)
+      throw invalidInput(`"${name}" has no reference yet.`, "Add clips, and build its reference.");
+    if (!gptSovits)
+      throw engineMissing("Cloned voices need GPT-SoVITS.", "Pass `gptSovits` to createVoices.");
+    const at = (file: string) => this.#shelf.pathOf(voice, file);
+    return gptSovits.voice({
+      reference: { path: at(`${reference.id}.wav`), text: reference.text, language },
+      weights: weights ? { gpt: at(weights.gpt), sovits: at(weights.sovits) } : gptSovits.baseWeights,
+    });
+  }
+
+  /** A character's voice, whichever that is when each sentence is spoken. */
+  of(characterId: string): Synthesizer {
+    const current = async () => {
+      const id = await this.boundTo(characterId);
+      if (id !== undefined) return this.voice(id);
+      const hint = "Bind a voice to it, or pass `presets` to createVoices.";
+      throw new GreenroomError("not_found", { message: "The character has no voice.", hint });
+    };
+    return {
+      async *speak(text, options) {
+        yield* (await current()).speak(text, options);
+      },
+    };
+  }
+
+  #trainer(): Trainer {
+    const { trainer } = this.#options;
+    if (trainer) return trainer;
+    throw engineMissing(
+      "Training is not set up.",
+      "Pass `trainer: gptSovitsTrainer({ root })` to createVoices.",
+    );
+  }
+}
+
+export function createVoices(options: VoicesOptions): Voices {
+  checkOptions("createVoices", optionsSchema, options);
+  return new Voices(options);
+}
