@@ -65,7 +65,7 @@ export function assemble(settings: Settings) {
   const erasers: Eraser[] = [
     supervisor.erase,
     (sources) => eraseRoomFiles(store, id, sources),
-    ...features.flatMap((feature) => feature.erase ?? []),
+    ...features.flatMap(({ erase }): Eraser[] => (erase ? [(sources) => erase(sources, id)] : [])),
   ];
   const files = (roomId: string) => roomFiles(store, { characterId: id, roomId, now: () => clock.now() });
   const services: RoomServices = {

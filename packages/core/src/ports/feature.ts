@@ -2,7 +2,7 @@ import type { LookupName } from "../actions/table.ts";
 import type { Line } from "../conversation/line.ts";
 import type { Room } from "../conversation/message.ts";
 import type { Audience } from "../storage/audience.ts";
-import type { Eraser } from "../storage/erasure.ts";
+import type { Source } from "../storage/erasure.ts";
 import type { JobDefinition } from "../work/job.ts";
 import type { Citation } from "../work/report.ts";
 
@@ -48,5 +48,6 @@ export interface Feature {
   /** A cognitive action is offered only when some feature answers it. */
   readonly lookups?: Partial<Record<LookupName, Lookup>>;
   readonly jobs?: readonly JobDefinition[];
-  readonly erase?: Eraser;
+  /** An `Eraser` that is also told whose messages they were, since characters may share a feature. */
+  readonly erase?: (sources: readonly Source[], characterId: string) => Promise<void>;
 }

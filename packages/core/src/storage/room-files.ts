@@ -17,8 +17,11 @@ export interface RoomFile {
 export interface RoomFiles {
   /** The file is erased together with `messageId`. */
   save(file: { name: string; mediaType: string; bytes: Bytes; messageId?: string }): Promise<RoomFile>;
-  get(id: string): Promise<RoomFile>;
+  /** With `sentIn`, a file that belongs to no message yet is from then on erased together with that one. */
+  get(id: string, options?: { sentIn?: string }): Promise<RoomFile>;
   read(id: string): Promise<AsyncIterable<Uint8Array>>;
+  /** The id of the message that the file is erased with, for whatever is made from it. */
+  messageOf(id: string): Promise<string | undefined>;
   /** Newest first. */
   list(options?: { limit?: number }): Promise<RoomFile[]>;
   remove(id: string): Promise<void>;
@@ -66,9 +69,11 @@ export function roomFiles(
   store: Store,
   { characterId, roomId, now }: { characterId: string; roomId: string; now: () => number },
 ): RoomFiles {
-  async function get(id: string): Promise<RoomFile> {
-    const record = (await records.get(store, id))?.value;
+  async function get(id: string, { sentIn }: { sentIn?: string } = {}): Promise<RoomFile> {
+    const { value: record, version } = (await records.get(store, id)) ?? {};
     if (record?.characterId !== characterId || record.roomId !== roomId) throw missing(id);
+    if (sentIn && !record.messageId)
+      await store.commit([records.put(id, { ...record, messageId: sentIn }, version)]);
     return record.file;
   }
   return {
@@ -84,6 +89,7 @@ export function roomFiles(
       if (!bytes) throw missing(id);
       return bytes;
     },
+    messageOf: async (id) => (await records.get(store, (await get(id)).id))?.value.messageId,
     async list({ limit = 50 } = {}) {
       const keys = [storeKey("room", characterId, roomId)];
       return (await records.find(store, { keys, descending: true, limit })).map(({ value }) => value.file);
