@@ -10,7 +10,7 @@ export const TOTALS = words(`
   total, totals, grand total, subtotal, sub-total, sum, summe, gesamt, totale,
   合计, 总计, 小计, 合計, 總計, 小計, 総計, 합계`);
 
-/** Terms that turn a passage into its opposite. "t" is what is left of "can't" and "isn't". */
+/** Words that can turn a passage into its opposite. */
 export const NEGATIONS =
   /\b(?:no|not|never|none|nor|without|cannot|except)\b|n['’]t\b|[不没沒无無非未别勿]|ない|ません/giu;
 

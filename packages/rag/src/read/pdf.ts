@@ -19,7 +19,8 @@ async function linesOf(pdf: Pdf, number: number): Promise<PdfLine[]> {
     if (!("str" in item)) continue;
     const size = Math.round(Math.hypot(item.transform[2], item.transform[3]) * 2) / 2;
     if (item.str.trim()) {
-      if (!line) lines.push((line = { text: "", size, y: item.transform[5] }));
+      line ??= { text: "", size, y: item.transform[5] };
+      if (line !== lines.at(-1)) lines.push(line);
       line.size = Math.min(line.size, size);
     }
     if (line) line.text += item.str.replace(RADICALS, (radical) => radical.normalize("NFKC"));

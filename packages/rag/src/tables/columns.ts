@@ -38,7 +38,7 @@ function surveyAs(
     else if (!isMissing(cell)) remarks.set(row, String(cell));
     unit ??= found?.unit;
     for (const convention of ["first", "second"] as const) {
-      const value = found && found[convention];
+      const value = found ? found[convention] : null;
       if (value === undefined) readings[convention] = undefined;
       else readings[convention]?.push(value);
     }

@@ -1,0 +1,130 @@
+import { type Lookup, sourceKey, systemClock } from "@greenroom/core";
+import type { Added, Knowledge } from "./knowledge.ts";
+import type { Base, Space } from "./library/base.ts";
+import { eraseSources, removeDocument } from "./library/discard.ts";
+import { ingestJobOf, stage } from "./library/ingestion.ts";
+import { intakeFile, intakeText, readTitled } from "./library/intake.ts";
+import { getDocument, infoOf, listDocuments } from "./library/listing.ts";
+import { type Publication, passagesOf, publish } from "./library/publish.ts";
+import { reindex } from "./library/reindex.ts";
+import { openSpace } from "./library/spaces.ts";
+import { createUpkeep, type Upkeep } from "./library/upkeep.ts";
+import { checkOptions, type KnowledgeOptions } from "./options.ts";
+import type { Section } from "./read/document.ts";
+import { citationOf, placeLabel } from "./search/passage.ts";
+import { search } from "./search/search.ts";
+import { DEFAULT_SQL_LIMITS, listTables, query } from "./tables/query.ts";
+
+const PREVIEWED_PASSAGES = 5;
+
+function baseOf(options: KnowledgeOptions, signal: AbortSignal): Base {
+  const { store, embedder, name = "default", vectors = store.vectors, clock = systemClock } = options;
+  let opening: Promise<Space> | undefined;
+  return {
+    name,
+    store,
+    vectors,
+    clock,
+    onError:
+      options.onError ??
+      ((error) => process.emitWarning(error.message, { type: error.name, detail: error.hint })),
+    space() {
+      if (embedder && !opening) {
+        opening = openSpace(store, name, embedder, signal);
+        opening.catch(() => {
+          opening = undefined;
+        });
+      }
+      return opening;
+    },
+  };
+}
+
+type Adding = "add" | "addFile" | "addUrl" | "download" | "preview";
+
+function adding(base: Base, upkeep: Upkeep, { urls = {} }: KnowledgeOptions): Pick<Knowledge, Adding> {
+  async function added(publication: Publication): Promise<Added> {
+    const { record, change } = await publish(base, publication);
+    await upkeep.nudge();
+    return { ...infoOf(record), change };
+  }
+  const download: Knowledge["download"] = async (url, { signal } = {}) =>
+    (await import("./web/download.ts")).download(url, urls, signal);
+  const addFile: Knowledge["addFile"] = async (source, options = {}) => {
+    const { file, bytes, givenTitle, ...intake } = await intakeFile(base, source, options);
+    return added({
+      ...options,
+      ...intake,
+      read: () => readTitled({ ...file, bytes }, givenTitle, options.signal),
+    });
+  };
+  return {
+    download,
+    addFile,
+    add: async (source, options = {}) => added(await intakeText(base, source, options)),
+    addUrl: async (source, options) =>
+      addFile({ ...source, ...(await download(source.url, options)) }, options),
+    async preview(file, { signal } = {}) {
+      const { sections, tables, ...found } = await readTitled(file, undefined, signal);
+      const passages: Section[] = [];
+      for (const passage of passagesOf(sections)) if (passages.push(passage) === PREVIEWED_PASSAGES) break;
+      return { ...found, passages, tables: tables.map(({ data: _, ...schema }) => schema) };
+    },
+  };
+}
+
+const consultWith =
+  (find: Knowledge["search"]): Lookup =>
+  async (text, { audience, signal }) =>
+    (await find(text, { audience, signal }))
+      .map(citationOf)
+      .map((citation) => ({ text: citation.text, label: placeLabel(citation), citation }));
+
+/** A knowledge base in a store. It holds no data of its own, so any number of processes may share one. */
+export function createKnowledge(options: KnowledgeOptions): Knowledge {
+  checkOptions(options);
+  const closing = new AbortController();
+  const base = baseOf(options, closing.signal);
+  const upkeep = createUpkeep(base, closing.signal);
+  const ingestJob = ingestJobOf(base);
+  const ranking = { reranker: options.reranker, vectorWeight: options.vectorWeight ?? 1 };
+  const { timeoutMs, memoryBytes, maxRows } = options.sql ?? {};
+  const sqlLimits = {
+    timeoutMs: timeoutMs ?? DEFAULT_SQL_LIMITS.timeoutMs,
+    memoryBytes: memoryBytes ?? DEFAULT_SQL_LIMITS.memoryBytes,
+    maxRows: maxRows ?? DEFAULT_SQL_LIMITS.maxRows,
+  };
+  const find: Knowledge["search"] = async (text, given = {}) => {
+    await upkeep.nudge();
+    return search(base, ranking, text, given);
+  };
+  return {
+    name: `knowledge:${base.name}`,
+    lookups: { consult: consultWith(find) },
+    jobs: [ingestJob],
+    erase: (sources, characterId) =>
+      eraseSources(
+        base,
+        sources.map((source) => sourceKey(characterId, source)),
+      ),
+    ...adding(base, upkeep, options),
+    ingestJob,
+    stage: (source, given = {}) => stage(base, source, given),
+    async ingest(jobs, source, given = {}) {
+      const staged = await stage(base, source, given);
+      return { ...staged, job: await jobs.start(ingestJob, staged, { key: staged.documentId }) };
+    },
+    get: (id, given = {}) => getDocument(base, id, given),
+    list: (given = {}) => listDocuments(base, given),
+    remove: (id) => removeDocument(base, id),
+    search: find,
+    tables: (given = {}) => listTables(base, given),
+    query: (sql, given = {}) => query(base, sqlLimits, sql, given),
+    reindex: (given = {}) => upkeep.idle().then(() => reindex(base, given)),
+    async close() {
+      closing.abort();
+      await upkeep.idle();
+      await base.store.retain()();
+    },
+  };
+}

@@ -1,0 +1,62 @@
+import type { Feature, Job, JobDefinition, Jobs } from "@greenroom/core";
+import type { Staged } from "./library/ingestion.ts";
+import type { AddOptions, FileSource, Labels, TextSource } from "./library/intake.ts";
+import type { DocumentInfo, ListOptions } from "./library/listing.ts";
+import type { Published, WorkOptions } from "./library/publish.ts";
+import type { DocumentFile, Parsed, ReadOptions, Section } from "./read/document.ts";
+import type { Passage } from "./search/passage.ts";
+import type { SearchOptions } from "./search/search.ts";
+import type { QueryOptions, QueryResult, RegisteredTable } from "./tables/query.ts";
+import type { TableSchema } from "./tables/table.ts";
+import type { Download } from "./web/download.ts";
+
+export interface Added extends DocumentInfo {
+  readonly change: Published["change"];
+}
+
+export interface Preview extends Pick<Parsed, "title" | "format" | "encoding" | "warnings"> {
+  /** The first passages, as they would be indexed. */
+  readonly passages: readonly Section[];
+  readonly tables: readonly TableSchema[];
+}
+
+export interface UrlSource extends Labels, ReadOptions {
+  readonly url: string;
+}
+
+/** Documents and tables to answer from. Pass it to `createCharacter` as `knowledge`, or use it alone. */
+export interface Knowledge extends Required<Pick<Feature, "name" | "lookups" | "jobs" | "erase">> {
+  /** Searchable once resolved. Adding the same again changes nothing, and a rejection leaves what was there. */
+  add(source: TextSource, options?: AddOptions): Promise<Added>;
+  /** Its id defaults to its name. */
+  addFile(source: FileSource, options?: AddOptions): Promise<Added>;
+  /** Its id defaults to its address. */
+  addUrl(source: UrlSource, options?: AddOptions): Promise<Added>;
+  /** Fetches an address under the `urls` policy, as a file for `preview` or `ingest`. */
+  download(url: string, options?: { signal?: AbortSignal }): Promise<Download>;
+  /** What adding a file would index. Stores nothing. */
+  preview(file: DocumentFile, options?: { signal?: AbortSignal }): Promise<Preview>;
+
+  /** Stores a file and starts a durable job that adds it. The job has the progress, and can be retried. */
+  ingest(jobs: Jobs, source: FileSource, options?: AddOptions): Promise<Staged & { job: Job }>;
+  /** The first half of `ingest`, for a tool: pass the result to `context.startJob` with `ingestJob`. */
+  stage(source: FileSource, options?: AddOptions): Promise<Staged>;
+  readonly ingestJob: JobDefinition<Staged>;
+
+  get(id: string, options?: Pick<ListOptions, "audience">): Promise<DocumentInfo | undefined>;
+  /** Newest first. */
+  list(options?: ListOptions): Promise<DocumentInfo[]>;
+  /** Removes a document of any audience, even while it is being added. False if there was none. */
+  remove(id: string): Promise<boolean>;
+
+  /** Best first. */
+  search(query: string, options?: SearchOptions): Promise<Passage[]>;
+  tables(options?: QueryOptions): Promise<RegisteredTable[]>;
+  /** Runs one SELECT over `tables()`, in a process that is killed at its limits. */
+  query(sql: string, options?: QueryOptions): Promise<QueryResult>;
+
+  /** Embeds every document that the embedder has not, and counts them. It also starts by itself on first use. */
+  reindex(options?: WorkOptions): Promise<number>;
+  /** Stops reindexing, and lets go of the store. */
+  close(): Promise<void>;
+}

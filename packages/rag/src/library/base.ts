@@ -1,0 +1,31 @@
+import {
+  type Clock,
+  type Embedder,
+  type GreenroomError,
+  type Store,
+  storeKey,
+  type VectorStore,
+} from "@greenroom/core";
+
+/** An embedder, and the number of the vector index that holds its work and no other's. */
+export interface Space {
+  readonly number: number;
+  readonly embedder: Embedder;
+}
+
+/** What the parts of one knowledge base share. */
+export interface Base {
+  readonly name: string;
+  readonly store: Store;
+  readonly vectors: VectorStore;
+  readonly clock: Clock;
+  /** Undefined with no embedder. */
+  space(): Promise<Space> | undefined;
+  onError(error: GreenroomError): void;
+}
+
+export const textIndexOf = ({ name }: Base): string => storeKey("knowledge", name);
+
+/** Names the tenant, since vectors may be kept apart from the store. */
+export const vectorIndexOf = ({ store, name }: Base, space: number): string =>
+  storeKey("knowledge", store.tenant, name, space);

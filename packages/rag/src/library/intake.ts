@@ -1,0 +1,124 @@
+import { createHash } from "node:crypto";
+import {
+  audienceKeys,
+  check,
+  clip,
+  guardAgainstErasure,
+  type Room,
+  roomAudience,
+  sourceKey,
+  type Write,
+} from "@greenroom/core";
+import { z } from "zod";
+import type { DocumentFile, Parsed } from "../read/document.ts";
+import { markdownSections } from "../read/markdown.ts";
+import { fileShape, parseAside } from "../read/read-document.ts";
+import { checkFileSize, empty } from "../read/refusals.ts";
+import type { Base } from "./base.ts";
+import type { Publication, WorkOptions } from "./publish.ts";
+import type { Described } from "./records.ts";
+
+/** The room that a document was given in. Only that room can read it, and it is erased with any of the messages. */
+export interface Origin {
+  readonly characterId: string;
+  readonly room: Room;
+  readonly messageIds: readonly string[];
+}
+
+export interface AddOptions extends WorkOptions {
+  readonly origin?: Origin | undefined;
+}
+
+export interface Labels {
+  /** A document that has this id is replaced. */
+  readonly id?: string | undefined;
+  readonly title?: string | undefined;
+  /** Where a citation should link to. */
+  readonly url?: string | undefined;
+}
+
+export interface TextSource extends Labels {
+  /** Plain text or Markdown. */
+  readonly text: string;
+}
+
+export interface FileSource extends Labels, DocumentFile {}
+
+const TITLE_LENGTH = 300;
+const UNTITLED_LENGTH = 60;
+export const EVERYONE = [audienceKeys.workspace];
+
+export const labelsShape = {
+  id: z.string().min(1).max(2_048).optional(),
+  title: z.string().optional(),
+  url: z.string().max(2_048).optional(),
+};
+const textSchema = z.object({ ...labelsShape, text: z.string() });
+const fileSchema = z.object({ ...labelsShape, ...fileShape });
+
+const digest = (...parts: unknown[]) => createHash("sha256").update(JSON.stringify(parts)).digest("hex");
+const hashOf = async (bytes: Uint8Array) =>
+  Buffer.from(await crypto.subtle.digest("SHA-256", bytes as Uint8Array<ArrayBuffer>)).toString("hex");
+const tidyTitle = (title: string) => clip(title.replace(/\s+/g, " ").trim(), TITLE_LENGTH);
+
+/** A room's ids have a prefix of their own, so no room can replace another's document, or the host's. */
+function filingOf(id: string, origin: Origin | undefined) {
+  if (!origin) return { id, audience: EVERYONE, sources: [] };
+  const { characterId, room, messageIds } = origin;
+  const prefix = `${digest(characterId, room.id).slice(0, 16)}-`;
+  return {
+    id: id.startsWith(prefix) ? id : prefix + digest(id).slice(0, 12),
+    audience: roomAudience(characterId, room),
+    sources: [...new Set(messageIds)].map((messageId) =>
+      sourceKey(characterId, { roomId: room.id, messageId }),
+    ),
+  };
+}
+
+const guardsOf = async ({ store }: Base, origin: Origin | undefined): Promise<Write[]> =>
+  origin ? [await guardAgainstErasure(store, origin.characterId, origin.room.id)] : [];
+
+export async function intakeText(base: Base, given: TextSource, options: AddOptions): Promise<Publication> {
+  const hint = "Pass `{ id, title, text }`. For a file's bytes, use `addFile`.";
+  const { id, url, title: named, text } = check(textSchema, given, { what: "document", hint });
+  const title = tidyTitle(named || id || clip(text.trimStart(), UNTITLED_LENGTH).replace(/\n.*/s, ""));
+  checkFileSize(title, Buffer.byteLength(text));
+  if (!text.trim()) throw empty(title || "The document");
+  const guards = await guardsOf(base, options.origin);
+  const hash = digest(await hashOf(Buffer.from(text)), title, url);
+  return {
+    ...options,
+    guards,
+    document: { base: base.name, ...filingOf(id ?? hash.slice(0, 16), options.origin), title, url, hash },
+    async read() {
+      const sections = markdownSections(text.replace(/\r\n?/g, "\n"));
+      return { title, format: "markdown", sections, tables: [], warnings: [] };
+    },
+  };
+}
+
+export async function readTitled(
+  file: DocumentFile,
+  title: string | undefined,
+  signal?: AbortSignal,
+): Promise<Parsed> {
+  const parsed = await parseAside(file, signal);
+  return { ...parsed, title: tidyTitle(title || parsed.title) };
+}
+
+/** The host's files are known by name. In a room, people's files often share one, so they are known by content. */
+export async function intakeFile(base: Base, given: FileSource, { origin }: AddOptions) {
+  const hint = "Pass its `name` and its `bytes`.";
+  const { id, title, url, bytes, ...file } = check(fileSchema, given, { what: "file", hint });
+  checkFileSize(file.name, bytes.length);
+  const guards = await guardsOf(base, origin);
+  const content = await hashOf(bytes);
+  const document: Described = {
+    base: base.name,
+    ...filingOf(id ?? url ?? (origin ? content : file.name), origin),
+    title: tidyTitle(title || file.name),
+    url,
+    hash: digest(content, title, url, file.name, file.encoding, file.decimal, file.dateOrder),
+  };
+  return { document, guards, file, bytes, givenTitle: title };
+}

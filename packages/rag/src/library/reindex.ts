@@ -1,0 +1,80 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { Versioned } from "@greenroom/core";
+import { type Base, type Space, vectorIndexOf } from "./base.ts";
+import { removeVectors } from "./discard.ts";
+import type { WorkOptions } from "./publish.ts";
+import { type DocumentRecord, documents, inContext, keys, passageBatches, passages } from "./records.ts";
+import { embed } from "./spaces.ts";
+
+/** One document that cannot be embedded should not hold up the rest, but a service that is down should. */
+const FAILURES_IN_A_ROW = 3;
+
+/** Changes the record of one revision. Undefined if the document no longer holds it. */
+async function amend(
+  { store }: Base,
+  { id, value }: Versioned<DocumentRecord>,
+  change: (record: DocumentRecord) => DocumentRecord,
+): Promise<DocumentRecord | undefined> {
+  for (;;) {
+    const now = await documents.get(store, id);
+    if (now?.value.revision.id !== value.revision.id) return undefined;
+    const changed = change(now.value);
+    if ((await store.commit([documents.put(id, changed, now.version)], { sync: false })).ok) return changed;
+  }
+}
+
+const inSpaces = (record: DocumentRecord, spaces: readonly number[]): DocumentRecord => ({
+  ...record,
+  revision: { ...record.revision, spaces: [...new Set(spaces)] },
+});
+
+async function move(base: Base, found: Versioned<DocumentRecord>, space: Space, signal?: AbortSignal) {
+  const { number } = space;
+  // Listed before it is filled, so that removing the document reaches the new vectors too.
+  const listed = await amend(base, found, (record) => inSpaces(record, [...record.revision.spaces, number]));
+  if (!listed) return;
+  const { title, audience, revision } = listed;
+  for (const batch of passageBatches(revision)) {
+    signal?.throwIfAborted();
+    const stored = (await passages.getMany(base.store, batch)).filter((record) => record !== undefined);
+    if (stored.length === 0) break;
+    const texts = stored.map(({ value }) => inContext(title, value));
+    const entries = await embed(space, { ids: stored.map(({ id }) => id), texts, audience }, signal);
+    await base.vectors.upsert(vectorIndexOf(base, number), entries);
+    await nextTurn();
+  }
+  const old = revision.spaces.filter((other) => other !== number);
+  await removeVectors(base, { ...revision, spaces: old });
+  const moved = await amend(base, found, (record) => {
+    const kept = record.revision.spaces.filter((other) => !old.includes(other));
+    return { ...inSpaces(record, [...kept, number]), space: number };
+  });
+  if (!moved) await removeVectors(base, { ...revision, spaces: [number] });
+}
+
+/** Embeds the documents that have no vectors, and unless `onlyMissing` those of other embedders. Counts them. */
+export async function reindex(
+  base: Base,
+  { signal, onProgress, onlyMissing }: WorkOptions & { onlyMissing?: boolean },
+): Promise<number> {
+  const space = await base.space();
+  if (!space) return 0;
+  const ranges = onlyMissing ? [{ max: 0 }] : [{ max: space.number - 1 }, { min: space.number + 1 }];
+  const errors: unknown[] = [];
+  let done = 0;
+  let failures = 0;
+  for (const range of ranges) {
+    for await (const found of documents.scan(base.store, { keys: [keys.space(base.name)], ...range })) {
+      try {
+        await move(base, found, space, signal);
+        failures = 0;
+        onProgress?.({ phase: "embedding", done: ++done });
+      } catch (error) {
+        if (signal?.aborted || ++failures === FAILURES_IN_A_ROW) throw error;
+        errors.push(error);
+      }
+    }
+  }
+  if (errors.length > 0) throw errors[0];
+  return done;
+}

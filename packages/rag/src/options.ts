@@ -1,0 +1,59 @@
+import {
+  type Clock,
+  check,
+  type Embedder,
+  type GreenroomError,
+  type Reranker,
+  type Store,
+  type VectorStore,
+} from "@greenroom/core";
+import { z } from "zod";
+import type { SqlLimits } from "./tables/query.ts";
+import type { UrlPolicy } from "./web/download.ts";
+
+export interface KnowledgeOptions {
+  readonly store: Store;
+  /** Keeps it apart from other knowledge bases in the store. Defaults to `"default"`. */
+  readonly name?: string | undefined;
+  /** Without one, passages are found by their words alone. */
+  readonly embedder?: Embedder | undefined;
+  /** Defaults to the store's. */
+  readonly vectors?: VectorStore | undefined;
+  /** How much the embedder counts beside BM25. Defaults to 1. Raise it for a strong model. */
+  readonly vectorWeight?: number | undefined;
+  readonly reranker?: Reranker | undefined;
+  /** What URL imports may reach, and how much they may fetch. */
+  readonly urls?: UrlPolicy | undefined;
+  readonly sql?: Partial<SqlLimits> | undefined;
+  /** Told when a search goes on without a model, or reindexing fails. Defaults to a process warning. */
+  readonly onError?: ((error: GreenroomError) => void) | undefined;
+  readonly clock?: Clock | undefined;
+}
+
+const callback = z.custom((value) => typeof value === "function", "expected a function");
+const having = (method: string, what: string) =>
+  z.custom((value) => typeof Object(value)[method] === "function", `expected ${what}`);
+const amount = z.int().positive();
+// A timer longer than this fires at once.
+const durationMs = amount.lt(2 ** 31);
+
+const optionsSchema = z.strictObject({
+  store: having("commit", 'a store, such as sqliteStore("character.db") or memoryStore()'),
+  name: z.string().min(1).max(256).optional(),
+  embedder: z.object({ id: z.string().min(1), embed: callback }).optional(),
+  vectors: having("upsert", "a vector store").optional(),
+  vectorWeight: z.number().positive().optional(),
+  reranker: having("rerank", "a reranker, such as openaiReranker({ … })").optional(),
+  urls: z
+    .strictObject({ allow: z.array(z.string()), resolve: callback, maxBytes: amount, timeoutMs: durationMs })
+    .partial()
+    .optional(),
+  sql: z.strictObject({ timeoutMs: durationMs, memoryBytes: amount, maxRows: amount }).partial().optional(),
+  onError: callback.optional(),
+  clock: having("after", "a clock").optional(),
+});
+
+export function checkOptions(options: KnowledgeOptions): void {
+  const hint = "See KnowledgeOptions. Only a store is required.";
+  check(optionsSchema, options, { what: "options for createKnowledge", code: "invalid_options", hint });
+}

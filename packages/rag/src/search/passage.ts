@@ -1,0 +1,34 @@
+import { createHash } from "node:crypto";
+import type { Citation } from "@greenroom/core";
+
+export interface Passage {
+  /** Changes when its document is replaced. */
+  readonly id: string;
+  readonly documentId: string;
+  readonly title: string;
+  readonly text: string;
+  /** Higher is better. Comparable only within one search. */
+  readonly score: number;
+  /** From the outermost heading to the nearest. */
+  readonly headings: readonly string[];
+  readonly page?: number | undefined;
+  readonly url?: string | undefined;
+}
+
+/** Short enough for a model to copy, and the same in every search that finds the same thing. */
+export const citationId = (source: string): string =>
+  `k${(createHash("sha256").update(source).digest().readUInt32BE() % 36 ** 5).toString(36)}`;
+
+export const citationOf = ({ id, documentId, title, text, headings, page, url }: Passage): Citation => ({
+  id: citationId(id),
+  title,
+  text,
+  documentId,
+  ...(url && { url }),
+  ...(page && { page }),
+  ...(headings.length > 0 && { section: headings.join(" › ") }),
+});
+
+/** Where a citation stands, such as "Handbook › Returns, p. 3". */
+export const placeLabel = ({ title, section, page }: Citation): string =>
+  `${title}${section ? ` › ${section}` : ""}${page ? `, p. ${page}` : ""}`;

@@ -1,0 +1,97 @@
+import { isIP, type LookupFunction } from "node:net";
+import { unescape as unescapeUrl } from "node:querystring";
+import { GreenroomError } from "@greenroom/core";
+import { Agent, fetch, type Response } from "undici";
+import { DOCUMENT_LIMITS } from "../limits.ts";
+import type { DocumentFile } from "../read/document.ts";
+import { checkFileSize } from "../read/refusals.ts";
+import { type AddressPolicy, admit } from "./addresses.ts";
+import { readBody, reasonOf } from "./body.ts";
+
+export interface UrlPolicy extends AddressPolicy {
+  /** After decompression. Defaults to the limit for a file. */
+  readonly maxBytes?: number | undefined;
+  /** For the whole download, redirects included. Defaults to 60 seconds. */
+  readonly timeoutMs?: number | undefined;
+}
+
+export interface Download extends DocumentFile {
+  /** The address that was asked for, without its fragment. */
+  readonly url: string;
+}
+
+const MOST_REDIRECTS = 5;
+const REDIRECTS = new Set([301, 302, 303, 307, 308]);
+
+/** Dials the addresses that were checked, so a second answer from DNS cannot change the target. */
+function pinnedTo(addresses: readonly string[]): Agent {
+  const found = addresses.map((address) => ({ address, family: isIP(address) }));
+  const lookup: LookupFunction = (_host, _options, done) => done(null, found);
+  // With this, Node asks for all the addresses at once.
+  return new Agent({ connect: { lookup, autoSelectFamily: true } });
+}
+
+function nameOf(url: URL, response: Response, mediaType: string | undefined): string {
+  const attached = /filename\*?=(?:UTF-8'')?"?([^";]+)/i.exec(
+    response.headers.get("content-disposition") ?? "",
+  );
+  const name = unescapeUrl(attached?.[1] ?? url.pathname.split("/").findLast(Boolean) ?? url.hostname);
+  // A page about report.pdf or data.csv is still a page.
+  return !attached && mediaType?.includes("html") && !/\.x?html?$/i.test(name) ? `${name}.html` : name;
+}
+
+async function toFile(url: URL, response: Response, maxBytes: number): Promise<DocumentFile> {
+  if (!response.ok) throw new Error(`it answered ${response.status} ${response.statusText}`.trim());
+  const contentType = response.headers.get("content-type") ?? "";
+  const mediaType = contentType.split(";")[0]?.trim().toLowerCase();
+  const name = nameOf(url, response, mediaType);
+  checkFileSize(name, Number(response.headers.get("content-length")), maxBytes);
+  const bytes = await readBody(name, response.body, maxBytes);
+  return { name, bytes, mediaType };
+}
+
+async function follow(start: URL, policy: UrlPolicy, signal: AbortSignal): Promise<DocumentFile> {
+  const stopped = new Promise<never>((_, reject) =>
+    signal.addEventListener("abort", () => reject(signal.reason)),
+  );
+  stopped.catch(() => {});
+  let url = start;
+  for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
+    const dispatcher = pinnedTo(await Promise.race([admit(url, policy), stopped]));
+    try {
+      const headers = { "user-agent": "Greenroom" };
+      const response = await fetch(url, { dispatcher, signal, headers, redirect: "manual" });
+      const location = REDIRECTS.has(response.status) && response.headers.get("location");
+      if (!location) return await toFile(url, response, policy.maxBytes ?? DOCUMENT_LIMITS.fileBytes);
+      url = new URL(location, url);
+    } finally {
+      await dispatcher.destroy();
+    }
+  }
+  throw new Error(`it redirects more than ${MOST_REDIRECTS} times`);
+}
+
+export async function download(address: string, policy: UrlPolicy, signal?: AbortSignal): Promise<Download> {
+  signal?.throwIfAborted();
+  const url = URL.parse(address);
+  if (!url) {
+    const hint = "Give a whole address, such as https://example.com/page.";
+    throw new GreenroomError("invalid_input", { message: "That is not a web address.", hint });
+  }
+  url.hash = "";
+  const { timeoutMs = 60_000 } = policy;
+  const late = AbortSignal.timeout(timeoutMs);
+  try {
+    return { ...(await follow(url, policy, signal ? AbortSignal.any([signal, late]) : late)), url: url.href };
+  } catch (cause) {
+    signal?.throwIfAborted();
+    if (cause instanceof GreenroomError) throw cause;
+    // The query string may hold a token, and errors get logged.
+    const message = `${url.origin}${url.pathname} could not be imported: ${late.aborted ? `it took over ${timeoutMs} ms` : reasonOf(cause)}.`;
+    throw new GreenroomError("download_failed", {
+      message,
+      hint: "Check the address, or add the file itself.",
+      cause,
+    });
+  }
+}
