@@ -1,0 +1,86 @@
+import { defineJob, defineTool, GreenroomError, type Store } from "@greenroom/core";
+import type { Resources } from "@greenroom/media";
+import { z } from "zod";
+import { describeJob, startedJobs } from "./started-jobs.ts";
+
+const input = z.strictObject({ resourceId: z.string().describe("An id from list_resources") });
+
+type Installs = ReturnType<typeof startedJobs<z.infer<typeof input>>>;
+
+const installJob = (resources: Resources) =>
+  defineJob({
+    name: "resource-install",
+    input,
+    attempts: 5,
+    concurrency: 2,
+    async run({ resourceId }, { signal, progress }) {
+      await resources.install(resourceId, { signal, progress });
+      return { summary: `${resourceId} ${(await resources.status(resourceId)).version} is ready.` };
+    },
+  });
+
+const listResources = (resources: Resources, installs: Installs) =>
+  defineTool({
+    name: "list_resources",
+    description: "List what can be installed, with its state, its size in bytes and its latest download.",
+    input: z.strictObject({}),
+    mutatesData: false,
+    access: "owner",
+    run: async (_, context) => ({
+      resources: await Promise.all(
+        (await resources.list()).map(async (status) => {
+          const [latest] = await installs.recent(context, status.id);
+          return latest && status.state !== "ready" ? { ...status, download: describeJob(latest) } : status;
+        }),
+      ),
+    }),
+  });
+
+const installResource = (resources: Resources, installs: Installs) =>
+  defineTool({
+    name: "install_resource",
+    description: "Download a resource: install it, update it to the catalogue's version, or repair it.",
+    input,
+    mutatesData: true,
+    async run({ resourceId }, context) {
+      if ((await resources.status(resourceId)).state === "ready") return { status: "already_ready" };
+      const underWay = await installs.pending(context, resourceId);
+      if (underWay) return { alreadyUnderWay: describeJob(underWay) };
+      await installs.start(context, resourceId, { resourceId });
+      return { status: "started" };
+    },
+  });
+
+const cancelInstall = (resources: Resources, installs: Installs) =>
+  defineTool({
+    name: "cancel_resource_install",
+    description: "Stop a download. Installing again goes on from where it stopped.",
+    input,
+    mutatesData: true,
+    requiresConfirmation: false,
+    idempotent: true,
+    run: async ({ resourceId }, context) => ({
+      cancelled: await installs.cancel(context, (await resources.status(resourceId)).id),
+    }),
+  });
+
+const cleanResource = (resources: Resources, installs: Installs) =>
+  defineTool({
+    name: "clean_resource",
+    description: "Delete a resource's downloaded files. Files that people added or changed are spared.",
+    input,
+    mutatesData: true,
+    idempotent: true,
+    async run({ resourceId }, context) {
+      if (!(await installs.pending(context, resourceId))) return resources.clean(resourceId);
+      const message = `"${resourceId}" is being downloaded.`;
+      throw new GreenroomError("conflict", { message, hint: "Cancel the download first." });
+    },
+  });
+
+export function resourceWork(store: Store, resources: Resources) {
+  const job = installJob(resources);
+  const installs = startedJobs(store, job);
+  const tools = [listResources, installResource, cancelInstall, cleanResource];
+  return { jobs: [job], tools: tools.map((tool) => tool(resources, installs)) };
+}

@@ -1,0 +1,92 @@
+import { defineTool, GreenroomError, type Transcriber } from "@greenroom/core";
+import { AUDIO_FORMATS, synthesize, transcribe, type Voices } from "@greenroom/media";
+import { z } from "zod";
+
+export const voiceId = z.string().min(1).max(200).describe("An id from list_voices");
+
+export const listVoices = (voices: Voices) =>
+  defineTool({
+    name: "list_voices",
+    description: "List the voices, and say which one the character speaks in.",
+    input: z.strictObject({}),
+    mutatesData: false,
+    async run(_, { characterId }) {
+      const { presets, cloned } = await voices.list();
+      return {
+        current: (await voices.boundTo(characterId)) ?? null,
+        presets,
+        cloned: cloned.map(({ id, language, reference, weights }) => ({
+          id,
+          language,
+          state: weights ? "trained" : reference ? "untrained" : "needs_reference",
+        })),
+        engines: await voices.engines(),
+      };
+    },
+  });
+
+export const bindVoice = (voices: Voices) =>
+  defineTool({
+    name: "bind_voice",
+    description: "Make the character speak in this voice from now on.",
+    input: z.strictObject({ voiceId }),
+    mutatesData: true,
+    idempotent: true,
+    async run(input, { characterId }) {
+      await voices.bind(characterId, input.voiceId);
+      return { current: await voices.boundTo(characterId) };
+    },
+  });
+
+export const speakText = (voices: Voices) =>
+  defineTool({
+    name: "speak_text",
+    description: "Read a text aloud, and send it as an audio file.",
+    input: z.strictObject({
+      text: z.string().trim().min(1).max(4_000),
+      voiceId: voiceId.optional().describe("Leave out for the character's own voice"),
+      format: z.enum(["wav", "mp3", "ogg"]).default("wav"),
+    }),
+    mutatesData: false,
+    direct: true,
+    // A cloned voice is a real person's, so not everyone may put words in it.
+    access: ({ isOwner }, { input }) => isOwner || input.voiceId === undefined,
+    async run({ text, voiceId: id, format }, { characterId, files, attach, progress, signal }) {
+      const voice = id ? await voices.voice(id) : voices.of(characterId);
+      const bytes = await synthesize(voice, text, { format, progress, signal, ffmpeg: voices.ffmpeg });
+      const file = await files.save({
+        name: `speech.${format}`,
+        mediaType: AUDIO_FORMATS[format].mediaType,
+        bytes,
+      });
+      attach(file);
+      return { fileId: file.id };
+    },
+  });
+
+/** A longer one would be clipped before the character saw it, so the whole goes to the room as a file. */
+const LONGEST_INLINE = 6_000;
+
+export const transcribeAudio = ({ ffmpeg }: Voices, transcriber: Transcriber | undefined) =>
+  defineTool({
+    name: "transcribe_audio",
+    description: "Write down the words in an audio or video file.",
+    input: z.strictObject({ attachmentId: z.string() }),
+    mutatesData: false,
+    async run({ attachmentId }, { files, attach, progress, signal }) {
+      if (!transcriber) {
+        const hint = "Pass `transcriber`, such as whisperCpp({ model }), to voiceWorker.";
+        throw new GreenroomError("engine_missing", { message: "Recognition is not set up.", hint });
+      }
+      const text = await transcribe(transcriber, await files.read(attachmentId), {
+        ffmpeg,
+        progress,
+        signal,
+      });
+      if (text.length > LONGEST_INLINE) {
+        const bytes = new TextEncoder().encode(text);
+        attach(await files.save({ name: "transcript.txt", mediaType: "text/plain", bytes }));
+      }
+      return { text };
+    },
+  });
