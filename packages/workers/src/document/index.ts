@@ -1,0 +1,1 @@
+export { type DocumentWorkerOptions, documentWorker } from "./worker.ts";

@@ -1,0 +1,1 @@
+export { type KnowledgeWorkerOptions, knowledgeWorker } from "./worker.ts";
