@@ -6,6 +6,8 @@ type Evaluation = (data: string) => Promise<boolean>;
 
 const EVALUATIONS: Record<string, () => Promise<{ evaluate: Evaluation }>> = {
   gate: () => import("./gate.ts"),
+  retrieval: () => import("./retrieval.ts"),
+  fusion: async () => ({ evaluate: (await import("./retrieval.ts")).evaluateFusion }),
 };
 
 const USAGE = `Usage: pnpm eval <${Object.keys(EVALUATIONS).join(" | ")}> --data DIR`;

@@ -1,6 +1,7 @@
 import { parse } from "csv-parse/sync";
-import { readSheets } from "../tables/sheet.ts";
+import { readSheets, type Sheet } from "../tables/sheet.ts";
 import type { Content, DocumentFile } from "./document.ts";
+import { corrupt } from "./refusals.ts";
 
 /** A tie goes to the earlier one: a comma is the likeliest to be part of a value. */
 const SEPARATORS = ["\t", ";", ",", "|"];
@@ -26,11 +27,18 @@ function separatorOf(text: string, name: string): string {
   return (best && SEPARATORS[scores.indexOf(best)]) || (/\.tsv$/i.test(name) ? "\t" : ",");
 }
 
-export function readCsv(file: DocumentFile, whole: string): Content {
+export function csvSheet(name: string, whole: string): Sheet {
   const declared = DECLARED.exec(whole.slice(0, 100));
   const text = declared?.index === 0 ? whole.slice(declared[0].length) : whole;
-  const delimiter = (declared?.index === 0 && declared[1]) || separatorOf(text, file.name);
-  const rows = parse(text, { ...LENIENT, delimiter });
-  for (const row of rows) for (const [at, cell] of row.entries()) row[at] = cell.trim();
-  return readSheets([{ rows, separator: delimiter }], file);
+  const delimiter = (declared?.index === 0 && declared[1]) || separatorOf(text, name);
+  try {
+    const rows = parse(text, { ...LENIENT, delimiter });
+    for (const row of rows) for (const [at, cell] of row.entries()) row[at] = cell.trim();
+    return { rows, separator: delimiter };
+  } catch (error) {
+    throw corrupt(name, error);
+  }
 }
+
+export const readCsv = (file: DocumentFile, text: string): Content =>
+  readSheets([csvSheet(file.name, text)], file);

@@ -21,7 +21,7 @@ const SAMPLE_ROWS = 3;
 const SAMPLE_LENGTH = 60;
 
 /** A cell past the last header means that a separator inside a value has shifted its neighbours. */
-function refuseShifted(fileName: string, { header, body }: Layout, separator: string): void {
+export function refuseShifted(fileName: string, { header, body }: Layout, separator: string): void {
   const width = header?.cells.length ?? Number.POSITIVE_INFINITY;
   const row = body.find(({ cells }) => cells.length > width && cells.slice(width).some(Boolean));
   if (!row) return;
