@@ -5,7 +5,7 @@ export type { CharacterOptions } from "./character/options.ts";
 export { type Persona, personaSchema } from "./character/persona.ts";
 export type { PromptPreview } from "./character/what-if.ts";
 export type { History, RoomId } from "./history/history.ts";
-export type { HistoryMessage } from "./history/history-message.ts";
+export { type HistoryMessage, toHistory } from "./history/history-message.ts";
 export { createJobRunner, type JobRunner, type JobRunnerOptions } from "./jobs/index.ts";
 export { type MemoryStore, memoryStore, type StoreSnapshot } from "./memory-store/index.ts";
 export type { ModelDeadlines } from "./models/call-model.ts";

@@ -47,8 +47,8 @@ export interface Character
 
 export interface RoomRecords {
   readonly rooms: {
-    /** Newest first, 100 by default. */
-    list(query?: { limit?: number }): Promise<Room[]>;
+    /** Newest first, 100 by default. With `person`, those that they have spoken in, by id. */
+    list(query?: { person?: string; limit?: number }): Promise<Room[]>;
     get(room: RoomId): Promise<Room | undefined>;
   };
   readonly turns: {

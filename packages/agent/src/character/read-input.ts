@@ -100,7 +100,7 @@ export async function saveAttachments(
   try {
     for (const attachment of attachments) {
       if ("url" in attachment) saved.push(attachment);
-      else if ("id" in attachment) saved.push(await files.get(attachment.id));
+      else if ("id" in attachment) saved.push(await files.get(attachment.id, { sentIn: messageId }));
       else {
         const file = await files.save({ ...attachment, messageId });
         saved.push(file);

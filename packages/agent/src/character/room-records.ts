@@ -1,16 +1,16 @@
-import { check } from "@greenroom/core";
+import { check, idSchema, storeKey } from "@greenroom/core";
 import { z } from "zod";
 import { pageSize, roomIdSchema } from "../history/history.ts";
 import { listFailures } from "../rooms/failures.ts";
 import type { RoomServices } from "../rooms/room-services.ts";
-import { roomKeys, roomStates } from "../rooms/room-state.ts";
+import { roomKeys, roomStates, speakers } from "../rooms/room-state.ts";
 import { readRecords } from "../rooms/turn-records.ts";
 import type { RoomRecords } from "./character.ts";
 
 const querySchema = (fallback: number) =>
   z.strictObject({ room: roomIdSchema.optional(), limit: pageSize(fallback) });
 const pageOf50 = querySchema(50);
-const pageOf100 = querySchema(100);
+const roomsQuery = z.strictObject({ person: idSchema.optional(), limit: pageSize(100) });
 const QUERY = { what: "query", hint: "Pass { room, limit? }." };
 
 export const readRoomId = (room: unknown): string =>
@@ -21,7 +21,12 @@ export function createRoomRecords(services: RoomServices): RoomRecords {
   return {
     rooms: {
       async list(query = {}) {
-        const { limit } = check(pageOf100, query, QUERY);
+        const { limit, person } = check(roomsQuery, query, { ...QUERY, hint: "Pass { person?, limit? }." });
+        if (person !== undefined) {
+          const spoken = await speakers.find(store, { keys: [storeKey(self.id, person)], limit });
+          const ids = spoken.map(({ value }) => roomKeys.id(self.id, value.roomId));
+          return (await roomStates.getMany(store, ids)).flatMap((found) => found?.value.room ?? []);
+        }
         return (await roomStates.find(store, { keys: [roomKeys.all(self.id)], descending: true, limit })).map(
           ({ value }) => value.room,
         );

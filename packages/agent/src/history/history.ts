@@ -1,4 +1,12 @@
-import { check, GreenroomError, idSchema, type Line, messageTextSchema, storeKey } from "@greenroom/core";
+import {
+  check,
+  GreenroomError,
+  idSchema,
+  type Line,
+  type LogRange,
+  messageTextSchema,
+  storeKey,
+} from "@greenroom/core";
 import { z } from "zod";
 import type { OpenRoom } from "../rooms/open-room.ts";
 import type { RoomServices } from "../rooms/room-services.ts";
@@ -11,8 +19,11 @@ import { searchLines } from "./search.ts";
 export type RoomId = string | { readonly id: string };
 
 export interface History {
-  /** The last `limit` messages (50 by default), oldest first. `before` is a message id, for the page before. */
-  list(query: { room: RoomId; limit?: number; before?: string }): Promise<HistoryMessage[]>;
+  /**
+   * The last `limit` messages (50 by default), oldest first. `before` is a message id, for the page before.
+   * With `after`, a `seq`, the first ones past it instead.
+   */
+  list(query: { room: RoomId; limit?: number; before?: string; after?: number }): Promise<HistoryMessage[]>;
   /** Best first, 10 by default: what the character finds when it inspects. */
   search(query: { room: RoomId; query: string; limit?: number }): Promise<HistoryMessage[]>;
   /**
@@ -27,7 +38,12 @@ export interface History {
 export const roomIdSchema = z.union([idSchema, z.object({ id: idSchema }).transform(({ id }) => id)]);
 export const pageSize = (fallback: number) => z.int().min(1).max(1_000).default(fallback);
 
-const listSchema = z.strictObject({ room: roomIdSchema, limit: pageSize(50), before: idSchema.optional() });
+const listSchema = z.strictObject({
+  room: roomIdSchema,
+  limit: pageSize(50),
+  before: idSchema.optional(),
+  after: z.int().min(0).optional(),
+});
 const searchSchema = z.strictObject({ room: roomIdSchema, query: messageTextSchema, limit: pageSize(10) });
 const removeSchema = z.union([
   z.strictObject({ room: roomIdSchema, id: idSchema }),
@@ -45,6 +61,17 @@ async function lineById({ log }: OpenRoom, id: string): Promise<Line> {
     message: `The room "${log.roomId}" has no message "${id}".`,
     hint: "Use an id from history.list.",
   });
+}
+
+async function firstPublic({ log }: OpenRoom, range: LogRange): Promise<Line[]> {
+  const found: Line[] = [];
+  let { after } = range;
+  do {
+    const page = await log.range({ ...range, after });
+    found.push(...page.filter(isPublic));
+    after = page[range.limit - 1]?.seq;
+  } while (after !== undefined && found.length < range.limit);
+  return found.slice(0, range.limit);
 }
 
 export function createHistory(rooms: Rooms, { store, self, purges }: RoomServices): History {
@@ -81,9 +108,11 @@ export function createHistory(rooms: Rooms, { store, self, purges }: RoomService
 
   return {
     async list(query) {
-      const { room: roomId, limit, before } = read(listSchema, query, "list", "{ room, limit?, before? }");
+      const shape = "{ room, limit?, before?, after? }";
+      const { room: roomId, limit, before, after } = read(listSchema, query, "list", shape);
       return inRoom(roomId, async (room) => {
         const end = before === undefined ? undefined : (await lineById(room, before)).seq;
+        if (after !== undefined) return toHistory(await firstPublic(room, { after, before: end, limit }));
         return toHistory(await room.log.last(limit, end, isPublic));
       });
     },
