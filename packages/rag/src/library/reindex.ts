@@ -68,7 +68,8 @@ export async function reindex(
       try {
         await move(base, found, space, signal);
         failures = 0;
-        onProgress?.({ phase: "embedding", done: ++done });
+        done++;
+        onProgress?.({ phase: "embedding", done });
       } catch (error) {
         if (signal?.aborted || ++failures === FAILURES_IN_A_ROW) throw error;
         errors.push(error);

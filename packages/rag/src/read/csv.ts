@@ -7,6 +7,8 @@ import { corrupt } from "./refusals.ts";
 const SEPARATORS = ["\t", ";", ",", "|"];
 /** Excel's way to name the separator. */
 const DECLARED = /^"?sep=(.)"?[,;\t]*$/im;
+/** Around a table that was copied from a chat. */
+const FENCE = /^```\w*$/gm;
 const SAMPLE_LENGTH = 100_000;
 const LENIENT = { relax_column_count: true, relax_quotes: true, record_delimiter: "\n", ltrim: true };
 
@@ -27,7 +29,8 @@ function separatorOf(text: string, name: string): string {
   return (best && SEPARATORS[scores.indexOf(best)]) || (/\.tsv$/i.test(name) ? "\t" : ",");
 }
 
-export function csvSheet(name: string, whole: string): Sheet {
+export function csvSheet(name: string, saved: string): Sheet {
+  const whole = saved.startsWith("```") ? saved.replace(FENCE, "") : saved;
   const declared = DECLARED.exec(whole.slice(0, 100));
   const text = declared?.index === 0 ? whole.slice(declared[0].length) : whole;
   const delimiter = (declared?.index === 0 && declared[1]) || separatorOf(text, name);

@@ -1,10 +1,10 @@
 import readExcelFile from "read-excel-file/node";
+import { spelled } from "../tables/dates.ts";
 import { type Cell, readSheets } from "../tables/sheet.ts";
 import { type Archive, listedParts } from "./archive.ts";
 import type { Content, DocumentFile } from "./document.ts";
 
 const MERGE = /mergeCell ref="([A-Z]{1,3})(\d+):[A-Z]+(\d+)"/g;
-const HALF_SECOND_MS = 500;
 
 const columnIndex = (letters: string) =>
   [...letters].reduce((index, letter) => index * 26 + letter.charCodeAt(0) - 64, 0) - 1;
@@ -13,7 +13,7 @@ function toCell(value: unknown): Cell {
   // A spreadsheet keeps 15 digits, and shows 0.1 + 0.2 as 0.3.
   if (typeof value === "number") return Number.isInteger(value) ? value : Number(value.toPrecision(15));
   if (!(value instanceof Date)) return String(value ?? "").trim();
-  const written = new Date(value.getTime() + HALF_SECOND_MS).toISOString().slice(0, 19).replace("T", " ");
+  const written = spelled(value.getTime());
   // A time with no date is stored as a time on the day before the calendar starts.
   return written.startsWith("1899-") ? written.slice(11) : written.replace(" 00:00:00", "");
 }

@@ -1,5 +1,5 @@
-import { MISSING } from "../locale.ts";
-import { readDate } from "./dates.ts";
+import { DATE_LABEL, MISSING } from "../locale.ts";
+import { readDate, spelled } from "./dates.ts";
 import { type Readings, readNumber } from "./numbers.ts";
 import type { Column, Value } from "./table.ts";
 
@@ -19,7 +19,13 @@ export interface Survey {
 /** Past this share of words among its values, a column is text. */
 const MOST_REMARKS = 1 / 3;
 
-const isMissing = (cell: Cell) => typeof cell === "string" && (!cell || MISSING.has(cell.toLowerCase()));
+/** "TBD", "about 12" or "<5", but not a code such as "A12". */
+const REMARK = /^\P{Nd}*$|^[#~≈<>≤≥]|^\p{Ll}{2,}\.? /u;
+/** Spreadsheets count days from here, and write the count when a date cell loses its format. */
+const SERIAL = { zero: Date.UTC(1899, 11, 30), least: 18_264, most: 73_050, dayMs: 86_400_000 };
+
+export const isMissing = (cell: Cell) =>
+  typeof cell === "string" && (!cell || MISSING.has(cell.toLowerCase()));
 
 function surveyAs(
   kind: Survey["kind"],
@@ -31,8 +37,7 @@ function surveyAs(
   let unit: string | undefined;
   let count = 0;
   for (const [row, cell] of cells.entries()) {
-    const hasDigit = typeof cell === "number" || /\p{Nd}/u.test(cell);
-    const found = hasDigit && cell !== "#DIV/0!" ? read(cell) : null;
+    const found = cell === "" ? null : (read(cell) ?? (REMARK.test(String(cell)) ? null : undefined));
     if (found === undefined || (found?.unit && unit && found.unit !== unit)) return undefined;
     if (found) count++;
     else if (!isMissing(cell)) remarks.set(row, String(cell));
@@ -48,9 +53,22 @@ function surveyAs(
   return isTyped ? { kind, readings, unit, remarks } : undefined;
 }
 
+/** A day from 1950 to 2099, as its number. */
+function readSerial(cell: Cell): Readings<string> | undefined {
+  const days =
+    typeof cell === "number" || /^\d{5}(?:[.,]\d+)?$/.test(cell) ? Number(`${cell}`.replace(",", ".")) : 0;
+  if (days < SERIAL.least || days > SERIAL.most) return undefined;
+  const written = spelled(SERIAL.zero + days * SERIAL.dayMs);
+  return { first: written, second: written };
+}
+
 /** Undefined if the column holds neither numbers nor dates. */
-export const survey = (cells: readonly Cell[]): Survey | undefined =>
-  surveyAs("number", readNumber, cells) ?? surveyAs("date", readDate, cells);
+export const survey = (cells: readonly Cell[], label: string): Survey | undefined =>
+  (DATE_LABEL.test(label)
+    ? surveyAs("date", (cell) => readDate(cell) ?? readSerial(cell), cells)
+    : undefined) ??
+  surveyAs("number", readNumber, cells) ??
+  surveyAs("date", readDate, cells);
 
 export interface Typed extends Pick<Column, "type" | "unit"> {
   readonly values: readonly Value[];
@@ -72,5 +90,5 @@ export function untyped(cells: readonly Cell[]): Typed {
   if (cells.every((cell) => isFlag(cell) || isMissing(cell)) && cells.some(isFlag)) {
     return { type: "boolean", values: cells.map((cell) => (isFlag(cell) ? flagOf(cell) : null)) };
   }
-  return { type: "text", values: cells.map((cell) => String(cell) || null) };
+  return { type: "text", values: cells.map((cell) => String(cell).replaceAll("\xa0", " ") || null) };
 }

@@ -35,13 +35,17 @@ function secondsOf([, hour = "0", minute = "0", second = "0", half, offset = "0"
   return (hours * 60 + +minute - shift) * 60 + +second;
 }
 
+/** `YYYY-MM-DD HH:MM:SS`, to the nearest second. */
+export const spelled = (ms: number): string =>
+  new Date(ms + 500).toISOString().slice(0, 19).replace("T", " ");
+
 function toIso(year: string, month: number, day: number, seconds: number): string | undefined {
   const century = year.length > 2 ? 0 : +year < CENTURY_PIVOT ? 2000 : 1900;
   const midnight = new Date(Date.UTC(century + +year, month - 1, day));
   if (midnight.getUTCMonth() !== month - 1 || midnight.getUTCFullYear() < 1000 || Number.isNaN(seconds)) {
     return undefined;
   }
-  return new Date(midnight.getTime() + seconds * 1_000).toISOString().slice(0, 19).replace("T", " ");
+  return spelled(midnight.getTime() + seconds * 1_000);
 }
 
 const either = (first: string | undefined, second = first) =>

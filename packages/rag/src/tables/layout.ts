@@ -1,5 +1,5 @@
 import { TOTALS } from "../locale.ts";
-import type { Cell } from "./columns.ts";
+import { type Cell, isMissing } from "./columns.ts";
 import { readDate } from "./dates.ts";
 import { readNumber } from "./numbers.ts";
 
@@ -15,7 +15,7 @@ export interface Layout {
   readonly above: readonly Row[];
   readonly header: Row | undefined;
   readonly body: readonly Row[];
-  /** Totals and footnotes, which would spoil a SUM or a COUNT. */
+  /** Units, totals and footnotes, which would spoil a SUM or a COUNT. */
   readonly aside: readonly Row[];
 }
 
@@ -71,6 +71,13 @@ function isTotal(row: Row): boolean {
   return others.length > 0 && others.every((cell) => readNumber(cell));
 }
 
+/** Words such as "kg" over columns of numbers, and nothing over the others. */
+function isUnits({ cells }: Row, next: Row | undefined): boolean {
+  const isUnit = (cell: Cell, at: number) =>
+    !isValue(cell) && `${cell}`.length <= 12 && isValue(next?.cells[at]);
+  return cells.every((cell, at) => isMissing(cell) || isUnit(cell, at));
+}
+
 /** Where the footnotes start: lone cells at the end, set apart by an empty row or by their form. */
 function footerStart(rows: readonly Row[], width: number): number {
   const start = rows.findLastIndex((row) => filledCells(row).length > 1) + 1;
@@ -99,7 +106,7 @@ export function layOut(grid: readonly (readonly Cell[])[]): Layout {
   const isSum = (row: Row, at: number) =>
     isTotal(row) && (at === end - 1 || filledCells(row).length < filledCells(first ?? row).length);
   const { body = [], aside = [] } = Object.groupBy(rest, (row, at) =>
-    at >= end || isSum(row, at) ? "aside" : "body",
+    at >= end || isSum(row, at) || (at === 0 && header && isUnits(row, rest[1])) ? "aside" : "body",
   );
   return { above: rows.slice(0, start), header, body, aside };
 }

@@ -17,6 +17,7 @@ export interface Sheet {
   readonly separator?: string;
 }
 
+const MOST_WARNINGS = 10;
 const SAMPLE_ROWS = 3;
 const SAMPLE_LENGTH = 60;
 
@@ -45,7 +46,8 @@ function surveySheet({ name, rows, separator }: Sheet, fileName: string) {
     .sort((a, b) => a - b)
     .map((at) => {
       const cells = body.map((row) => row.cells[at] ?? "");
-      return { at, label: String(header?.cells[at] ?? "").replace(/\s+/g, " "), cells, found: survey(cells) };
+      const label = String(header?.cells[at] ?? "").replace(/\s+/g, " ");
+      return { at, label, cells, found: survey(cells, label) };
     });
   return { name, layout, columns };
 }
@@ -89,6 +91,19 @@ function toTable(name: string, sheet: Surveyed, conventions: Conventions, fileNa
   };
 }
 
+/** Columns that SQL will not see as their author meant them. */
+const warningsOf = ({ columns }: Surveyed): string[] =>
+  columns.flatMap(({ label, found }) => {
+    if (!found) return [];
+    const { kind, readings, remarks } = found;
+    const column = `Column "${clip(label, SAMPLE_LENGTH)}"`;
+    if (!readings.first && !readings.second)
+      return `${column} mixes ways of writing a ${kind}, and is kept as text.`;
+    return remarks.size
+      ? `${column} has words for a ${kind} in ${remarks.size} of its rows. They are in a note column.`
+      : [];
+  });
+
 /** Each sheet as text to search and as a typed table to query. */
 export function readSheets(sheets: readonly Sheet[], file: DocumentFile): Content {
   const surveyed = sheets
@@ -103,6 +118,7 @@ export function readSheets(sheets: readonly Sheet[], file: DocumentFile): Conten
     unique(sqlName(tabular.length > 1 ? `${stem} ${name}` : stem, "sheet"));
   return {
     sections: surveyed.map(toSection),
+    warnings: tabular.flatMap(warningsOf).slice(0, MOST_WARNINGS),
     tables: tabular.map((sheet) => toTable(nameOf(sheet), sheet, conventions, file.name)),
   };
 }

@@ -1,0 +1,170 @@
+import { expect, test } from "vitest";
+import { file } from "../../test/files.mjs";
+import { readDocument } from "../index.ts";
+
+const read = (text, options) => readDocument(file("t.csv", text, options));
+const table = async (...given) => (await read(...given)).tables[0];
+const column = async (cells, options) => {
+  const { columns, rows } = await table(`v;k\n${cells.map((cell) => `${cell};x`).join("\n")}`, options);
+  return [columns[0].type, ...rows.map(([value]) => value)];
+};
+
+test.each([
+  [
+    ["1,234.50", "-2", ""],
+    ["real", 1234.5, -2, null],
+  ],
+  [
+    ["1.234,50", "1.234"],
+    ["real", 1234.5, 1234],
+  ],
+  [
+    ["1\u202f234,5", "1 000"],
+    ["real", 1234.5, 1000],
+  ],
+  [
+    ["1’234.5", "1,23,456"],
+    ["real", 1234.5, 123456],
+  ],
+  [
+    ["$1,200.00", "($5)", "-$3", "7-", "−1"],
+    ["integer", 1200, -5, -3, -7, -1],
+  ],
+  [
+    ["12,5 %", "7%"],
+    ["real", 0.125, 0.07],
+  ],
+  [
+    ["1.5E+3", ".5", "１２", "n/a"],
+    ["real", 1500, 0.5, 12, null],
+  ],
+  [
+    ["01234", "90210"],
+    ["text", "01234", "90210"],
+  ],
+  [
+    ["+4912345678", "+123456789"],
+    ["text", "+4912345678", "+123456789"],
+  ],
+  [
+    ["12345678901234567", "1"],
+    ["text", "12345678901234567", "1"],
+  ],
+  [
+    ["$5", "€5"],
+    ["text", "$5", "€5"],
+  ],
+  [
+    ["1", "2", "3", "A12"],
+    ["text", "1", "2", "3", "A12"],
+  ],
+  [
+    ["1.2.10", "1.2.11"],
+    ["text", "1.2.10", "1.2.11"],
+  ],
+  [
+    ["TRUE", "false", ""],
+    ["boolean", 1, 0, null],
+  ],
+  [
+    ["NA", "EU"],
+    ["text", "NA", "EU"],
+  ],
+  [
+    ["2024/1/5", "2024年1月6日", "Jan 7th, 2024", "08-Jan-24", "9. März 2024"],
+    ["date", "2024-01-05", "2024-01-06", "2024-01-07", "2024-01-08", "2024-03-09"],
+  ],
+  [
+    ["01/02/2024", "13/02/2024"],
+    ["date", "2024-02-01", "2024-02-13"],
+  ],
+  [
+    ["01/02/99", "02/13/24"],
+    ["date", "1999-01-02", "2024-02-13"],
+  ],
+  [["01.02.2024"], ["date", "2024-02-01"]],
+  [
+    ["2024-01-05T23:30:00-01:30", "1/13/2024 12:05 AM"],
+    ["datetime", "2024-01-06 01:00:00", "2024-01-13 00:05:00"],
+  ],
+  [["2024-02-30"], ["text", "2024-02-30"]],
+])("%j is %j", async (cells, expected) => {
+  expect(await column(cells)).toEqual(expected);
+});
+
+test("an ambiguous value is refused with its place, unless an option or another column settles it", async () => {
+  await expect(column(["5", "1.234"])).rejects.toMatchObject({
+    code: "ambiguous_document",
+    message: '"1.234" in row 3 (v) of "t.csv" is ambiguous: it may mean 1.234 or 1234.',
+  });
+  await expect(column(["01/02/2024"])).rejects.toThrow("2024-02-01 or 2024-01-02");
+  expect(await column(["1.234"], { decimal: "," })).toEqual(["integer", 1234]);
+  expect(await column(["01/02/2024"], { dateOrder: "mdy" })).toEqual(["date", "2024-01-02"]);
+  expect((await table("a;b;c;d\n1.234;0,5;01/02/2024;13/02/2024")).rows).toEqual([
+    [1234, 0.5, "2024-02-01", "2024-02-13"],
+  ]);
+  expect((await table('a,b\n1.234,"1,234"')).rows).toEqual([[1.234, 1234]]);
+});
+
+test("words among numbers move to a note column, and mixed conventions stay text, each with a warning", async () => {
+  const { tables, warnings } = await read("n;m\n1;1,5\nabout 2;2.5\n3;3\n4;4");
+  expect(tables[0].columns.map(({ name, type }) => `${name} ${type}`)).toEqual([
+    "n integer",
+    "n_note text",
+    "m text",
+  ]);
+  expect(tables[0].rows[1]).toEqual([null, "about 2", "2.5"]);
+  expect(warnings).toEqual([expect.stringContaining("note column"), expect.stringContaining("mixes")]);
+});
+
+test("day numbers are dates only under a header that says so", async () => {
+  expect((await table("Order date,Sales to date\n45296,45296")).rows).toEqual([["2024-01-05", 45296]]);
+});
+
+const ROWS = "tea,2,a\nmilk,3,b";
+
+test.each([
+  ["a title", `Stock report\nExported:,2024-01-02\n\nitem,qty,bin\n${ROWS}`],
+  ["a padded title", `Stock report,,\n,,\nitem,qty,bin\n${ROWS}\n,,`],
+  ["a declared separator", `sep=|\nitem|qty|bin\n${ROWS.replaceAll(",", "|")}`],
+  [
+    "a title with commas above semicolons",
+    `Stock, by bin, today\nitem;qty;bin\n${ROWS.replaceAll(",", ";")}`,
+  ],
+  ["empty rows and an empty column", `\n,item,qty,bin\n\n,tea,2,a\n\n,milk,3,b\n`],
+  ["a repeated header", "item,qty,bin\ntea,2,a\nitem,qty,bin\nmilk,3,b"],
+  ["a row of units", `item,qty,bin\n-,kg,\n${ROWS}`],
+  ["a total and a footnote", `item,qty,bin\n${ROWS}\nTotal,5,\n\nSource: the shelf`],
+  ["spaces and quotes", `item, qty, bin\n "tea", 2 , a\nmilk, "3", b`],
+  ["a code fence", `\`\`\`csv\nitem,qty,bin\n${ROWS}\n\`\`\``],
+])("%s changes nothing", async (_, text) => {
+  const { columns, rows } = await table(text);
+  expect([columns.map(({ name }) => name), ...rows]).toEqual([
+    ["item", "qty", "bin"],
+    ["tea", 2, "a"],
+    ["milk", 3, "b"],
+  ]);
+});
+
+test("what is left out of the table can still be searched", async () => {
+  expect((await read(`Stock\nitem,qty,bin\n${ROWS}\nTotal,5,`)).text).toMatch(
+    /^Stock\n[\s\S]*item: Total \| qty: 5$/,
+  );
+});
+
+test.each([
+  [ROWS, ["column_1", "column_2", "column_3"], 2],
+  ["region,2022,2023\nNorth,5,6\nSouth,7,8", ["region", "_2022", "_2023"], 2],
+  ['Price ($),price,"a""; DROP",\n1,2,3,4', ["price", "price_2", "a_drop", "column_4"], 1],
+  ["firm,sales\nTotal,5\nShell,6", ["firm", "sales"], 2],
+  ["note\nfirst; really\nsecond\nthird\nfourth", ["note"], 4],
+  ["name,note\nAnn,\nBob,\nCy,late", ["name", "note"], 3],
+])("the header and rows of %j", async (text, names, rowCount) => {
+  expect(await table(text)).toMatchObject({ columns: names.map((name) => ({ name })), rowCount });
+});
+
+test("a separator inside an unquoted value is refused rather than shifting the cells", async () => {
+  await expect(read("name,age\nAnn,3\nLee, Bo,4\nCy,5")).rejects.toThrow(
+    'Row 3 of "t.csv" has 3 cells, but its header has 2.',
+  );
+});

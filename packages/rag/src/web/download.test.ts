@@ -1,0 +1,117 @@
+import { gzipSync } from "node:zlib";
+import { memoryStore } from "@greenroom/agent";
+import { expect, test } from "vitest";
+import { serve } from "../../test/doubles.mjs";
+import { createKnowledge } from "../index.ts";
+import { isPublic } from "./addresses.ts";
+
+// Every name resolves to this test's own loopback servers, so that no fault could dial anything else.
+const withUrls = (urls) =>
+  createKnowledge({ store: memoryStore(), urls: { resolve: async () => ["127.0.0.1"], ...urls } });
+const page = (_, response) =>
+  response.writeHead(200, { "content-type": "text/html" }).end("<title>Hours</title><p>Open at nine.");
+const redirectTo = (location) => (_, response) => response.writeHead(302, { location }).end();
+
+test("addresses are classed without being dialled", () => {
+  const closed = [
+    "10.0.0.1",
+    "172.16.0.1",
+    "192.168.1.1",
+    "169.254.0.1",
+    "100.64.0.1",
+    "0.0.0.0",
+    "224.0.0.1",
+    "198.18.0.1",
+    "255.255.255.255",
+  ];
+  const closed6 = [
+    "::",
+    "::1",
+    "fe80::1",
+    "fc00::1",
+    "fec0::1",
+    "::ffff:10.0.0.1",
+    "::a00:1",
+    "64:ff9b::a00:1",
+    "2002:a00:1::",
+    "nonsense",
+  ];
+  expect([...closed, ...closed6].filter(isPublic)).toEqual([]);
+  expect(["93.184.216.34", "2606:2800:220:1::1", "::ffff:93.184.216.34"].every(isPublic)).toBe(true);
+});
+
+test.each(["127.0.0.1", "0x7f.0.0.1", "2130706433", "[::ffff:127.0.0.1]", "localhost", "docs.test"])(
+  "%s is refused, directly and after a redirect",
+  async (host) => {
+    const inner = await serve(page);
+    const target = `http://${host}:${inner.port}/`;
+    const outer = await serve(redirectTo(target));
+    const knowledge = withUrls({ allow: ["front.test"] });
+    for (const url of [target, `http://front.test:${outer.port}/`]) {
+      await expect(knowledge.addUrl({ url })).rejects.toMatchObject({ code: "not_allowed" });
+    }
+    expect([outer.requests.length, inner.requests.length]).toEqual([1, 0]);
+  },
+);
+
+test.each(["DOCS.test", "127.0.0.1", "127.0.0.0/8"])(
+  "the host may allow %s, and the checked address is the one dialled",
+  async (entry) => {
+    const { port, requests } = await serve((request, response) =>
+      (request.url === "/old" ? redirectTo("/hours.pdf") : page)(request, response),
+    );
+    let lookups = 0;
+    const knowledge = withUrls({ allow: [entry], resolve: async () => (++lookups ? ["127.0.0.1"] : []) });
+    const url = `http://docs.test:${port}/old`;
+    expect(await knowledge.addUrl({ url: `${url}#top` })).toMatchObject({
+      id: url,
+      title: "Hours",
+      change: "added",
+    });
+    expect([lookups, requests[0].headers.host]).toEqual([2, `docs.test:${port}`]);
+    expect(await knowledge.search("open")).toMatchObject([{ url, text: "Open at nine." }]);
+    expect((await knowledge.addUrl({ url })).change).toBe("unchanged");
+  },
+);
+
+test.each([
+  [
+    "a declared size",
+    (_, response) => response.writeHead(200, { "content-length": 5_000 }).flushHeaders(),
+    "too_large",
+    /larger/,
+  ],
+  ["an endless body", (_, response) => response.write("x".repeat(5_000)), "too_large", /larger/],
+  [
+    "a body that unpacks hugely",
+    (_, response) =>
+      response.writeHead(200, { "content-encoding": "gzip" }).end(gzipSync("x".repeat(100_000))),
+    "too_large",
+    /larger/,
+  ],
+  ["a stalled body", (_, response) => response.write("x"), "download_failed", /took over 1000 ms/],
+  ["a loop", redirectTo("/"), "download_failed", /redirects/],
+  ["a redirect to another scheme", redirectTo("data:text/plain,hi"), "not_allowed", /http/],
+  [
+    "an error page",
+    (_, response) => response.writeHead(404).end("Sorry"),
+    "download_failed",
+    /\/ could not be imported: it answered 404/,
+  ],
+])("%s is refused", async (_, answer, code, message) => {
+  const { url } = await serve(answer);
+  const knowledge = withUrls({ allow: ["127.0.0.1"], maxBytes: 1_000, timeoutMs: 1_000 });
+  await expect(knowledge.addUrl({ url: `${url}/?token=secret` })).rejects.toMatchObject({
+    code,
+    message: expect.stringMatching(message),
+  });
+  expect(await knowledge.list()).toEqual([]);
+});
+
+test("a resolver that hangs meets the deadline, and credentials and nonsense are refused", async () => {
+  const { url } = await serve(page);
+  const knowledge = withUrls({ allow: ["127.0.0.1"], resolve: () => new Promise(() => {}), timeoutMs: 50 });
+  await expect(knowledge.download("http://slow.test/")).rejects.toThrow(/took over/);
+  await expect(knowledge.download(url.replace("//", "//ann:secret@"))).rejects.toThrow(/password/);
+  await expect(knowledge.download("hours")).rejects.toMatchObject({ code: "invalid_input" });
+});
