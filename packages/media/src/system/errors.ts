@@ -2,7 +2,7 @@ import { clip, GreenroomError } from "@greenroom/core";
 
 /** The folders of an absolute path, POSIX or Windows. In quotes they may hold spaces. */
 const FOLDERS =
-  /(?<=['"])(?:[A-Za-z]:)?[\\/](?:[^'"\\/\n]*[\\/])+|(?<![\w/.)]|\w\w:)(?:[A-Za-z]:)?[\\/](?:[^\s'"\\/]+[\\/]+)+/g;
+  /(?<=['"])(?:[A-Za-z]:)?[\\/](?:[^'"\\/\n]*[\\/])+|(?<![\w/.)])(?:[A-Za-z]:)?[\\/](?:[^\s'"\\/]+[\\/]+)+/g;
 
 /** Errors reach models, which are never shown where a file lies. */
 export const withoutPaths = (text: string): string => clip(text.replace(FOLDERS, "").trim(), 300);

@@ -1,7 +1,7 @@
 import { once } from "node:events";
-import { createServer, type IncomingHttpHeaders, type ServerResponse } from "node:http";
+import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import { json } from "node:stream/consumers";
+import { arrayBuffer, json } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
 
 export interface Received {
@@ -14,12 +14,19 @@ export interface Received {
 
 export type Answer = (response: ServerResponse, request: Received) => unknown;
 
+async function bodyOf(incoming: IncomingMessage): Promise<Received["body"]> {
+  const type = incoming.headers["content-type"];
+  if (!type?.startsWith("multipart/")) return (await json(incoming)) as Received["body"];
+  const form = new Response(await arrayBuffer(incoming), { headers: { "content-type": type } });
+  return Object.fromEntries(await form.formData());
+}
+
 /** A real HTTP server for the length of one test. It gives each answer in turn, and then repeats the last. */
 export async function serve(...answers: Answer[]) {
   const requests: Received[] = [];
   const server = createServer({ noDelay: true }, async (incoming, response) => {
     const closed = once(response, "close");
-    const body = (await json(incoming)) as Received["body"];
+    const body = await bodyOf(incoming);
     const request = { url: incoming.url ?? "", headers: incoming.headers, body, closed };
     const answer = answers[requests.push(request) - 1] ?? answers.at(-1);
     await answer?.(response, request);

@@ -1,6 +1,6 @@
 import { createReadStream } from "node:fs";
 import { parse } from "node:path";
-import { clip, defineJob, type Store } from "@greenroom/core";
+import { clip, defineJob, LIMITS, type Store } from "@greenroom/core";
 import {
   AUDIO_FORMATS,
   type Converter,
@@ -57,6 +57,7 @@ export const conversionJob = ({ store, directory, separator, ...engines }: Conve
           settings: conversionSettings.parse(input),
           separator: separate ? separator : undefined,
           format,
+          mostBytes: LIMITS.attachmentBytes,
           folder,
           signal,
           progress,
