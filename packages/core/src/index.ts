@@ -5,6 +5,7 @@ export * from "./base/index.ts";
 export * from "./conversation/index.ts";
 export * from "./gate/index.ts";
 export * from "./locale/index.ts";
+export * from "./memory/index.ts";
 export * from "./parser/index.ts";
 export * from "./ports/index.ts";
 export * from "./search/index.ts";

@@ -31,3 +31,27 @@ export function readerKeys(characterId: string, room: Room): Audience {
 
 export const canRead = (reader: Audience, audience: Audience): boolean =>
   audience.some((key) => reader.includes(key));
+
+/** The audience of what a person says of themselves in a room. */
+export function ownWordsAudience(characterId: string, room: Room, personId: string): Audience {
+  const heard = roomAudience(characterId, room);
+  return room.isolated ? heard : [...heard, audienceKeys.person(characterId, personId)];
+}
+
+/**
+ * The intersection of `audience` with that of a `source`: whoever can read the result can read both.
+ * Both must be readable in `room`, and then so is the result.
+ */
+export function narrowAudience(
+  characterId: string,
+  room: Room,
+  audience: Audience,
+  source: Audience,
+): Audience {
+  if (canRead([audienceKeys.character(characterId), audienceKeys.workspace], source)) return audience;
+  const own = audienceKeys.room(characterId, room.id);
+  const heardHere = canRead(roomAudience(characterId, room), source);
+  const kept = audience.filter((key) => source.includes(key) || (key === own && heardHere));
+  // What is left was known here only because this is one person's room, which it may not stay.
+  return kept.length > 0 || !room.person ? kept : [audienceKeys.person(characterId, room.person)];
+}

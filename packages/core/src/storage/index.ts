@@ -1,4 +1,12 @@
-export { type Audience, audienceKeys, canRead, readerKeys, roomAudience } from "./audience.ts";
+export {
+  type Audience,
+  audienceKeys,
+  canRead,
+  narrowAudience,
+  ownWordsAudience,
+  readerKeys,
+  roomAudience,
+} from "./audience.ts";
 export { type Collection, defineCollection } from "./collection.ts";
 export { type Eraser, guardAgainstErasure, leaveTombstone, type Source, sourceKey } from "./erasure.ts";
 export { storeKey } from "./key.ts";

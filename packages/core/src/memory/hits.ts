@@ -1,0 +1,71 @@
+import type { Match } from "../storage/store.ts";
+import { coveredTerms, sameTerms } from "./query.ts";
+
+/**
+ * For each part of a query, what it scores in each item, by id. The parts are kept apart so that
+ * one word repeated in five lines cannot outweigh two lines that hold every word between them.
+ */
+export type Hits = readonly ReadonlyMap<string, number>[];
+
+export type Matcher = (terms: readonly string[], limit: number) => Promise<Match[]>;
+
+/** What another form of a word, and something that it covers, count for beside the word itself. */
+const SAME = 0.75;
+const COVERED = 0.5;
+/** What the closest in meaning counts for beside the best match of words. */
+const SIMILAR = 0.5;
+/** A longer query is searched for as a whole. */
+const MOST_PARTS = 16;
+
+export const sumOf = (hits: Hits, id: string): number =>
+  hits.reduce((sum, part) => sum + (part.get(id) ?? 0), 0);
+
+/** The `count` ids with the highest sums. */
+export function bestHits(hits: Hits, count: number): string[] {
+  const sums = new Map<string, number>();
+  for (const part of hits) for (const [id, score] of part) sums.set(id, (sums.get(id) ?? 0) + score);
+  const best = [...sums].sort((a, b) => b[1] - a[1]).slice(0, count);
+  return best.map(([id]) => id);
+}
+
+async function matchPart(match: Matcher, terms: readonly string[], depth: number) {
+  const part = new Map<string, number>();
+  async function add(some: readonly string[], share: number) {
+    if (some.length === 0) return;
+    for (const { id, score } of await match(some, depth))
+      part.set(id, Math.max(share * score, part.get(id) ?? 0));
+  }
+  await Promise.all([
+    add(terms, 1),
+    add(terms.flatMap(sameTerms), SAME),
+    add(terms.flatMap(coveredTerms), COVERED),
+  ]);
+  return part;
+}
+
+/** Embedders differ in scale, so only the distance from the last of the list says anything. */
+function rescale(similar: readonly Match[], worth: number): Map<string, number> {
+  const top = similar[0]?.score ?? 0;
+  const last = similar.at(-1)?.score ?? 0;
+  const floor = last < top ? Math.max(0, last) : 0;
+  const above = similar.filter(({ score }) => score > floor);
+  return new Map(above.map(({ id, score }) => [id, (worth * (score - floor)) / (top - floor)]));
+}
+
+/** Reads the best `depth` matches of each term, and adds what an embedder found `similar`. */
+export async function findHits(
+  match: Matcher,
+  terms: readonly string[],
+  { depth, similar }: { depth: number; similar: readonly Match[] },
+): Promise<Hits> {
+  const parts = terms.length > MOST_PARTS ? [terms] : terms.map((term) => [term]);
+  const hits = await Promise.all(parts.map((part) => matchPart(match, part, depth)));
+  // An item that holds several common words may be among the best for none of them alone.
+  if (parts.length > 1 && hits.some(({ size }) => size >= depth)) {
+    const whole = await match(terms, depth);
+    hits.push(new Map(whole.map(({ id, score }) => [id, Math.max(0, score - sumOf(hits, id))])));
+  }
+  if (similar.length === 0) return hits;
+  const [best] = bestHits(hits, 1);
+  return [...hits, rescale(similar, best === undefined ? 1 : SIMILAR * sumOf(hits, best))];
+}

@@ -1,0 +1,103 @@
+import { TELLS_WHEN } from "../locale/memory.ts";
+import { byScore } from "../search/ranking.ts";
+import type { Match } from "../storage/store.ts";
+import { findHits, type Hits, type Matcher, sumOf } from "./hits.ts";
+import { isWithin, periodTerms } from "./period.ts";
+import { byName, byPerson, nameTerms, type Query, type Subject } from "./query.ts";
+
+/** A line or a memory, as ranking sees it. */
+export interface Candidate<Item> {
+  readonly id: string;
+  readonly item: Item;
+  readonly text: string;
+  readonly at: number;
+  readonly person?: Subject;
+  /** How well its words match, with whatever its neighbours lend it. */
+  readonly relevance: number;
+  /** What it is worth whatever the query. */
+  readonly weight: number;
+}
+
+/** Lines or memories, indexed under `indexTerms` and already narrowed to what the reader may see. */
+export interface Corpus<Item> {
+  /** Those who spoke lately, under their present names. */
+  readonly people: readonly Subject[];
+  readonly match: Matcher;
+  /** About `count` of the items that these hits point to most, and the `nominated` ones. */
+  load(hits: Hits, count: number, nominated: readonly string[]): Promise<Candidate<Item>[]>;
+}
+
+export interface RankOptions {
+  readonly limit: number;
+  /** What an embedder finds closest to the query, best first. */
+  readonly similar?: readonly Match[];
+  /** The local date of an instant, as `2027-01-02`. */
+  dayOf(at: number): string;
+}
+
+const NAMED_PERSON = 1.5;
+const TELLS_TIME = 1.5;
+const IN_PERIOD = 3;
+/** Every candidate starts with this share of the best relevance, so that among weak matches the rest decides. */
+const HEAD_START = 0.25;
+/** For each result wanted, so many matches are read from the index, and so many items from the store. */
+const MATCHES_EACH = 20;
+const CANDIDATES_EACH = 10;
+const NOMINEES_EACH = 3;
+
+/** The query's terms that name people, and the ids known to go by those names. */
+async function findNames<Item>({ people, match }: Corpus<Item>, terms: readonly string[]) {
+  const ids = new Map<string, Set<string>>();
+  for (const { id, name } of people)
+    for (const term of nameTerms(name)) ids.set(term, (ids.get(term) ?? new Set()).add(id));
+  const isIndexed = async (some: readonly string[]) => (await match(some.map(byName), 1)).length > 0;
+  const others = terms.filter((term) => !ids.has(term));
+  const indexed = (await isIndexed(others)) ? await Promise.all(others.map((term) => isIndexed([term]))) : [];
+  const names = terms.filter((term) => ids.has(term) || indexed[others.indexOf(term)]);
+  // "What did Ann tell Bob?" is about what Ann said.
+  const [first] = names;
+  return { names, first, ids: [...(ids.get(first ?? "") ?? [])] };
+}
+
+/** The one ranking behind `history.search`, `inspect`, `recall` and the memories that a prompt is given. */
+export async function rank<Item>(corpus: Corpus<Item>, query: Query, options: RankOptions): Promise<Item[]> {
+  const { limit, similar = [], dayOf } = options;
+  const { period, asksWhen } = query;
+  const { names, first, ids } = await findNames(corpus, query.terms);
+  // In chat a name mostly stands in lines to that person, so beside other words it says who spoke.
+  const rest = query.terms.filter((term) => !names.includes(term));
+  const topic = [...(rest.length > 0 ? rest : names), ...query.timeTerms];
+  const facets = [
+    ...(period ? periodTerms(period) : []),
+    ...(first ? [byName(first), ...ids.map(byPerson)] : []),
+  ];
+
+  const wanted = Math.max(limit, 10);
+  const [hits, nominees] = await Promise.all([
+    findHits(corpus.match, topic, { depth: MATCHES_EACH * wanted, similar }),
+    facets.length > 0 ? corpus.match([...topic, ...facets], NOMINEES_EACH * wanted) : [],
+  ]);
+  const candidates = await corpus.load(
+    hits,
+    CANDIDATES_EACH * wanted,
+    nominees.map(({ id }) => id),
+  );
+  const headStart =
+    HEAD_START * candidates.reduce((best, { relevance }) => Math.max(best, relevance), 0) || 1;
+
+  const ranked = candidates.flatMap(({ id, item, text, at, person, relevance, weight }) => {
+    const isNamed = person && first && (ids.includes(person.id) || nameTerms(person.name).includes(first));
+    const inPeriod = period && isWithin(period, dayOf(at));
+    if (!(relevance > 0 || inPeriod || (isNamed && rest.length === 0))) return [];
+    let score = (headStart + relevance) * weight;
+    if (isNamed) score *= NAMED_PERSON;
+    if (inPeriod) score *= IN_PERIOD;
+    if (asksWhen && TELLS_WHEN.test(text.toLowerCase())) score *= TELLS_TIME;
+    return { id, item, score };
+  });
+  ranked.sort(byScore);
+  // Whoever searches for a word expects the first result to hold it.
+  const lead = ranked.findIndex(({ id }) => sumOf(hits, id) > 0);
+  if (lead > 0) ranked.unshift(...ranked.splice(lead, 1));
+  return ranked.slice(0, limit).map(({ item }) => item);
+}
