@@ -6,10 +6,12 @@ import {
   SimpleSpanProcessor,
 } from "@opentelemetry/sdk-trace-base";
 import { expect, onTestFinished, test } from "vitest";
+import { character } from "../../../tests/support/character-rig.ts";
 import { countedTool, following, handoff, rig, shopWith } from "../../../tests/support/work-rig.ts";
-import { callTool } from "./testing/index.ts";
+import { ask, relaying } from "../../../tests/support/work-scripts.ts";
+import { callTool, delegate } from "./testing/index.ts";
 
-test("a host's SDK gets nested spans that hold no task, argument or error message", async () => {
+function traceAll() {
   const exporter = new InMemorySpanExporter();
   trace.setGlobalTracerProvider(
     new BasicTracerProvider({ spanProcessors: [new SimpleSpanProcessor(exporter)] }),
@@ -19,6 +21,30 @@ test("a host's SDK gets nested spans that hold no task, argument or error messag
     trace.disable();
     context.disable();
   });
+  return exporter;
+}
+
+test("a delegated turn is one trace, of its model calls, its run and its tool", async () => {
+  const exporter = traceAll();
+  const script = relaying(delegate("shop", "Refund."), callTool("refund"));
+  await character(script, { workers: shopWith([countedTool("refund")]) }).mira.hear(ask()).outcome;
+
+  const spans = exporter.getFinishedSpans();
+  const parentOf = ({ parentSpanContext }) =>
+    spans.find((span) => span.spanContext().spanId === parentSpanContext?.spanId)?.name;
+  expect(spans.map((span) => [span.name, parentOf(span)])).toEqual([
+    ["greenroom.model", "greenroom.turn"],
+    ["chat scripted", "invoke_agent shop"],
+    ["execute_tool refund", "invoke_agent shop"],
+    ["chat scripted", "invoke_agent shop"],
+    ["invoke_agent shop", "greenroom.turn"],
+    ["greenroom.model", "greenroom.turn"],
+    ["greenroom.turn", undefined],
+  ]);
+});
+
+test("a host's SDK gets nested spans that hold no task, argument or error message", async () => {
+  const exporter = traceAll();
   const refund = countedTool("refund", { run: () => Promise.reject(new Error("SECRET")) });
   const app = rig({ workers: shopWith([refund]), model: following(callTool("refund", { id: "SECRET" })) });
   await app.delegate(handoff({ task: "SECRET" }));

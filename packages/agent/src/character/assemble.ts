@@ -8,7 +8,7 @@ import { createPrompts } from "../prompt/prompts.ts";
 import type { RoomServices } from "../rooms/room-services.ts";
 import { roomKeys, roomStates } from "../rooms/room-state.ts";
 import { Rooms } from "../rooms/rooms.ts";
-import { createSupervisor } from "../supervisor/index.ts";
+import { createSupervisor, intentHints } from "../supervisor/index.ts";
 import type { Lookups } from "../turn/look-up.ts";
 import { Connections } from "./connections.ts";
 import type { Settings } from "./options.ts";
@@ -25,8 +25,10 @@ export function assemble(settings: Settings) {
     { inspect: inspectLookup((roomId, work) => rooms.use(roomId, work), localTime(settings.timeZone)) },
     ...features.map((feature) => feature.lookups),
   );
+  const hints = intentHints(workers, () => supervisor.offered());
   const prompts = createPrompts({
     ...settings,
+    features: hints ? [...features, hints] : features,
     selfId: id,
     overrides: settings.prompts,
     lookups: Object.keys(lookups) as LookupName[],
@@ -56,6 +58,7 @@ export function assemble(settings: Settings) {
     tools: settings.tools,
     owners: settings.owners,
     policy: settings.policy,
+    requestTtlMs: settings.requestTtlMs,
     deadlines: settings.deadlines,
     currentRoom: async (roomId) => (await roomStates.get(store, roomKeys.id(id, roomId)))?.value.room,
     onReport: (report) => tellRoom(rooms, report),

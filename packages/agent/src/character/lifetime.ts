@@ -62,10 +62,7 @@ export class Lifetime {
     const { services, rooms, connections, supervisor, jobs } = this.#parts;
     const resumed = new AbortController();
     void Promise.allSettled(this.#resumes).then(() => resumed.abort());
-    await Promise.all([
-      rooms.close(drainMs),
-      sleep(systemClock, Math.max(drainMs, WORK_GRACE_MS), resumed.signal),
-    ]);
+    await rooms.close(drainMs, sleep(systemClock, Math.max(drainMs, WORK_GRACE_MS), resumed.signal));
     await connections.close(services.events.failed);
     this.#closed = true;
     await Promise.all([supervisor.close(), jobs.close()]);

@@ -44,6 +44,8 @@ export interface CharacterOptions {
   readonly features?: readonly Feature[];
   /** Enables or disables tools, or forces their confirmation. Rules stored with `policy.set` are laid over these. */
   readonly policy?: Policy;
+  /** How long an approval or a question can be answered. Defaults to seven days. */
+  readonly requestTtlMs?: number;
   readonly hooks?: Hooks;
 
   readonly gate?: GateSettings;
@@ -101,6 +103,7 @@ const optionsSchema = z.strictObject({
   workers: z.array(named).optional(),
   tools: z.array(named).optional(),
   policy: z.looseObject({}).optional(),
+  requestTtlMs: z.int().positive().optional(),
   knowledge: named.optional(),
   features: z.array(named).optional(),
   hooks: z.strictObject({ beforeHear: callback.optional(), beforeSend: callback.optional() }).optional(),

@@ -8,10 +8,8 @@ export async function tellRoom(rooms: Rooms, report: RunReport, stream?: TurnStr
   const turn = stream ?? new TurnStream();
   await rooms.use(report.room.id, ({ intake, services }) => {
     const line = workLine(report, services.clock.now());
-    intake.submit({
-      arrival: { line, data: report.data, request: report.request, unattended: !stream },
-      stream: turn,
-    });
+    const { data, request, usage } = report;
+    intake.submit({ arrival: { line, data, request, usage, unattended: !stream }, stream: turn });
   });
   if (!(await turn.accepted) && turn.ended?.status === "failed")
     throw new GreenroomError(turn.ended.error.code, turn.ended.error);
@@ -36,7 +34,7 @@ export async function resume(
     onEvent: (event) => stream.push(event),
   });
   // The run was handed back at shutdown, and whoever finishes it tells the room.
-  if (report.error?.code === "closed") return stream.end({ status: "interrupted", text: "" });
+  if (report.interim) return stream.end({ status: "interrupted", text: "" });
   await tellRoom(rooms, report, stream);
   await delegator.acknowledge(report);
 }

@@ -98,7 +98,10 @@ export function admit(
     return unfinished ? { pending: first.seq } : { outcome: { status: "dropped", reasons: ["duplicate"] } };
   }
 
-  const { from } = arrival.line;
+  const { from, request: asked } = arrival.line;
+  // A report that was on its way while its message was erased would bring the words back.
+  if (asked && older.some(({ id, erased }) => erased && id === asked.messageId))
+    return { outcome: { status: "dropped", reasons: ["retracted"] } };
   if (from && from.id !== services.self.id) meet(draft, from.id);
   if (arrival.channel) state.channel = arrival.channel;
   const line = draft.append(resolveQuote(arrival.line, known));
@@ -129,6 +132,7 @@ export function admit(
       verdict,
       heardAt,
       data: arrival.data,
+      usage: arrival.usage,
       ...(settles && { settles: now }),
       ...(complete && { complete: true }),
     },

@@ -1,4 +1,4 @@
-import type { HearOptions, Line, OpenRequest, RoomRef, RunReport } from "@greenroom/core";
+import type { HearOptions, Line, OpenRequest, RoomRef, RunReport, Usage } from "@greenroom/core";
 
 /** A line on its way into a room's log. */
 export interface Arrival extends Pick<HearOptions, "respond" | "context" | "data"> {
@@ -12,6 +12,8 @@ export interface Arrival extends Pick<HearOptions, "respond" | "context" | "data
   readonly voice?: boolean;
   /** On a work report: the run is suspended again, and asks this. */
   readonly request?: OpenRequest;
+  /** On a work report: what its worker spent, which counts towards the turn that tells it. */
+  readonly usage?: Usage;
   /** Undoes what was saved for it, should it not be stored. */
   readonly discard?: () => Promise<unknown>;
 }

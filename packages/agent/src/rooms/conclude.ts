@@ -1,4 +1,4 @@
-import type { Citation, Decision, DeliveryContent, Line, Outcome } from "@greenroom/core";
+import type { Decision, DeliveryContent, Line, Outcome, RoomFile } from "@greenroom/core";
 import type { Ending, TurnState } from "../turn/turn-state.ts";
 import { workLine, workLineId } from "./arrival.ts";
 import { enqueue } from "./outbox.ts";
@@ -53,18 +53,31 @@ function appendOwn(
   });
 }
 
+const byId = <Item extends { id: string }>(items: readonly Item[]) => [
+  ...new Map(items.map((item) => [item.id, item])).values(),
+];
+
+const filesOf = ({ attachments = [] }: Line) => attachments.filter((attachment) => "id" in attachment);
+
+/** Earlier reports for the batch's messages count too: their turn may have ended with no reply, as in a pause. */
+function reportsBefore({ input: { batch, history } }: TurnState): Line[] {
+  const asked = batch.map(({ line }) => line.request?.messageId ?? line.id);
+  return history.filter(({ request }) => request && asked.includes(request.messageId));
+}
+
 /** What the turn's work and lookups give the reply: passages that it rests on, and files that it hands over. */
 function evidenceOf({ turn }: Concluding, reports: readonly Line[]): Pick<Line, "citations" | "attachments"> {
-  const work = [
-    ...turn.input.batch.map(({ line }) => line).filter(({ kind }) => kind === "work"),
-    ...reports,
-  ];
+  const work = [...reportsBefore(turn), ...reports];
+  const wasSent = ({ id }: RoomFile) =>
+    turn.input.history.some((line) => line.from && line.turn && filesOf(line).some((file) => file.id === id));
   const cited = [
     ...work.flatMap((line) => line.citations ?? []),
     ...turn.consulted.filter(({ id }) => turn.spoken.includes(`[${id}]`)),
   ];
-  const citations: Citation[] = [...new Map(cited.map((citation) => [citation.id, citation])).values()];
-  const attachments = work.flatMap((line) => line.attachments ?? []);
+  const citations = byId(cited);
+  const attachments = byId(
+    work.flatMap((line) => filesOf(line).filter((file) => reports.includes(line) || !wasSent(file))),
+  );
   return { ...(citations.length > 0 && { citations }), ...(attachments.length > 0 && { attachments }) };
 }
 

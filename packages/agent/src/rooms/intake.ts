@@ -82,6 +82,7 @@ export class Intake {
     const wanted = submissions.flatMap(({ arrival: { line } }) => [
       ...(draft.retried ? [line.id] : []),
       ...(line.replyTo ? [line.replyTo.id] : []),
+      ...(line.request ? [line.request.messageId] : []),
     ]);
     const uncached = wanted.filter((id) => !draft.lines.some((line) => line.id === id));
     const older = uncached.length > 0 ? await this.#log.byId(uncached) : [];

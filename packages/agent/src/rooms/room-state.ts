@@ -6,6 +6,7 @@ import {
   type Lease,
   type Room,
   storeKey,
+  type Usage,
 } from "@greenroom/core";
 
 /** A stored line that has passed the gate and awaits its turn. */
@@ -18,6 +19,7 @@ export interface Pending {
   /** Its sender has certainly finished, so the character may not `wait` for more. */
   readonly complete?: true;
   readonly data?: Json;
+  readonly usage?: Usage;
   /** The reply that this turn's reply takes the place of. */
   readonly replaces?: number;
 }

@@ -5,6 +5,7 @@ import { type Ending, TurnState } from "../turn/turn-state.ts";
 import { workLineId } from "./arrival.ts";
 import { type Batch, lapsed, takeBatch } from "./batch.ts";
 import { type Conclusion, conclude } from "./conclude.ts";
+import { finishErasure } from "./erasure.ts";
 import { recordFailure } from "./failures.ts";
 import type { RoomDraft } from "./room-draft.ts";
 import { leaseLost } from "./room-lease.ts";
@@ -49,7 +50,8 @@ export class RoomTurn {
 
   stop(cause: StopCause): void {
     this.#controller.abort();
-    if (cause === "interrupt" && this.working) return;
+    // An erased message's own runs are cancelled by its erasure, and other people's must go on.
+    if ((cause === "interrupt" || cause === "erasure") && this.working) return;
     // A run that is told this is left for whoever recovers it, where any other is cancelled.
     this.#handsBack ||= cause === "close" || cause === "lease";
     this.#work ??= new AbortController();
@@ -70,6 +72,7 @@ export class RoomTurn {
 
     const onEvent = (event: TurnEvent) =>
       services.events.emit("turn.streamed", { room: state.room, turnId: turnIdOf(state), event });
+    if (state.begun) await finishErasure(this.#parts);
     const recovered = state.begun
       ? await recoverHandoffs(services.turn.delegator, turnIdOf(state), {
           signal: this.#workSignal(),
@@ -160,7 +163,11 @@ export class RoomTurn {
     // Whatever was written with an erased line in view could bring it back.
     const erased =
       state.edits !== this.#state.edits && (await log.bySeq(turn.selectable)).length < batch.length;
-    if (erased && turn.restartable) return undefined;
+    if (erased && turn.spoken === "") {
+      // What is left of the batch is answered afresh, with the reports of the work done so far.
+      if (turn.working && state.turn === this.#state.turn) state.begun = true;
+      return undefined;
+    }
     if (state.edits === this.#state.edits) state.windowStart = windowStart;
     closeTurn(draft, this.#state.turn);
     const told = turn.input.recovered.length > 0 ? await log.byId(turn.input.recovered.map(workLineId)) : [];

@@ -97,8 +97,11 @@ export class Rooms {
     return this.#busy.size === 0 ? Promise.resolve() : new Promise((resolve) => this.#onQuiet.push(resolve));
   }
 
-  /** Lets turns run for `drainMs`, then stops them and releases every lease. The wait is in real time, whatever the clock. */
-  async close(drainMs: number): Promise<void> {
+  /**
+   * Lets turns run for `drainMs`, then stops them and releases every lease. The wait is in real time, whatever
+   * the clock. Until `lastArrival` settles, more turns may come.
+   */
+  async close(drainMs: number, lastArrival: Promise<void>): Promise<void> {
     const signal = (controller: AbortController) => {
       controller.abort();
       this.#stopSweeping?.();
@@ -109,6 +112,7 @@ export class Rooms {
       systemClock.after(drainMs, () => signal(this.#hurry)),
       systemClock.after(Math.max(drainMs, WORK_GRACE_MS), () => signal(this.#halt)),
     ];
+    await lastArrival;
     await this.quiet();
     for (const cancel of timers) cancel();
     signal(this.#hurry);

@@ -11,10 +11,13 @@ import {
   type ToolSpec,
 } from "@greenroom/core";
 import { z } from "zod";
+import { withDeadline } from "../deadline.ts";
 import { NO_OWNER } from "./admit.ts";
 import type { RunRecord } from "./records.ts";
 import { isOwner, type Runtime } from "./runtime.ts";
 import { scopeOf } from "./stretch.ts";
+
+const APPROVERS_DEADLINE_MS = 10_000;
 
 const notAllowed = (message: string, hint: string) => new GreenroomError("not_allowed", { message, hint });
 
@@ -32,10 +35,17 @@ async function mayApprove(runtime: Runtime, run: RunRecord, tool: ToolSpec, inpu
   const parsed = await tool.input.safeParseAsync(run.steps.at(-1)?.input ?? input);
   if (!parsed.success) return person.isOwner;
   try {
-    return (await tool.approvers(person, { ...scopeOf(runtime, run), input: parsed.data })) === true;
+    const { clock, closing: signal } = runtime;
+    const verdict = tool.approvers(person, { ...scopeOf(runtime, run), input: parsed.data });
+    const deadline = { clock, signal, ms: APPROVERS_DEADLINE_MS, what: "The check" };
+    return (await withDeadline(verdict, deadline)) === true;
   } catch (cause) {
     const message = `It could not be checked who may approve "${tool.name}".`;
-    throw new GreenroomError("not_allowed", { message, hint: "Its `approvers` threw. Answer again.", cause });
+    throw new GreenroomError("not_allowed", {
+      message,
+      hint: "Its `approvers` threw or hung. Answer again.",
+      cause,
+    });
   }
 }
 

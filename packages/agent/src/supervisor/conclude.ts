@@ -62,6 +62,12 @@ export function abandonStep(step: Step): Step {
   return { ...step, status: step.guarded ? "outcome_unknown" : "failed" };
 }
 
+function withLateResult(step: Step, effects: readonly Effect[]): Step {
+  const effect = effects[step.effect ?? Number.NaN];
+  if (step.status === "completed" || effect?.status !== "completed") return step;
+  return { ...step, status: "completed", result: effect.result, late: true };
+}
+
 /** One entry for each effect, as it last stood. */
 export const effectsOf = (steps: readonly Step[]): RunReport["effects"] =>
   steps
@@ -108,7 +114,7 @@ function slimmed(run: RunRecord): RunRecord {
 function draftReport(run: RunRecord, evidence: Evidence, conclusion: Conclusion): StoredReport {
   const { ending, usage = NO_USAGE } = conclusion;
   const verdict = judge(evidence);
-  const given = handedOver(run, conclusion);
+  const given = handedOver({ ...run, steps: evidence.steps }, conclusion);
   return {
     status: verdict.status,
     text: reportText(evidence, verdict, given),
@@ -133,7 +139,8 @@ export function conclude(run: RunRecord, ledger: readonly Effect[], conclusion: 
   const request = ending.kind === "waiting" && ending.request.runId === runId ? ending.request : undefined;
   const effects = request ? ledger : abandonEffects(ledger, runId);
   const calls = run.steps.filter(({ kind }) => kind !== "model");
-  const steps = ending.kind === "waiting" ? calls : calls.map(abandonStep);
+  const steps =
+    ending.kind === "waiting" ? calls : calls.map((step) => withLateResult(abandonStep(step), effects));
   const hasJobs = run.jobs !== undefined;
   const report = draftReport(run, { ending, steps, effects, hasJobs, jobs }, conclusion);
   const status = request ? "waiting_approval" : hasJobs && !jobs ? "paused" : RUN_STATUS[report.status];

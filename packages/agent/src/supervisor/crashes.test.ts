@@ -93,7 +93,7 @@ describe.each(STORES)("on %s", (storeName, open) => {
     await begun(refund);
     const other = start();
     const recovered = other.recover("r1");
-    await clock.advance(30_000);
+    await clock.advance(25_000);
     await other.runDue();
     expect((await other.runs.get("r1")).effects).toEqual([{ tool: "refund", status: "running" }]);
     result.resolve("ok");

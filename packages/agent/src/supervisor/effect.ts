@@ -34,7 +34,7 @@ export async function closeEffect(
       const event = { type: "tool.ended", tool: step.name, status, durationMs } as const;
       const after = withEvent(withStep(run, position, closed), event, stretch.runtime.clock.now());
       const effect = effects[index];
-      if (effect?.runId !== run.handoff.runId) return { run: after };
+      if (effect?.runId !== run.handoff.runId || effect.status === "completed") return { run: after };
       const replaced = lapsed || effect.replaced || undefined;
       return { run: after, effects: effects.with(index, { ...effect, status, result, replaced }) };
     },
@@ -46,6 +46,7 @@ function callOf({ stretch, position, step }: Slot, { tool, parsed, needsApproval
   const { steps, handoff } = stretch.journal.run;
   const asked = canonical(step.input ?? {}) ?? JSON.stringify(step.input);
   const call = canonical(parsed) ?? asked;
+  const isAnswered = step.status === "awaiting_approval" && step.answeredBy !== undefined;
   return {
     tool: tool.name,
     call,
@@ -55,7 +56,8 @@ function callOf({ stretch, position, step }: Slot, { tool, parsed, needsApproval
     idempotent: tool.idempotent || !tool.mutatesData,
     taken: steps.slice(0, position).map(({ effect }) => effect),
     bound: step.effect,
-    approved: step.status === "awaiting_approval" && step.answeredBy !== undefined,
+    // What a person approved was the tool as its server described it then.
+    approved: isAnswered && step.revision === tool.origin?.revision,
   };
 }
 
@@ -65,7 +67,7 @@ function withPlan(
   { action, index, effect }: Plan,
 ): RunRecord {
   if (action === "busy") return run;
-  const answeredBy = action === "run" ? step.answeredBy : undefined;
+  const answeredBy = action === "ask" ? undefined : step.answeredBy;
   const { status, result } = effect;
   const planned = withStep(run, position, { ...step, effect: index, status, result, answeredBy });
   if (action === "run")
@@ -153,9 +155,10 @@ function unapprovable({ runtime, scope }: Stretch, { tool }: Admission): Refusal
 }
 
 /** Takes an admitted, guarded call through the ledger: to a result, or to a request that suspends the run. */
-export async function settleEffect(start: Slot, admission: Admission): Promise<Step> {
-  const { stretch, position } = start;
-  const call = callOf(start, admission);
+export async function settleEffect(given: Slot, admission: Admission): Promise<Step> {
+  const { stretch, position } = given;
+  const call = callOf(given, admission);
+  const start = { ...given, step: { ...given.step, revision: admission.tool.origin?.revision } };
   let plan = await commitPlan(start, call);
   while (plan.action === "busy") {
     await yieldTo(start, plan);

@@ -36,7 +36,8 @@ export function interimReport(
   now: number,
 ): RunReport | undefined {
   const ended = conclude({ ...run, status: "running" }, effects, { ending: HAND_BACK, now }).run;
-  return reportOf({ ...ended, revision: run.revision });
+  const report = reportOf({ ...ended, revision: run.revision });
+  return report && { ...report, interim: true };
 }
 
 async function work(stretch: Stretch, replay: Replay, { route, claim }: Execution): Promise<Ending> {

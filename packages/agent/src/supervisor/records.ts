@@ -41,6 +41,10 @@ export interface Step {
   /** Its position in the ledger, once it has one. */
   readonly effect?: number;
   readonly answeredBy?: string;
+  /** The `origin.revision` of its tool when it was planned. */
+  readonly revision?: string;
+  /** Its result came after the worker had been told that there was none. */
+  readonly late?: true;
 }
 
 /** A guarded call, as every run for one message sees it. */

@@ -1,6 +1,6 @@
 import { clip, type EffectStatus, type Job, type RunReport } from "@greenroom/core";
 import { asText, clipped, RESULT_LENGTH } from "./payloads.ts";
-import type { Ending, Step, StoredReport } from "./records.ts";
+import type { Effect, Ending, Step, StoredReport } from "./records.ts";
 import { type Evidence, isInDoubt, type Verdict } from "./verdict.ts";
 
 const HEADLINES: Record<RunReport["status"], string> = {
@@ -78,6 +78,10 @@ function reasonOf(ending: Ending, { shortfalls }: Verdict): string | undefined {
   return error?.code === "provider_error" ? "The worker's model failed." : error?.message;
 }
 
+export const lateText = ({ tool, call, result }: Effect): string =>
+  "A call whose outcome was unknown has finished after all. The rest of the earlier report stands.\n" +
+  `- ${oneLine(`${tool} ${call}`, INPUT_LENGTH)}: done. ${oneLine(asText(result?.output), DETAIL_LENGTH)}`.trim();
+
 /** Leads with what the journal shows. The worker's own words are passed on only where they cannot contradict it. */
 export function reportText(
   evidence: Evidence,
@@ -88,7 +92,8 @@ export function reportText(
   const isSound =
     verdict.status === "completed" ||
     (verdict.status === "started" && ending.kind === "answered" && ending.coded);
-  const answer = isSound && !jobs && ending.kind === "answered" ? ending.answer : "";
+  const isOutdated = jobs !== undefined || steps.some(({ late }) => late);
+  const answer = isSound && !isOutdated && ending.kind === "answered" ? ending.answer : "";
   const mayHaveChanged = (step: Step) =>
     isInDoubt(evidence, step) ||
     (step.effect !== undefined && (step.status === "completed" || step.status === "failed"));

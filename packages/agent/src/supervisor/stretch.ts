@@ -56,6 +56,7 @@ export class Stretch {
   readonly #controller = new AbortController();
   readonly #waiters = new Set<(reason: unknown) => void>();
   #published: number;
+  #deadline = 0;
   #cancelTimer: (() => void) | undefined;
 
   constructor(runtime: Runtime, journal: Journal, onEvent: RunOptions["onEvent"]) {
@@ -70,15 +71,19 @@ export class Stretch {
     return this.#controller.signal;
   }
 
+  get leftMs(): number {
+    return Math.max(0, this.#deadline - this.runtime.clock.now());
+  }
+
   /** One timer both enforces the deadline and renews the lease. */
   limitTo({ name }: WorkerSpec, timeoutMs: number): void {
     const { clock } = this.runtime;
-    const deadline = clock.now() + timeoutMs;
+    this.#deadline = clock.now() + timeoutMs;
     const arm = () => {
-      this.#cancelTimer = clock.after(Math.min(LEASE_RENEW_MS, deadline - clock.now()), tick);
+      this.#cancelTimer = clock.after(Math.min(LEASE_RENEW_MS, this.leftMs), tick);
     };
     const tick = () => {
-      if (clock.now() >= deadline) {
+      if (this.leftMs === 0) {
         const message = `"${name}" did not finish within ${timeoutMs} ms.`;
         const hint = "Raise its `timeoutMs`, or move long work into a job.";
         return this.stop({ kind: "failed", error: { code: "timeout", message, hint } });

@@ -66,6 +66,8 @@ export interface Supervisor extends Delegator {
   readonly requests: Requests;
   /** `describe` reflects the policy as this process last read it. Every handoff and call reads it afresh. */
   readonly policy: Pick<StoredPolicy, "get" | "set">;
+  /** The workers that `describe` lists. */
+  offered(): WorkerSpec[];
   readonly erase: Eraser;
   /** Looks after detached runs until nothing is due, or for `deadlineMs`. Call it after the job runner's. */
   runDue(options?: { deadlineMs?: number }): Promise<void>;
@@ -143,6 +145,7 @@ export function createSupervisor(options: SupervisorOptions): Supervisor {
 
   return {
     describe: () => registry.describe(policy.known),
+    offered: () => registry.offered(policy.known).workers,
     delegate: (handoff, runOptions) => delegate(runtime, handoff, runOptions),
     recover: (runId, runOptions) => recover(runtime, runId, runOptions),
     resume: (requestId, answer, runOptions) => resume(runtime, requestId, answer, runOptions),

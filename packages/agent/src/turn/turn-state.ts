@@ -24,6 +24,8 @@ export interface BatchEntry {
   readonly line: Line;
   readonly verdict: GateVerdict;
   readonly data?: Json;
+  /** Spent on its behalf outside any turn, as by a resumed run. */
+  readonly usage?: Usage;
 }
 
 /** Everything that a room hands to one turn. */
@@ -83,6 +85,8 @@ export class TurnState {
     this.input = input;
     this.work = input.recovered.map((report) => ({ report }));
     this.working = this.work.length > 0;
+    for (const { usage } of [...input.batch, ...input.recovered])
+      if (usage) this.usage = addUsage(this.usage, usage);
     this.spent = { lookups: 0, handoffs: this.work.length };
     this.#inputs = {
       roomKind: input.room.kind,

@@ -23,6 +23,7 @@ export const ERROR_CODES = [
   "lease_lost",
   // Work
   "tool_failed",
+  "outcome_unknown",
   "worker_failed",
   "invalid_result",
   "step_limit",

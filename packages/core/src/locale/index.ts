@@ -1,1 +1,1 @@
-export {};
+export { createIntentReader } from "./intent.ts";

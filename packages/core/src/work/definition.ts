@@ -36,7 +36,7 @@ const toolSchema = z.strictObject({
   idempotent: flag,
   direct: flag,
   timeoutMs,
-  origin: z.object({ server: z.string(), tool: z.string() }).optional(),
+  origin: z.object({ server: z.string(), tool: z.string(), revision: z.string().optional() }).optional(),
   run: callback,
 });
 
@@ -49,6 +49,7 @@ const workerSchema = z.strictObject({
   name,
   description,
   tools: z.union([z.array(definedTool), callback], "must be a list of tools from defineTool").optional(),
+  keywords: z.array(z.string().trim().min(1, "must not be empty")).optional(),
   jobs: z.array(z.unknown()).optional(),
   timeoutMs,
   maxSteps: z.int().positive().optional(),

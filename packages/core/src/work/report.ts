@@ -86,7 +86,10 @@ export interface RunReport {
   readonly artifacts: readonly RoomFile[];
   readonly request?: OpenRequest;
   readonly error?: ErrorInfo;
+  /** What was spent since the report before. */
   readonly usage: Usage;
+  /** The caller had to leave, as at shutdown. The run goes on, and whoever finishes it gives the real report. */
+  readonly interim?: true;
 }
 
 /** Progress that is safe to show: identifiers, counts and durations. */

@@ -62,10 +62,10 @@ export interface ToolOptions<Schema extends z.ZodType, Output> {
   readonly idempotent?: boolean;
   /** The character may call it without the worker's model. */
   readonly direct?: boolean;
-  /** Defaults to the worker's. */
+  /** Defaults to half of the time that its worker has left: at first, 30 seconds. */
   readonly timeoutMs?: number;
-  /** Set on tools that come from an MCP server. */
-  readonly origin?: { readonly server: string; readonly tool: string };
+  /** Set on tools that come from an MCP server. If `revision` changes, an open approval is asked for again. */
+  readonly origin?: { readonly server: string; readonly tool: string; readonly revision?: string };
   /** The result is stored as JSON. */
   run(input: z.output<Schema>, context: ToolContext): Output | Promise<Output>;
 }
