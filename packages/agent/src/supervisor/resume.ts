@@ -45,10 +45,14 @@ async function loadOpen(runtime: Runtime, requestId: string): Promise<[Versioned
   });
 }
 
-const DECLINED = {
-  status: "denied",
-  result: { error: { code: "not_allowed", message: "A person declined it.", hint: "Do not ask again." } },
-} as const;
+/** Says who, or the character tells someone who changed their own mind that they were refused. */
+function declined({ requester }: OpenRequest, { by }: Answer) {
+  const message = by === requester.id ? "The requester called it off." : "An approver declined it.";
+  return {
+    status: "denied",
+    result: { error: { code: "not_allowed", message, hint: "Do not ask again." } },
+  } as const;
+}
 
 /** Puts the answer in the step that waited for it, and returns the commit that claims the request. */
 async function apply(
@@ -62,11 +66,12 @@ async function apply(
   if (request.kind === "approval") {
     journal.run = withStep(journal.run, position, step);
     if (answer.approve) return undefined;
-    return (stretch) => closeEffect({ stretch, position, step, resultLength: 0 }, DECLINED, { sync: true });
+    return (stretch) =>
+      closeEffect({ stretch, position, step, resultLength: 0 }, declined(request, answer), { sync: true });
   }
   const settled =
     answer.approve === false
-      ? DECLINED
+      ? declined(request, answer)
       : { status: "completed" as const, result: { output: await readValues(runtime, request, answer) } };
   journal.run = withStep(journal.run, position, { ...step, ...settled });
   return (stretch) => stretch.save({ sync: true });
