@@ -1,0 +1,49 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Model, ModelPart, ModelRequest } from "greenroom";
+
+/** Divides an exchange's file. What follows was written by a language model that saw only what precedes it. */
+export const RESPONSE_MARK = "=== response (model-written) ===";
+
+/** A request as plain text. */
+export function renderRequest({ messages, tools }: ModelRequest): string {
+  const sections = messages.map((message) => {
+    const calls =
+      "toolCalls" in message
+        ? message.toolCalls?.map(({ name, input }) => JSON.stringify({ name, arguments: input }))
+        : [];
+    return `=== ${message.role} ===\n${[message.content, ...(calls ?? [])].filter(Boolean).join("\n")}`;
+  });
+  const functions = tools?.map((tool) => JSON.stringify(tool.function)).join("\n");
+  if (functions)
+    sections.unshift(`=== functions (a call is one line: {"name": …, "arguments": {…}}) ===\n${functions}`);
+  return `${sections.join("\n")}\n`;
+}
+
+function partsOf(response: string, { tools }: ModelRequest): ModelPart[] {
+  const isCall = (line: string) => tools !== undefined && line.startsWith('{"name"');
+  const lines = response.split("\n");
+  const calls = lines.filter(isCall).map((line): ModelPart => {
+    const { name, arguments: input } = JSON.parse(line);
+    return { type: "tool-call", name, input };
+  });
+  const prose = lines.filter((line) => !isCall(line)).join("\n");
+  return [...(prose.match(/.{1,5}/gsu) ?? []).map((text): ModelPart => ({ type: "text", text })), ...calls];
+}
+
+/** Answers the nth request from `NAME.n.txt`. `unanswered` holds the first request that has no file. */
+export function replayModel(folder: string, name: string) {
+  let count = 0;
+  const model: Model & { unanswered?: { file: string; request: ModelRequest } } = {
+    async *stream(request) {
+      const file = `${name}.${++count}.txt`;
+      const path = join(import.meta.dirname, folder, file);
+      if (!existsSync(path)) {
+        model.unanswered ??= { file, request };
+        throw new Error(`No model has answered ${file}.`);
+      }
+      yield* partsOf(readFileSync(path, "utf8").split(RESPONSE_MARK)[1]?.trim() ?? "", request);
+    },
+  };
+  return model;
+}
