@@ -97,7 +97,7 @@ export class RoomTurn {
     const toCallers = callers.broadcast(seqs);
     const emit = (event: TurnEvent) => {
       toCallers(event);
-      events.emit("turn.streamed", { room, turnId, event });
+      if (events.hasListener("turn.streamed")) events.emit("turn.streamed", { room, turnId, event });
       if (event.type === "action") events.emit("action.recorded", { room, event: event.event });
     };
     const context = callers.contextFor(seqs);

@@ -18,7 +18,7 @@ export class TurnStream implements Turn {
   readonly accept: (stored: boolean) => void;
   readonly #resolve: (outcome: Outcome) => void;
   readonly #events: TurnEvent[] = [];
-  #readers: (() => void)[] = [];
+  readonly #readers: (() => void)[] = [];
   #hasText = false;
   #unlisten: (() => void) | undefined;
 
@@ -78,9 +78,6 @@ export class TurnStream implements Turn {
   }
 
   #wake(): void {
-    if (this.#readers.length === 0) return;
-    const readers = this.#readers;
-    this.#readers = [];
-    for (const read of readers) read();
+    if (this.#readers.length > 0) for (const read of this.#readers.splice(0)) read();
   }
 }
