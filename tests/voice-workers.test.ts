@@ -14,9 +14,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { fileServer } from "../packages/media/test/downloads.mjs";
 import { folderWith } from "../packages/media/test/kit.mjs";
 import { vtubeStandIn } from "../packages/media/test/vtube-studio.mjs";
-import { soon, workerRig } from "./support/voice-rig.ts";
-
-const STRANGER = { room: { id: "other", kind: "direct" }, from: { id: "bob", name: "Bob" } };
+import { STRANGER, soon, workerRig } from "./support/voice-rig.ts";
 
 test("the four workers have their timeouts, and no tool takes a path, an address or a command", () => {
   const [store, directory] = [memoryStore(), folderWith()];

@@ -1,33 +1,10 @@
 import { defineTool } from "greenroom";
-import { createLiveVoice, energyDetector, goLive } from "greenroom/media";
-import { callTool, manualClock, reply, scriptedModel } from "greenroom/testing";
+import { createLiveVoice, energyDetector } from "greenroom/media";
+import { callTool, reply } from "greenroom/testing";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { z } from "zod";
 import { tone } from "../packages/media/test/tone.mjs";
-import { ANN, character, historyOf, ROOM } from "./support/voice-rig.ts";
-
-/** Takes 100 ms for each character. */
-const steady = (spoken) => ({
-  async *speak(text) {
-    spoken.push(text);
-    yield tone(100 * text.length);
-  },
-});
-
-function stage(steps, { tools, voice } = {}) {
-  const [clock, events, spoken] = [manualClock(), [], []];
-  const model = scriptedModel(steps);
-  const mira = character({ model, clock, tools });
-  const output = {
-    clock,
-    voice: voice ?? steady(spoken),
-    onEvent: (event) => events.push({ ...event, at: clock.now() }),
-  };
-  const all = (type) => events.filter((event) => event.type === type);
-  const audioMs = () =>
-    all("audio").reduce((ms, { samples, sampleRate }) => ms + (1000 * samples.length) / sampleRate, 0);
-  return { clock, events, spoken, model, mira, output, all, audioMs };
-}
+import { ANN, historyOf, ROOM, stage } from "./support/voice-rig.ts";
 
 function call(steps, { tools, voice, ...options } = {}) {
   const rig = stage(steps, { tools, voice });
@@ -245,6 +222,15 @@ describe("live voice", () => {
     expect(spoken).toEqual(["Once."]);
   });
 
+  test("a turn that is followed is spoken once, and can be cut short", async () => {
+    const { live, begin, clock, mira, spoken } = call([reply("Tea. Come down.")]);
+    live.follow(mira.notify({ room: ROOM, text: "The kettle boils." }, { respond: "always" }));
+    await clock.advance(450);
+    await begin();
+    await clock.advance(3_000);
+    expect([spoken, (await historyOf(mira)).at(-1)]).toEqual([["Tea.", "Come down."], "Tea.—"]);
+  });
+
   test("what it says unprompted is spoken too, and hanging up keeps only what was heard", async () => {
     const { live, say, clock, mira, spoken } = call([reply("Hi."), reply("Tea time."), reply("One. Two.")]);
     await say("Hello");
@@ -255,61 +241,5 @@ describe("live voice", () => {
     await clock.advance(450);
     await live.close();
     expect((await historyOf(mira)).at(-1)).toBe("One.—");
-  });
-});
-
-describe("goLive", () => {
-  async function onAir(steps) {
-    const rig = stage(steps);
-    const [cues, sent] = [[], []];
-    let host;
-    const channel = {
-      name: "chat",
-      start(given) {
-        host = given;
-        return () => {};
-      },
-      send: async ({ text }) => void sent.push(text),
-    };
-    const stop = await goLive(rig.mira, {
-      ...rig.output,
-      channel,
-      avatar: { show: (cue) => cues.push(cue) },
-    });
-    const comment = (text) =>
-      host.hear({ room: { id: "live", kind: "group" }, from: ANN, text, voice: true }, { respond: "always" });
-    return { ...rig, cues, sent, stop, comment };
-  }
-
-  test("the next turn waits for playback, and not a moment longer", async () => {
-    const { comment, clock, model, spoken, cues, sent, all } = await onAir([
-      reply("[joy] Welcome in.\n\nSit down."),
-      reply("Hi."),
-    ]);
-    comment("Hello");
-    await clock.advance(100);
-    comment("Me too");
-    await clock.advance(1_850);
-    expect([model.requests.length, sent]).toEqual([1, []]);
-    await clock.advance(1_000);
-    expect(spoken).toEqual(["Welcome in.", "Sit down.", "Hi."]);
-    expect(all("caption")[2].at - all("caption")[0].at).toBe(2_000);
-    expect([sent.at(-1), cues]).toEqual([
-      "Hi.",
-      expect.arrayContaining([{ type: "expression", emotion: "happy" }]),
-    ]);
-  });
-
-  test("other rooms stay off the air, and going off ends the sound", async () => {
-    const { comment, clock, mira, spoken, stop, all, audioMs } = await onAir([
-      reply("A secret."),
-      reply("A long goodbye."),
-    ]);
-    await mira.hear("Psst").outcome;
-    comment("Hello");
-    await clock.advance(100);
-    await stop();
-    await clock.advance(3_000);
-    expect([spoken, all("clear").length, audioMs()]).toEqual([["A long goodbye."], 1, 320]);
   });
 });

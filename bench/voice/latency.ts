@@ -1,3 +1,4 @@
+import { Readable } from "node:stream";
 import { setTimeout } from "node:timers/promises";
 import { createCharacter, type Store } from "greenroom";
 import { createLiveVoice, energyDetector, type VoiceDetector, type VoiceEvent } from "greenroom/media";
@@ -33,22 +34,25 @@ function timedDetector(times: { verdictAt: number }): VoiceDetector {
   };
 }
 
-/** A call with a real character and clock, and with a model, a voice and a transcriber that take no time. */
-export function openCall(store: Store) {
-  const times = { verdictAt: 0 };
-  let log: { type: VoiceEvent["type"]; at: number; verdictAt: number }[] = [];
-  let sounded = Promise.withResolvers<void>();
-  let isWriting = false;
+function stallingCharacter(store: Store, pen: { isWriting: boolean; sounded: { promise: Promise<void> } }) {
   async function* writing() {
-    isWriting = true;
+    pen.isWriting = true;
     yield "Well, let me";
-    await Promise.race([sounded.promise, setTimeout(STALL_MS, undefined, { ref: false })]);
-    isWriting = false;
+    await Promise.race([pen.sounded.promise, setTimeout(STALL_MS)]);
+    pen.isWriting = false;
     yield " think about that. It is a long story.";
   }
   const persona = { name: "Mira", description: "A lighthouse keeper." };
   const model = scriptedModel(() => reply(writing()));
-  const character = createCharacter({ persona, model, store, learning: false, gate: { limits: false } });
+  return createCharacter({ persona, model, store, learning: false, gate: { limits: false } });
+}
+
+/** A call with a real character and clock, and with a model, a voice and a transcriber that take no time. */
+export function openCall(store: Store) {
+  const times = { verdictAt: 0 };
+  const pen = { isWriting: false, sounded: Promise.withResolvers<void>() };
+  const character = stallingCharacter(store, pen);
+  let log: { type: VoiceEvent["type"]; at: number; verdictAt: number }[] = [];
   let early: boolean | undefined;
   const live = createLiveVoice({
     character,
@@ -56,12 +60,12 @@ export function openCall(store: Store) {
     from: { id: "ann", name: "Ann" },
     detector: timedDetector(times),
     transcriber: { transcribe: async () => "Tell me about the storm." },
-    voice: { speak: () => ReadableStream.from([{ sampleRate: 24_000, samples: SOUND }]) },
+    voice: { speak: () => Readable.from([{ sampleRate: 24_000, samples: SOUND }]) },
     onEvent({ type }) {
       log.push({ type, at: performance.now(), verdictAt: times.verdictAt });
       if (type !== "audio") return;
-      early ??= isWriting;
-      sounded.resolve();
+      early ??= pen.isWriting;
+      pen.sounded.resolve();
     },
   });
   const first = (type: VoiceEvent["type"]) =>
@@ -71,9 +75,9 @@ export function openCall(store: Store) {
     begin: () => live.push(SPEECH),
     /** Ends the utterance under way, hears the reply begin, and speaks over it. */
     async exchange(): Promise<Exchange> {
-      [log, sounded, early] = [[], Promise.withResolvers(), undefined];
+      [log, pen.sounded, early] = [[], Promise.withResolvers(), undefined];
       await live.push(PAUSE);
-      await sounded.promise;
+      await pen.sounded.promise;
       await setTimeout(50);
       await live.push(SPEECH);
       await setTimeout(50);

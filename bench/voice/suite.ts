@@ -8,7 +8,7 @@ import type { SuiteOptions } from "../main.ts";
 import { type Exchange, openCall } from "./latency.ts";
 
 const EXCHANGES_PER_ROUND = 30;
-const MINUTES = [10, 30, 60];
+const MINUTES = [10, 60, 120];
 
 function spread([cold = NaN, ...warm]: number[]): string {
   const sorted = warm.toSorted((a, b) => a - b);

@@ -1,8 +1,10 @@
 import { createCharacter, memoryStore } from "greenroom";
-import { callTool, delegate, raw, reply, scriptedModel } from "greenroom/testing";
+import { callTool, delegate, manualClock, raw, reply, scriptedModel } from "greenroom/testing";
 import { expect, onTestFinished, vi } from "vitest";
+import { tone } from "../../packages/media/test/tone.mjs";
 
 export const ROOM = { id: "call", kind: "direct" };
+export const STRANGER = { room: { id: "other", kind: "direct" }, from: { id: "bob", name: "Bob" } };
 export const ANN = { id: "ann", name: "Ann" };
 
 /** Ann owns it. */
@@ -23,6 +25,30 @@ export function character(options) {
 export const historyOf = async (mira, room = ROOM.id) =>
   (await mira.history.list({ room })).map(({ text, interrupted }) => (interrupted ? `${text}—` : text));
 
+/** Takes 100 ms for each character. */
+const steady = (spoken) => ({
+  async *speak(text) {
+    spoken.push(text);
+    yield tone(100 * text.length);
+  },
+});
+
+/** A character on a manual clock, and the options and record of its voice. */
+export function stage(steps, { tools, voice } = {}) {
+  const [clock, events, spoken] = [manualClock(), [], []];
+  const model = scriptedModel(steps);
+  const mira = character({ model, clock, tools });
+  const output = {
+    clock,
+    voice: voice ?? steady(spoken),
+    onEvent: (event) => events.push({ ...event, at: clock.now() }),
+  };
+  const all = (type) => events.filter((event) => event.type === type);
+  const audioMs = () =>
+    all("audio").reduce((ms, { samples, sampleRate }) => ms + (1000 * samples.length) / sampleRate, 0);
+  return { clock, events, spoken, model, mira, output, all, audioMs };
+}
+
 export const soon = (check) => vi.waitFor(check, { timeout: 60_000, interval: 25 });
 
 /**
@@ -31,7 +57,7 @@ export const soon = (check) => vi.waitFor(check, { timeout: 60_000, interval: 25
  */
 export function workerRig(worker, options = {}) {
   let steps = [];
-  let told;
+  let told = "";
   const model = scriptedModel(({ purpose, messages }) => {
     if (purpose === "worker") told = messages.at(-1).content;
     if (purpose === "worker" || steps[0]?.type === "decide") return steps.shift() ?? reply("Done.");

@@ -1,3 +1,5 @@
+import { encodeWav, joinSamples } from "@greenroom/core";
+
 /** A sine wave, loud enough to pass for a voice. At 0 Hz it is silence. */
 export const tone = (ms, { sampleRate = 16_000, hz = 220, level = 8_000 } = {}) => ({
   sampleRate,
@@ -19,3 +21,7 @@ export function converted(wav) {
   }
   return audio;
 }
+
+export const wavOf = (...parts) =>
+  encodeWav({ sampleRate: 16_000, samples: joinSamples(parts.map(({ samples }) => samples)) });
+export const quiet = (ms) => tone(ms, { hz: 0 });

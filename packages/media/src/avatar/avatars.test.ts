@@ -70,7 +70,7 @@ test("broken models are listed with the cause, and are never worn", async () => 
     "__MACOSX/c/._Twin.model3.json": "",
   });
   expect((await avatars.list()).map(({ id, problems }) => [id, ...problems])).toEqual([
-    ["Cut", "Its settings cannot be read as UTF-8 JSON."],
+    ["Cut", "Its settings are not UTF-8 JSON. Look for a comment, a trailing comma or a missing end."],
     ["b-Twin", "gone.moc3 is missing."],
     ["c-Twin"],
     ["Last"],

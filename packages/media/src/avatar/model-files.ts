@@ -43,7 +43,7 @@ async function readSettings(path: string) {
     const parsed = Settings.safeParse(JSON.parse(new TextDecoder().decode(await readFile(path))));
     return parsed.data ?? `Its settings are not those of a Cubism 3 model. ${describeIssues(parsed.error)}`;
   } catch {
-    return "Its settings cannot be read as UTF-8 JSON.";
+    return "Its settings are not UTF-8 JSON. Look for a comment, a trailing comma or a missing end.";
   }
 }
 

@@ -1,6 +1,7 @@
 import type { Channel, ChannelHost, Delivery } from "@greenroom/core";
 import { z } from "zod";
 import { checkOptions, having } from "../system/options.ts";
+import { withTimeout } from "../system/waiting.ts";
 import type { VoiceOutput } from "./events.ts";
 import { outputShape } from "./options.ts";
 import { Speaker } from "./speaker.ts";
@@ -114,7 +115,7 @@ export function goLive(
     async send(delivery, { signal }) {
       await broadcast.played(delivery, signal);
       signal.throwIfAborted();
-      return channel.send?.(delivery, { signal });
+      return channel.send?.(delivery, { signal: withTimeout(signal, channel.sendTimeoutMs ?? 30_000) });
     },
   });
 }

@@ -63,6 +63,7 @@ class Session implements LiveVoice {
   /** Turns whose replies have not been heard to the end. */
   readonly #turns = new Map<Turn, SpokenReply>();
   #interrupted: Promise<unknown> = Promise.resolve();
+  #followedId: string | undefined;
   #isHearing = false;
   #isClosed = false;
 
@@ -74,9 +75,15 @@ class Session implements LiveVoice {
       onSpeech: () => this.#onSpeech(),
       onWords: (words) => this.#onWords(words),
     });
-    this.#unsubscribe = options.character.on("reply.committed", ({ room, text, unprompted }) => {
-      if (unprompted && room.id === options.room.id) this.#speaker.say(text);
-    });
+    this.#unsubscribe = options.character.on(
+      "reply.committed",
+      async ({ room, text, messageId, unprompted }) => {
+        if (!unprompted || room.id !== options.room.id) return;
+        // A notice that is being followed counts as unprompted too, and has just been given its outcome.
+        await undefined;
+        if (messageId !== this.#followedId && !this.#isClosed) this.#speaker.say(text);
+      },
+    );
   }
 
   async push(audio: Int16Array | Uint8Array): Promise<void> {
@@ -102,6 +109,9 @@ class Session implements LiveVoice {
     if (this.#isClosed) return;
     const reply = this.#speaker.begin();
     this.#turns.set(turn, reply);
+    turn.outcome.then((outcome) => {
+      if (outcome.status === "replied") this.#followedId = outcome.messageId;
+    });
     for await (const event of turn) reply.push(event);
     reply.end();
     this.#speaker.emit({ type: "turn.ended", outcome: await turn.outcome });

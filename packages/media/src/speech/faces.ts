@@ -14,7 +14,7 @@ const READABLE = new RegExp(
 const BARE = [
   "(?<eye>[\\^>T;=@*oO0xX-])(?:_+|[ω▽∀д])(?:\\k<eye>|[<oO])",
   "[>^]\\.[<^]|\\^[-o]?\\^|>w<|>/{2,}<|<3+",
-  "[:;=]['-]?[)(DPp3]+",
+  "[:;=]['-]?[)(DPp]+|(?<!\\d ):3",
   ...LETTER_FACES,
 ];
 const BARE_FACE = new RegExp(`(?<![A-Za-z\\d_])(?:${BARE.join("|")})(?![A-Za-z\\d_])`, "gu");

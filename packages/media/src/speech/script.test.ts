@@ -22,6 +22,7 @@ test.each([
   ["Try this:\n```js\nlet a = (1);\n```\nDone.", "Try this: Done."],
   ["See [the docs](https://example.com/a_(b)) or https://example.com/a.b?x=1&y=2.", "See the docs or."],
   ["看 https://example.com/a?x=1，很好", "看，很好"],
+  ["Press [Enter] now [nervously] :3", "Press Enter now"],
   ["It opens at nine [k1].", "It opens at nine."],
   ["<b>Bold</b> move <@123> :tada:", "Bold move"],
   ["| Tea | 3 |\n|---|---|", "Tea, 3"],
@@ -47,7 +48,7 @@ test.each([
 
 test.each([
   "It is 18.5℃, or 65°F, and costs $3.50 (about €3).",
-  "2 * 3 * 4 = 24, and a<b when x_max is 10:30.",
+  "2 * 3 * 4 = 24, and a<b when x_max is 10:30 or y =3.",
   "Paris (the capital) is big. (That was a joke.)",
   "Choose (a) or (b), or add (x + y).",
   "北京（中国的首都）很大。",

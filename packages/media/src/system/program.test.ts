@@ -57,7 +57,7 @@ test("a program that prints a great deal does not stall", async () => {
 });
 
 test("leaving the loop ends the program", async () => {
-  let pid;
+  let pid = 0;
   for await (const chunk of readProgram(node, ["-e", `console.log(String(process.pid)); ${IDLE}`])) {
     pid = Number(chunk);
     break;

@@ -1,11 +1,11 @@
 import { defineJob, defineTool, GreenroomError, type Store } from "@greenroom/core";
 import type { Resources } from "@greenroom/media";
 import { z } from "zod";
-import { describeJob, startedJobs } from "./started-jobs.ts";
+import { describeJob, type StartedJobs, startedJobs } from "./started-jobs.ts";
 
 const input = z.strictObject({ resourceId: z.string().describe("An id from list_resources") });
 
-type Installs = ReturnType<typeof startedJobs<z.infer<typeof input>>>;
+type Installs = StartedJobs<z.infer<typeof input>>;
 
 const installJob = (resources: Resources) =>
   defineJob({

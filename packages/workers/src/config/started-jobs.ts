@@ -19,7 +19,7 @@ export type StartedJob = Job & Pick<Started, "requesterId">;
 const records = defineCollection<Started>("started-jobs", ({ key, dueAt }) => [{ key, order: dueAt }]);
 const RECENT = 20;
 
-export const isPending = ({ status }: Job): boolean => status === "queued" || status === "running";
+const isPending = ({ status }: Job): boolean => status === "queued" || status === "running";
 
 /** What a model may know of a job. */
 export const describeJob = ({ status, progress, error }: Job) => ({
@@ -27,6 +27,8 @@ export const describeJob = ({ status, progress, error }: Job) => ({
   ...(status === "running" && { progress }),
   ...(error && { error: `${error.message} ${error.hint}` }),
 });
+
+export type StartedJobs<Input> = ReturnType<typeof startedJobs<Input>>;
 
 /** One kind of job, filed by its subject (a room, a voice, a resource), so that later tools can find it. */
 export function startedJobs<Input>(store: Store, job: JobDefinition<Input>) {

@@ -11,7 +11,7 @@ import {
   type Voices,
 } from "@greenroom/media";
 import { z } from "zod";
-import { describeJob, type startedJobs } from "../config/started-jobs.ts";
+import { describeJob, type StartedJobs } from "../config/started-jobs.ts";
 import { filesAt, placeOf, placeSchema, recentAudio } from "./room-audio.ts";
 
 export interface StudioOptions {
@@ -69,7 +69,7 @@ export const slicingJob = ({ voices, separator, ...engines }: StudioOptions) =>
       }),
   });
 
-export type Slicings = ReturnType<typeof startedJobs<z.infer<ReturnType<typeof slicingJob>["input"]>>>;
+export type Slicings = StartedJobs<z.infer<ReturnType<typeof slicingJob>["input"]>>;
 
 export const sliceRecording = ({ separator }: StudioOptions, slicings: Slicings) =>
   defineTool({

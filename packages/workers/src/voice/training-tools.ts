@@ -1,12 +1,12 @@
 import { defineJob, defineTool } from "@greenroom/core";
 import { JOB_ATTEMPTS, type Voices } from "@greenroom/media";
 import { z } from "zod";
-import { describeJob, type startedJobs } from "../config/started-jobs.ts";
+import { describeJob, type StartedJobs } from "../config/started-jobs.ts";
 import { describeClip } from "./cloning-tools.ts";
 import { voiceId } from "./speaking-tools.ts";
 import { page, pageOf, type Slicings } from "./studio-tools.ts";
 
-type Trainings = ReturnType<typeof startedJobs<{ voiceId: string }>>;
+type Trainings = StartedJobs<{ voiceId: string }>;
 
 export const trainingJob = (voices: Voices) =>
   defineJob({
