@@ -56,6 +56,7 @@ export function pptx(...slides) {
 
 function cell(value, place) {
   if (value === null) return "";
+  if (value.formula) return `<c r="${place}"><f>${value.formula}</f></c>`;
   if (value instanceof Date) return `<c r="${place}" s="1"><v>${value / 86_400_000 + 25_569}</v></c>`;
   return typeof value === "number"
     ? `<c r="${place}"><v>${value}</v></c>`

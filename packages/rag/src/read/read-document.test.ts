@@ -148,6 +148,16 @@ describe("formats", () => {
     ]);
     expect(text).toContain("Region: North | Day: 2024-01-06 | Sum: 2");
   });
+
+  test("XLSX warns of formulas that were never calculated", async () => {
+    const rows = [
+      ["a", "b"],
+      [1, { formula: "A2*2" }],
+    ];
+    expect((await read("a.xlsx", xlsx({ S: { rows } }))).warnings).toEqual([
+      expect.stringContaining("formulas"),
+    ]);
+  });
 });
 
 describe("refusals", () => {

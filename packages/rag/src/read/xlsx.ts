@@ -5,6 +5,10 @@ import { type Archive, listedParts } from "./archive.ts";
 import type { Content, DocumentFile } from "./document.ts";
 
 const MERGE = /mergeCell ref="([A-Z]{1,3})(\d+):[A-Z]+(\d+)"/g;
+/** How programs write a formula that nothing has calculated yet. */
+const NO_RESULT = ["</f></c>", "</f><v></v>", "</f><v />"];
+const UNCALCULATED =
+  "Some formulas have no stored result, and are read as empty. Saving the file in a spreadsheet fills them in.";
 
 const columnIndex = (letters: string) =>
   [...letters].reduce((index, letter) => index * 26 + letter.charCodeAt(0) - 64, 0) - 1;
@@ -43,5 +47,9 @@ export async function readXlsx(
     if (part) fillMerged(rows, archive.bytes(part));
     return { name, rows };
   });
-  return readSheets(sheets, file);
+  const { warnings = [], ...content } = readSheets(sheets, file);
+  const isUncalculated = [...parts.values()].some((part) =>
+    NO_RESULT.some((mark) => archive.bytes(part).includes(mark)),
+  );
+  return { ...content, warnings: isUncalculated ? [...warnings, UNCALCULATED] : warnings };
 }

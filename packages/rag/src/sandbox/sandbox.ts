@@ -37,6 +37,7 @@ const cannotStart = (cause?: unknown) =>
 
 /** The child's next message, or undefined if it dies first. */
 async function nextReply(child: ChildProcess, signal?: AbortSignal): Promise<Reply | undefined> {
+  if (!child.connected) return undefined;
   const settled = new AbortController();
   const options = { signal: signal ? AbortSignal.any([signal, settled.signal]) : settled.signal };
   try {
@@ -59,7 +60,7 @@ async function start(): Promise<ChildProcess> {
       stdio: ["ignore", "ignore", "ignore", "ipc"],
       serialization: "advanced",
       // It handles other people's files, and needs none of the host's secrets.
-      env: { ELECTRON_RUN_AS_NODE: "1" },
+      env: { ELECTRON_RUN_AS_NODE: "1", LD_LIBRARY_PATH: process.env.LD_LIBRARY_PATH },
       windowsHide: true,
     },
   );

@@ -3,6 +3,8 @@ import { passageId, placeOf } from "../library/records.ts";
 
 /** Below this cosine, a vector is no match at all. */
 const LEAST_SIMILARITY = 0.1;
+/** The BM25 points that a vector earns for each mean lead. */
+const POINTS_PER_LEAD = 0.5;
 /** What is left of a passage's score when the one beside it scores higher. */
 const BESIDE_A_BETTER = 0.75;
 
@@ -23,7 +25,10 @@ export function fuse(
   const scores = new Map(words.map(({ id, score }) => [id, score]));
   for (const match of vectors) {
     if (match.score < LEAST_SIMILARITY) break;
-    scores.set(match.id, (scores.get(match.id) ?? unlisted) + (weight * lead(match)) / meanLead);
+    scores.set(
+      match.id,
+      (scores.get(match.id) ?? unlisted) + (weight * POINTS_PER_LEAD * lead(match)) / meanLead,
+    );
   }
   return Array.from(scores, ([id, score]) => ({ id, score }));
 }

@@ -1,8 +1,8 @@
-import { type Audience, check, GreenroomError, readAll } from "@greenroom/core";
+import { type Audience, canRead, check, GreenroomError, readAll } from "@greenroom/core";
 import { z } from "zod";
 import type { Base } from "../library/base.ts";
 import { EVERYONE } from "../library/intake.ts";
-import { documents, fileId, keys } from "../library/records.ts";
+import { type DocumentRecord, documents, fileId, keys } from "../library/records.ts";
 import { DOCUMENT_LIMITS } from "../limits.ts";
 import { createSandbox, type RunTask } from "../sandbox/sandbox.ts";
 import type { Selected } from "./engine.ts";
@@ -43,19 +43,21 @@ export const DEFAULT_SQL_LIMITS: SqlLimits = { timeoutMs: 5_000, memoryBytes: 25
 const sqlSchema = z.string().max(DOCUMENT_LIMITS.sqlLength);
 const engines = createSandbox();
 
-/** Oldest first, so that a newcomer never takes the name of a table that is there already. */
+/** The host's first, and then the oldest, so that a room's table never takes the name of one that is there. */
 async function storedTables({ store, name }: Base, audience: Audience = EVERYONE): Promise<Stored[]> {
+  const records: DocumentRecord[] = [];
+  const query = { keys: audience.map((key) => keys.tables(name, key)) };
+  for await (const { value } of documents.scan(store, query)) records.push(value);
+  const isHosts = (record: DocumentRecord) => Number(canRead(EVERYONE, record.audience));
   const unique = createNamer();
-  const stored: Stored[] = [];
-  for await (const { value } of documents.scan(store, {
-    keys: audience.map((key) => keys.tables(name, key)),
-  })) {
-    for (const [number, schema] of value.tables.entries()) {
-      const table = { ...schema, name: unique(schema.name), documentId: value.id, title: value.title };
-      stored.push({ table, file: fileId(value.revision, number) });
-    }
-  }
-  return stored;
+  return records
+    .sort((a, b) => isHosts(b) - isHosts(a))
+    .flatMap(({ id: documentId, title, tables, revision }) =>
+      tables.map((schema, number) => ({
+        table: { ...schema, name: unique(schema.name), documentId, title },
+        file: fileId(revision, number),
+      })),
+    );
 }
 
 export const listTables = async (base: Base, { audience }: QueryOptions): Promise<RegisteredTable[]> =>
