@@ -6,6 +6,7 @@ import { ingestJobOf, stage } from "./library/ingestion.ts";
 import { intakeFile, intakeText, readTitled } from "./library/intake.ts";
 import { getDocument, infoOf, listDocuments } from "./library/listing.ts";
 import { type Publication, passagesOf, publish } from "./library/publish.ts";
+import { keys, uploads } from "./library/records.ts";
 import { reindex } from "./library/reindex.ts";
 import { openSpace } from "./library/spaces.ts";
 import { createUpkeep, type Upkeep } from "./library/upkeep.ts";
@@ -44,7 +45,9 @@ type Adding = "add" | "addFile" | "addUrl" | "download" | "preview";
 
 function adding(base: Base, upkeep: Upkeep, { urls = {} }: KnowledgeOptions): Pick<Knowledge, Adding> {
   async function added(publication: Publication): Promise<Added> {
-    const { record, change } = await publish(base, publication);
+    // A file that was queued earlier must not overwrite this one later.
+    const upload = (await uploads.get(base.store, keys.record(publication.document)))?.value.revision.id;
+    const { record, change } = await publish(base, { ...publication, upload });
     await upkeep.nudge();
     return { ...infoOf(record), change };
   }

@@ -88,7 +88,7 @@ export async function removeDocument(base: Base, id: string): Promise<boolean> {
 export async function eraseSources(base: Base, sources: readonly string[]): Promise<void> {
   const query = { keys: sources.map((source) => keys.source(base.name, source)) };
   let found = false;
-  // In the order that a document moves through them, so that none slips from one to the next unseen.
+  // Until a whole pass finds nothing, since a document may move from one of these to another meanwhile.
   for (let isClear = false; !isClear; found ||= !isClear) {
     isClear = !(await discardLoose(base, query));
     for (const from of [uploads, documents]) {

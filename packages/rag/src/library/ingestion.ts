@@ -53,7 +53,9 @@ async function ingest(base: Base, upload: Versioned<UploadRecord>, { signal, pro
     document,
     signal,
     onProgress: progress,
-    guards: [uploads.check(upload.id, upload.version)],
+    guards: [],
+    upload: revision.id,
+    isFromUpload: true,
     async read() {
       const bytes = await base.store.files.read(fileId(revision, 0));
       if (!bytes) throw overtaken(document);
@@ -82,8 +84,10 @@ export const ingestJobOf = (base: Base): JobDefinition<Staged> =>
         return { summary: describeDocument(infoOf((await ingest(base, upload, context)).record)) };
       } catch (thrown) {
         const failure = toError(thrown, "job_failed", "Fix the cause, and retry the job.");
-        const failed = uploads.put(key, { ...upload.value, error: failure.toJSON() }, upload.version);
-        if (!context.signal.aborted) await base.store.commit([failed]);
+        const now = await uploads.get(base.store, key);
+        if (!context.signal.aborted && now?.value.revision.id === upload.value.revision.id) {
+          await base.store.commit([uploads.put(key, { ...now.value, error: failure.toJSON() }, now.version)]);
+        }
         throw failure;
       }
     },

@@ -238,6 +238,18 @@ describe("the ingestion job", () => {
     expect(await knowledge.tables()).toMatchObject([{ sample: [["2024-02-01", 1]] }]);
   });
 
+  test("gives way to a file that is removed and queued again while it runs", async () => {
+    const { clock, knowledge, jobs } = setUp({
+      embedder: acting("tea old", async () => {
+        await knowledge.remove("a.txt");
+        await knowledge.ingest(jobs, file("a.txt", "tea new"));
+      }),
+    });
+    await knowledge.ingest(jobs, file("a.txt", "tea old"));
+    for (let attempt = 0; attempt < 2; attempt++, clock.skip(60_000)) await jobs.runDue();
+    expect(await knowledge.search("tea")).toMatchObject([{ text: "tea new" }]);
+  });
+
   test("never brings back what was removed, or overwrites what was added later", async () => {
     const { knowledge, jobs } = setUp();
     for (const name of ["a.txt", "b.txt"]) await knowledge.ingest(jobs, file(name, "tea old"));

@@ -4,7 +4,7 @@ import type { Parsed, Section } from "../read/document.ts";
 import { splitPassages } from "../search/chunk.ts";
 import type { Base } from "./base.ts";
 import { discard, loosen, retire } from "./discard.ts";
-import { Draft } from "./draft.ts";
+import { Draft, overtaken } from "./draft.ts";
 import {
   BATCH,
   type Described,
@@ -26,6 +26,10 @@ export interface Publication extends WorkOptions {
   read(): Promise<Parsed>;
   /** Conditions that must still hold when the document appears. */
   readonly guards: readonly Write[];
+  /** The revision of the upload that it takes the place of. */
+  readonly upload?: string | undefined;
+  /** It is that upload's content, and so must not appear once the upload is gone. */
+  readonly isFromUpload?: boolean;
 }
 
 export interface Published {
@@ -65,10 +69,13 @@ async function fill(
   signal?.throwIfAborted();
 }
 
-/** What stands under a document's id. An upload is overtaken by whatever is published after it. */
-async function standing(base: Base, document: Described) {
+/** What stands under a document's id. Of uploads, only the one that this publication replaces counts. */
+async function standing(base: Base, { document, upload: replaced, isFromUpload }: Publication) {
   const key = keys.record(document);
-  const [before, upload] = await Promise.all([documents.get(base.store, key), uploads.get(base.store, key)]);
+  const [before, waiting] = await Promise.all([documents.get(base.store, key), uploads.get(base.store, key)]);
+  // By revision, since a record that is removed and made again starts its versions over.
+  const upload = waiting?.value.revision.id === replaced ? waiting : undefined;
+  if (isFromUpload && !upload) throw overtaken(document);
   return { key, before, upload, dropUpload: upload ? retire(base, uploads, upload) : [] };
 }
 
@@ -88,14 +95,14 @@ async function swapIn(
   base: Base,
   draft: Draft,
   record: DocumentRecord,
-  guards: readonly Write[],
+  publication: Publication,
 ): Promise<Published> {
   for (;;) {
-    const { key, before, upload, dropUpload } = await standing(base, record);
+    const { key, before, upload, dropUpload } = await standing(base, publication);
     const next = { ...record, addedAt: before?.value.addedAt ?? record.addedAt };
     const loosened = before ? [loosen(base, before.value)] : [];
     const writes = [documents.put(key, next, before?.version ?? 0), ...loosened, ...dropUpload];
-    if (!(await draft.finish(guards, writes))) continue;
+    if (!(await draft.finish(publication.guards, writes))) continue;
     await tidy(base, before, upload);
     const change = !before ? "added" : before.value.hash === next.hash ? "unchanged" : "replaced";
     return { change, record: next };
@@ -106,7 +113,7 @@ async function swapIn(
 export async function publish(base: Base, publication: Publication): Promise<Published> {
   const { document, guards, signal, onProgress } = publication;
   signal?.throwIfAborted();
-  const { before, upload, dropUpload } = await standing(base, document);
+  const { before, upload, dropUpload } = await standing(base, publication);
   if (before?.value.hash === document.hash) {
     if (upload && (await base.store.commit([...guards, ...dropUpload])).ok) await tidy(base, upload);
     return { change: "unchanged", record: before.value };
@@ -127,7 +134,7 @@ export async function publish(base: Base, publication: Publication): Promise<Pub
       space: revision.spaces[0] ?? 0,
       addedAt: base.clock.now(),
     };
-    return await swapIn(base, draft, record, guards);
+    return await swapIn(base, draft, record, publication);
   } catch (error) {
     await draft.abandon().catch(() => {});
     throw error;
