@@ -1,4 +1,6 @@
+import { mkdir, writeFile } from "node:fs/promises";
 import { defineConfig } from "tsup";
+import { bundleConsole } from "./examples/server/console/bundle.ts";
 import manifest from "./package.json" with { type: "json" };
 import { shared } from "./tsup.package.ts";
 
@@ -13,9 +15,13 @@ const entry = Object.fromEntries(
 
 export default defineConfig({
   ...shared,
-  entry,
+  entry: { ...entry, cli: "examples/server/cli.ts" },
   dts: { ...shared.dts, entry },
   esbuildOptions(options) {
     options.conditions = ["greenroom-source"];
+  },
+  async onSuccess() {
+    await mkdir("dist/console", { recursive: true });
+    for (const [name, bytes] of await bundleConsole()) await writeFile(`dist/console/${name}`, bytes);
   },
 });

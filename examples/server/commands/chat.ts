@@ -1,0 +1,20 @@
+import type { Command } from "commander";
+import { type CharacterFlags, configuredModel, openStore, withCharacterFlags } from "../config.ts";
+import { createMira, OPERATOR } from "../mira.ts";
+import { REHEARSAL_NOTICE } from "../rehearsal/model.ts";
+import { converse } from "../terminal/converse.ts";
+
+async function chat(flags: CharacterFlags): Promise<void> {
+  const model = configuredModel(flags);
+  const mira = createMira(openStore(flags.data), model);
+  if (!model) console.error(`${REHEARSAL_NOTICE}\n`);
+  try {
+    if (!(await converse(mira, OPERATOR))) process.exitCode = 1;
+  } finally {
+    await mira.close();
+  }
+}
+
+export function define(command: Command): void {
+  withCharacterFlags(command).action(chat);
+}

@@ -1,0 +1,85 @@
+import { randomBytes } from "node:crypto";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import type { Command } from "commander";
+import { GreenroomError, type Model } from "greenroom";
+import { openaiModel } from "greenroom/openai";
+import { sqliteStore } from "greenroom/sqlite";
+
+// The only place that reads the environment.
+
+/** An empty variable is an unset one, as it is in a compose file or a `.env`. */
+const variable = (name: string) => process.env[name]?.trim() || undefined;
+
+const invalid = (message: string, hint: string, cause?: unknown) =>
+  new GreenroomError("invalid_options", { message, hint, cause });
+
+export interface CharacterFlags {
+  readonly data: string;
+  readonly rehearse?: boolean;
+}
+
+export const withCharacterFlags = (command: Command): Command =>
+  command
+    .option("--data <dir>", "the folder that holds everything it stores", ".greenroom")
+    .option("--rehearse", "use the rehearsal model, whatever the environment says")
+    .addHelpText(
+      "after",
+      `
+Environment:
+  GREENROOM_MODEL   the model's name; with none of these three, a rehearsal model answers
+  OPENAI_BASE_URL   any OpenAI-compatible service, such as http://localhost:11434/v1
+  OPENAI_API_KEY    its key, if it needs one`,
+    );
+
+/** Undefined when nothing is configured. Half of a configuration is an error. */
+export function configuredModel({ rehearse }: Pick<CharacterFlags, "rehearse"> = {}): Model | undefined {
+  const [model, baseURL, apiKey] = ["GREENROOM_MODEL", "OPENAI_BASE_URL", "OPENAI_API_KEY"].map(variable);
+  if (rehearse || !(model || baseURL || apiKey)) return undefined;
+  const orRehearse = "To go on without a language model, add --rehearse.";
+  if (!model) {
+    const set = apiKey ? "OPENAI_API_KEY" : "OPENAI_BASE_URL";
+    throw invalid(
+      `${set} is set, but GREENROOM_MODEL is not.`,
+      `Set it to the name of a model. ${orRehearse}`,
+    );
+  }
+  if (!baseURL && !apiKey) {
+    throw invalid(
+      "GREENROOM_MODEL is set, but nothing says where that model is served.",
+      `Set OPENAI_API_KEY for OpenAI, or OPENAI_BASE_URL for another service. ${orRehearse}`,
+    );
+  }
+  try {
+    return openaiModel({ model, baseURL, apiKey });
+  } catch (cause) {
+    if (!(cause instanceof GreenroomError)) throw cause;
+    const message = cause.message.replace("baseURL", "OPENAI_BASE_URL").replace("apiKey", "OPENAI_API_KEY");
+    throw invalid(message, "Correct the variable.", cause);
+  }
+}
+
+function inFolder<Result>(data: string, work: () => Result): Result {
+  try {
+    mkdirSync(data, { recursive: true, mode: 0o700 });
+    return work();
+  } catch (cause) {
+    const message = `Cannot keep data in "${resolve(data)}" (${(cause as NodeJS.ErrnoException).code}).`;
+    throw invalid(message, "Give --data a folder that you can write to.", cause);
+  }
+}
+
+export const openStore = (data: string) => inFolder(data, () => sqliteStore(join(data, "greenroom.db")));
+
+/** A generated token is kept with the data, so that a restart signs nobody out. */
+export function operatorToken(data: string): { token: string; generated: boolean } {
+  const given = variable("GREENROOM_TOKEN");
+  if (given) return { token: given, generated: false };
+  const path = join(data, "token");
+  return inFolder(data, () => {
+    const kept = existsSync(path) && readFileSync(path, "utf8").trim();
+    const token = kept || randomBytes(24).toString("base64url");
+    if (!kept) writeFileSync(path, `${token}\n`, { mode: 0o600 });
+    return { token, generated: true };
+  });
+}

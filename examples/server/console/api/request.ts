@@ -1,0 +1,33 @@
+import type { ErrorInfo } from "greenroom/core";
+import { t } from "../i18n/index.ts";
+import { remembered } from "../ui/remembered.ts";
+
+export const token = remembered("token");
+
+/** What the server refused with, or that it could not be reached. */
+export class Refusal extends Error {
+  readonly info: ErrorInfo;
+
+  constructor(info: ErrorInfo = { code: "closed", ...t.value.unreachable }) {
+    super(info.message);
+    this.info = info;
+  }
+}
+
+export const infoOf = (thrown: unknown): ErrorInfo =>
+  thrown instanceof Refusal ? thrown.info : { code: "internal_error", message: String(thrown), hint: "" };
+
+/** Relative to the page, so the console works under any prefix. */
+export const apiUrl = (path: string): URL => new URL(`api/${path}`, document.baseURI);
+
+export async function request(path: string, init: RequestInit = {}): Promise<Response> {
+  // A header cannot hold what a paste may bring along.
+  const headers = { authorization: `Bearer ${token.value.replace(/[^!-~]/g, "")}`, ...init.headers };
+  const response = await fetch(apiUrl(path), { ...init, headers }).catch(() => undefined);
+  if (response?.ok) return response;
+  const body = await response?.json().catch(() => undefined);
+  if (response?.status === 401) token.value = "";
+  throw new Refusal(body?.error);
+}
+
+export const read = async <Result>(path: string): Promise<Result> => (await request(path)).json();

@@ -1,0 +1,60 @@
+import type { ComponentChildren } from "preact";
+import type { Room } from "../api/room.ts";
+import type { Session } from "../api/session.ts";
+import { t } from "../i18n/index.ts";
+import { Portrait } from "../ui/avatar.tsx";
+import { IconButton } from "../ui/icon.tsx";
+import { Problem } from "../ui/problem.tsx";
+import { Transcript } from "./transcript.tsx";
+
+interface Props {
+  readonly session: Session;
+  readonly room: Room;
+  readonly strings: {
+    title: string;
+    intro: string;
+    about(name: string): string;
+    empty(name: string): string;
+  };
+  /** Shows what became of every line. */
+  readonly explains?: boolean;
+  readonly aside?: ComponentChildren;
+  /** The composer. */
+  readonly children: ComponentChildren;
+}
+
+/** What every chat has: a heading, the transcript, and a place to write. */
+export function ChatFrame({ session, room, strings, explains = false, aside, children }: Props) {
+  const { status, messages, error } = room.state.value;
+  const { name } = session.character;
+  const { offline, clear, confirmClear } = t.value.chat;
+  return (
+    <section class="chat" data-status={status}>
+      <header>
+        <div>
+          <h1>{strings.title}</h1>
+          <p class="about">{strings.about(name)}</p>
+        </div>
+        <span class="aside" role="status">
+          {status === "offline" ? offline : aside}
+        </span>
+        {messages.length > 0 && (
+          <IconButton icon="erase" label={clear} onClick={() => confirm(confirmClear) && room.clear()} />
+        )}
+      </header>
+      {status === "ready" && messages.length === 0 ? (
+        <div class="opening">
+          <Portrait />
+          <h2>{strings.empty(name)}</h2>
+          <p>{strings.intro}</p>
+        </div>
+      ) : (
+        <Transcript session={session} room={room} explains={explains} />
+      )}
+      <footer>
+        {error && <Problem error={error} onDismiss={room.dismissError} />}
+        {children}
+      </footer>
+    </section>
+  );
+}

@@ -1,0 +1,92 @@
+import { useSignal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
+import type { Room } from "../api/room.ts";
+import { t } from "../i18n/index.ts";
+import { Icon } from "../ui/icon.tsx";
+
+interface Props {
+  readonly room: Room;
+  readonly placeholder: string;
+  /** Resolves to whether the server took it. */
+  onSend(text: string): Promise<boolean>;
+  readonly children?: ComponentChildren;
+}
+
+export function Composer({ room, placeholder, onSend, children }: Props) {
+  const text = useSignal("");
+  const { send, stop } = t.value.chat;
+  const isBlank = text.value.trim() === "";
+
+  async function submit(event: Event): Promise<void> {
+    event.preventDefault();
+    const typed = text.value;
+    if (!typed.trim()) return;
+    text.value = "";
+    // What could not be sent comes back, ahead of anything typed since.
+    if (!(await onSend(typed.trim()))) text.value = typed + text.value;
+  }
+
+  return (
+    <form class="composer" onSubmit={submit}>
+      {children}
+      <div class="entry">
+        <textarea
+          rows={1}
+          dir="auto"
+          value={text.value}
+          placeholder={placeholder}
+          aria-label={placeholder}
+          onInput={({ currentTarget }) => {
+            text.value = currentTarget.value;
+          }}
+          // Enter also picks a candidate in an input method. Safari tells of that only by the key code.
+          onKeyDown={(event) =>
+            event.key === "Enter" &&
+            !event.shiftKey &&
+            !event.isComposing &&
+            event.keyCode !== 229 &&
+            submit(event)
+          }
+        />
+        {room.state.value.turn && isBlank ? (
+          <button
+            type="button"
+            class="round"
+            aria-label={stop}
+            onClick={() => room.send({ type: "interrupt" })}
+          >
+            <Icon name="stop" />
+          </button>
+        ) : (
+          <button type="submit" class="round" aria-label={send} disabled={isBlank}>
+            <Icon name="send" />
+          </button>
+        )}
+      </div>
+    </form>
+  );
+}
+
+/** Lines to try, each of which goes away once it has been said. */
+export function Prompts({
+  room,
+  prompts,
+}: {
+  room: Room;
+  prompts: { text: string; label?: string; send(): void }[];
+}) {
+  const { status, messages } = room.state.value;
+  const fresh = prompts.filter(({ text }) => !messages.some((message) => message.text === text));
+  if (status !== "ready" || fresh.length === 0 || messages.length > 20) return null;
+  return (
+    <div class="prompts">
+      <span>{t.value.chat.try}</span>
+      {fresh.slice(0, 3).map(({ text, label, send }) => (
+        <button key={text} type="button" class="chip" onClick={send}>
+          {label && <strong>{label}</strong>}
+          {text}
+        </button>
+      ))}
+    </div>
+  );
+}

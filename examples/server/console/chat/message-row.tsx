@@ -1,0 +1,60 @@
+import type { ComponentChildren } from "preact";
+import type { Room } from "../api/room.ts";
+import type { Message } from "../api/room-state.ts";
+import type { Session } from "../api/session.ts";
+import { language, t } from "../i18n/index.ts";
+import { Avatar, Portrait } from "../ui/avatar.tsx";
+import { Icon } from "../ui/icon.tsx";
+
+interface Props {
+  readonly message: Message;
+  readonly session: Session;
+  readonly room: Room;
+  /** The same person wrote the line before. */
+  readonly continued: boolean;
+  readonly children?: ComponentChildren;
+}
+
+const Files = ({ message, room }: Pick<Props, "message" | "room">) =>
+  message.attachments?.map((file) => (
+    <button
+      key={"id" in file ? file.id : file.url}
+      type="button"
+      class="chip file"
+      disabled={!("id" in file)}
+      onClick={() => "id" in file && room.download(file)}
+    >
+      <Icon name="file" />
+      {file.name}
+    </button>
+  ));
+
+export function MessageRow({ message, session, room, continued, children }: Props) {
+  const { from, kind, text, interrupted } = message;
+  if (!from || kind !== "message")
+    return <p class="event">{[from?.name, kind === "poke" ? t.value.chat.poked : text].join(" ")}</p>;
+
+  const side = from.id === session.character.id ? "character" : from.id === session.me.id ? "mine" : "other";
+  const at = new Date(message.at);
+  return (
+    <div class={`row ${side}${continued ? " continued" : ""}`}>
+      {side === "character" ? <Portrait /> : <Avatar person={from} />}
+      <div class="said">
+        <div class="byline">
+          <strong>{side === "mine" ? t.value.chat.you : from.name}</strong>
+          <time dateTime={at.toISOString()}>
+            {at.toLocaleTimeString(language.value, { timeStyle: "short" })}
+          </time>
+        </div>
+        {text && (
+          <p class="bubble" dir="auto">
+            {text}
+            {interrupted && <em> ({t.value.chat.interrupted})</em>}
+          </p>
+        )}
+        <Files message={message} room={room} />
+        {children}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,103 @@
+import { useSignal } from "@preact/signals";
+import type { InputField, Json, OpenRequest } from "greenroom/core";
+import type { Room } from "../api/room.ts";
+import type { Session } from "../api/session.ts";
+import { t } from "../i18n/index.ts";
+import { Icon } from "../ui/icon.tsx";
+
+/** The arguments exactly as the runtime stored them. */
+function Arguments({ input }: { input: Json }) {
+  const entries = Object.entries(typeof input === "object" && input !== null ? input : { input });
+  return (
+    <dl>
+      {entries.map(([name, value]) => (
+        <div key={name}>
+          <dt>{name}</dt>
+          <dd>{typeof value === "string" ? value : JSON.stringify(value)}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+const Field = ({ field: { name, label, kind, options, optional } }: { field: InputField }) => (
+  <div class="field">
+    <span>{label}</span>
+    {kind === "choice" ? (
+      <select name={name} aria-label={label} required={!optional}>
+        <option value="" />
+        {options?.map((option) => (
+          <option key={option}>{option}</option>
+        ))}
+      </select>
+    ) : (
+      <input
+        name={name}
+        aria-label={label}
+        inputMode={kind === "number" ? "decimal" : "text"}
+        required={!optional}
+      />
+    )}
+  </div>
+);
+
+export function RequestCard({
+  request,
+  session,
+  room,
+}: {
+  request: OpenRequest;
+  session: Session;
+  room: Room;
+}) {
+  const strings = t.value.request;
+  const busy = useSignal(false);
+  const { id: requestId, kind, requester } = request;
+
+  async function answer(given: object): Promise<void> {
+    busy.value = true;
+    busy.value = await room.send({ type: "answer", requestId, ...given });
+  }
+  function submit(event: SubmitEvent): void {
+    event.preventDefault();
+    const filled = [...new FormData(event.target as HTMLFormElement)].filter(([, value]) => value !== "");
+    // Only the person who asked may supply input, and here the operator plays them.
+    void answer(
+      kind === "approval" ? { approve: true } : { input: Object.fromEntries(filled), by: requester.id },
+    );
+  }
+
+  return (
+    <form class="request" aria-label={strings[kind]} onSubmit={submit}>
+      <header>
+        <Icon name="shield" />
+        <strong>{strings[kind]}</strong>
+        {requester.id !== session.me.id && <small>{strings.askedBy(requester.name)}</small>}
+      </header>
+      {request.kind === "approval" ? (
+        <>
+          <p>
+            <code>{request.tool}</code> {request.description}
+          </p>
+          <Arguments input={request.input} />
+          {request.repeat && <p class="warning">{strings.repeat}</p>}
+        </>
+      ) : (
+        <>
+          <p>{request.question}</p>
+          {request.fields.map((field) => (
+            <Field key={field.name} field={field} />
+          ))}
+        </>
+      )}
+      <fieldset disabled={busy}>
+        <button type="submit" class="button primary">
+          {kind === "approval" ? strings.approve : strings.answer}
+        </button>
+        <button type="button" class="button" onClick={() => answer({ approve: false })}>
+          {strings.decline}
+        </button>
+      </fieldset>
+    </form>
+  );
+}

@@ -1,0 +1,43 @@
+import { token } from "../api/request.ts";
+import type { Session } from "../api/session.ts";
+import { t } from "../i18n/index.ts";
+import { Portrait } from "../ui/avatar.tsx";
+import { Icon, IconButton } from "../ui/icon.tsx";
+import { currentPanel, PANELS } from "./panels.ts";
+import { Preferences } from "./preferences.tsx";
+
+function signOut(): void {
+  token.value = "";
+}
+
+export const Sidebar = ({ session: { character, setup } }: { session: Session }) => (
+  <aside class="sidebar">
+    <div class="brand">
+      <img src="icon.svg" alt="" />
+      <span>Greenroom</span>
+    </div>
+    <div class="cast">
+      <Portrait />
+      <div>
+        <strong>{character.name}</strong>
+        <small title={t.value.model.connected}>{setup.model ?? t.value.model.rehearsal}</small>
+      </div>
+    </div>
+    <nav aria-label={t.value.panels}>
+      {PANELS.map((panel) => (
+        <a
+          key={panel.id}
+          href={`#/${panel.id}`}
+          aria-current={panel === currentPanel.value ? "page" : undefined}
+        >
+          <Icon name={panel.icon} />
+          {panel.title(t.value)}
+        </a>
+      ))}
+    </nav>
+    <footer>
+      <Preferences />
+      <IconButton icon="leave" label={t.value.signOut} onClick={signOut} />
+    </footer>
+  </aside>
+);

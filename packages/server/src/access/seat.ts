@@ -1,0 +1,59 @@
+import type { Character } from "@greenroom/agent";
+import { GreenroomError, LIMITS } from "@greenroom/core";
+import type { Call } from "../http/route.ts";
+import { type Caller, mayReach } from "./caller.ts";
+
+/** A caller's place in one room of one character. Every route that touches a room starts from one. */
+export interface Seat {
+  readonly character: Character;
+  readonly caller: Caller;
+  /** The room as the caller names it. */
+  readonly name: string;
+  /** The room as the character knows it. */
+  readonly roomId: string;
+  /** Other people are in it too, so the caller may change only what is theirs. */
+  readonly shared: boolean;
+}
+
+export const OWN_ROOM_PREFIX = "web:";
+
+const prefixOf = ({ person }: Caller) => `${OWN_ROOM_PREFIX}${encodeURIComponent(person.id)}/`;
+
+/** The character that the path names, if the caller may reach it. */
+export function characterOf({ services, caller, param }: Call, id = param("character")): Character {
+  const character = mayReach(caller, id) ? services.characters.get(id) : undefined;
+  if (character) return character;
+  throw new GreenroomError("not_found", {
+    message: `There is no character "${id}".`,
+    hint: "Take an id from GET /api/characters.",
+  });
+}
+
+/** A name that was not shared with the caller falls among their own rooms, so nobody else's can be named. */
+export function seatOf(call: Call, name = call.param("room"), character = characterOf(call)): Seat {
+  const { caller } = call;
+  const shared = !caller.operator && (caller.rooms?.includes(name) ?? false);
+  const prefix = caller.operator || shared ? "" : prefixOf(caller);
+  if (prefix.length + name.length > LIMITS.idLength) {
+    throw new GreenroomError("too_large", {
+      message: "The room's name is too long.",
+      hint: `Use at most ${LIMITS.idLength - prefix.length} characters.`,
+    });
+  }
+  return { character, caller, name, roomId: prefix + name, shared };
+}
+
+/** What the caller calls a room. Undefined if it is closed to them. */
+export function nameFor(caller: Caller, roomId: string): string | undefined {
+  if (caller.operator || caller.rooms?.includes(roomId)) return roomId;
+  const prefix = prefixOf(caller);
+  return roomId.startsWith(prefix) ? roomId.slice(prefix.length) : undefined;
+}
+
+export function refuseIfShared({ shared }: Seat, what: string): void {
+  if (!shared) return;
+  throw new GreenroomError("not_allowed", {
+    message: `In a room that is shared with others, only the operator may ${what}.`,
+    hint: "Do it in a room of your own.",
+  });
+}

@@ -1,0 +1,8 @@
+import { hash, randomBytes, timingSafeEqual } from "node:crypto";
+
+export const newSecret = (): string => randomBytes(24).toString("base64url");
+
+export const digest = (text: string): string => hash("sha256", text, "base64url");
+
+/** Takes the same time wherever the two differ. */
+export const sameDigest = (a: string, b: string): boolean => timingSafeEqual(Buffer.from(a), Buffer.from(b));

@@ -1,0 +1,43 @@
+import type { ErrorInfo, OpenRequest, Outcome, Run, TurnEvent } from "@greenroom/core";
+import { statusOf } from "../http/statuses.ts";
+import type { Caller } from "./caller.ts";
+import { nameFor } from "./seat.ts";
+
+// What a caller is shown. The operator sees everything as it is.
+
+/** What a provider, tool or store said when it failed may name addresses, paths or a requester's `data`. */
+export function viewError({ code, message, hint }: ErrorInfo, caller?: Caller): ErrorInfo {
+  if (caller?.operator || statusOf(code) < 500 || code === "closed") return { code, message, hint };
+  return { code, message: "The server could not finish this.", hint: "Try again, or tell its operator." };
+}
+
+export const viewRequest = (request: OpenRequest, caller: Caller): OpenRequest => ({
+  ...request,
+  roomId: nameFor(caller, request.roomId) ?? "",
+});
+
+export function viewOutcome(outcome: Outcome, caller: Caller): Outcome {
+  if (outcome.status === "failed") return { ...outcome, error: viewError(outcome.error, caller) };
+  if (outcome.status === "waiting") return { ...outcome, request: viewRequest(outcome.request, caller) };
+  return outcome;
+}
+
+/** An action holds the character's private thought, and what its lookups and handoffs brought back. */
+export const maySee = ({ type }: Pick<TurnEvent, "type">, caller: Caller): boolean =>
+  type !== "action" || caller.operator === true;
+
+export function viewRun(run: Run, caller: Caller): Run {
+  if (caller.operator) return run;
+  const { text: _ownWords, ...task } = run.task;
+  // Any code can come with a tool's own words.
+  const masked = (error?: ErrorInfo) =>
+    error && { ...viewError({ ...error, code: "tool_failed" }), code: error.code };
+  return {
+    ...run,
+    task,
+    roomId: nameFor(caller, run.roomId) ?? "",
+    steps: run.steps.map((step) => ({ ...step, error: masked(step.error) })),
+    request: run.request && viewRequest(run.request, caller),
+    error: masked(run.error),
+  };
+}

@@ -1,0 +1,76 @@
+import type { OpenRequest, Outcome, Turn, Usage } from "@greenroom/core";
+import type { Caller } from "../access/caller.ts";
+import { viewError, viewOutcome } from "../access/views.ts";
+import { SSE_DONE, sseEvent } from "../http/event-stream.ts";
+import { joinedEvents } from "../rooms/turn-response.ts";
+
+export interface Reply {
+  readonly turn: Turn;
+  readonly caller: Caller;
+  readonly room: string;
+  /** The fields that every chunk repeats. */
+  readonly head: { readonly id: string; readonly created: number; readonly model: string };
+  /** Runs before the client is told that the reply is whole. */
+  finish(content: string): Promise<Usage>;
+}
+
+/** This protocol has no place for a request but the text. The runtime words it, from what it stored. */
+function describeRequest(request: OpenRequest): string {
+  if (request.kind === "input") {
+    const fields = request.fields.map(
+      ({ name, label, options }) => `- ${name}: ${label}${options ? ` (${options.join(", ")})` : ""}`,
+    );
+    const form = request.fields.length === 1 ? "VALUE" : '{"name": "value"}';
+    return `${request.question}\n${fields.join("\n")}\n\nReply \`/answer ${form}\` or \`/decline\`.`;
+  }
+  // Escaped, so that no argument can close the block and show as Markdown.
+  const input = JSON.stringify(request.input, null, 2).replaceAll("`", "\\u0060");
+  const warning = request.repeat ? "An earlier attempt at this may already have taken effect.\n" : "";
+  const ask = `Reply \`/approve\` or \`/decline\`. (Request ${request.id})`;
+  return `Approval needed for \`${request.tool}\`: ${request.description}\n\`\`\`json\n${input}\n\`\`\`\n${warning}${ask}`;
+}
+
+const usageOf = ({ inputTokens, outputTokens, cachedTokens }: Usage) => ({
+  prompt_tokens: inputTokens,
+  completion_tokens: outputTokens,
+  total_tokens: inputTokens + outputTokens,
+  prompt_tokens_details: { cached_tokens: cachedTokens },
+});
+
+const extension = ({ room, caller }: Reply, outcome: Outcome) => ({
+  room,
+  outcome: viewOutcome(outcome, caller),
+});
+
+export async function wholeCompletion(reply: Reply, outcome: Outcome) {
+  const content =
+    outcome.status === "waiting" ? describeRequest(outcome.request) : "text" in outcome ? outcome.text : "";
+  const message = { role: "assistant", content, refusal: null };
+  return {
+    ...reply.head,
+    object: "chat.completion",
+    choices: [{ index: 0, message, logprobs: null, finish_reason: "stop" }],
+    usage: usageOf(await reply.finish(content)),
+    greenroom: extension(reply, outcome),
+  };
+}
+
+export async function* completionChunks(reply: Reply, withUsage: boolean): AsyncGenerator<string> {
+  const head = { ...reply.head, object: "chat.completion.chunk" };
+  const chunk = (delta: object, finish: string | null = null, rest?: object) =>
+    sseEvent({ ...head, choices: [{ index: 0, delta, finish_reason: finish }], ...rest });
+  let content = "";
+  yield chunk({ role: "assistant", content });
+  for await (const event of joinedEvents(reply.turn)) {
+    if (event.type !== "text") continue;
+    content += event.text;
+    yield chunk({ content: event.text });
+  }
+  const outcome = await reply.turn.outcome;
+  if (outcome.status === "failed") return yield sseEvent({ error: viewError(outcome.error, reply.caller) });
+  const request = outcome.status === "waiting" ? describeRequest(outcome.request) : "";
+  if (request) yield chunk({ content: request });
+  const usage = usageOf(await reply.finish(content + request));
+  yield chunk({}, "stop", { greenroom: extension(reply, outcome) });
+  yield (withUsage ? sseEvent({ ...head, choices: [], usage }) : "") + SSE_DONE;
+}

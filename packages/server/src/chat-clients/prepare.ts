@@ -1,0 +1,26 @@
+import { type Attachment, check, GreenroomError, roomInputSchema, type Turn } from "@greenroom/core";
+import type { Seat } from "../access/seat.ts";
+import { placeInput } from "../rooms/acts.ts";
+import type { Services } from "../services.ts";
+
+export interface Said {
+  readonly id?: string;
+  readonly text: string;
+  readonly attachments: readonly Attachment[];
+  readonly context?: string;
+}
+
+/**
+ * Checks a chat client's message, and returns the function that sends it, so that a bad edit erases nothing.
+ * These clients wait for an answer in the same response, so outside a group the character cannot put it off.
+ */
+export async function prepare({ traffic }: Services, seat: Seat, said: Said): Promise<() => Turn> {
+  const { id, text, attachments, context } = said;
+  const hint = "Send some text or a file.";
+  if (!text.trim() && attachments.length === 0)
+    throw new GreenroomError("invalid_input", { message: "The last message is empty.", hint });
+  const { heard, options } = await placeInput(seat, { id, text });
+  const message = check(roomInputSchema, { ...heard, attachments }, { what: "message", hint: "Send less." });
+  const respond = heard.room.kind === "group" ? undefined : "always";
+  return () => traffic.track(seat, seat.character.hear(message, { ...options, context, respond }));
+}

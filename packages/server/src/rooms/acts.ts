@@ -1,0 +1,102 @@
+import {
+  type Answer,
+  GreenroomError,
+  type HearOptions,
+  type OpenRequest,
+  type RoomInput,
+  type RoomRef,
+  type Turn,
+} from "@greenroom/core";
+import { operatorOnly } from "../access/caller.ts";
+import { OWN_ROOM_PREFIX, refuseIfShared, type Seat } from "../access/seat.ts";
+import { digest } from "../access/secrets.ts";
+import type { Services } from "../services.ts";
+import { type Input, OPERATOR_FIELDS } from "./inputs.ts";
+
+// What a caller can do in a room. Every transport goes through these, so the rules are stated once.
+
+const notAllowed = (message: string, hint: string) => new GreenroomError("not_allowed", { message, hint });
+
+/** The operator may name any room, but cannot change whose it is. */
+async function operatorsRoom({ character, roomId: id }: Seat, speaker: string, named: Input["room"]) {
+  const found = await character.rooms.get(id);
+  if (found?.kind === "desktop")
+    throw notAllowed("Only host code speaks in a desktop room.", "Use a direct room.");
+  if (!found && id.startsWith(OWN_ROOM_PREFIX))
+    throw notAllowed(
+      `Room ids that begin with "${OWN_ROOM_PREFIX}" are for clients' rooms.`,
+      "Use another id.",
+    );
+  if (found?.person !== undefined && found.person !== speaker) {
+    const hint = 'Use another room, with `room: { "kind": "group" }` if it is for several people.';
+    throw notAllowed(`"${id}" is the private room of "${found.person}".`, hint);
+  }
+  return { id, kind: found?.kind ?? "direct", ...named };
+}
+
+/** In a shared room one person's choice of id must not make another's message look like a repeat. */
+export const messageIdOf = ({ shared, caller }: Seat, id: string | undefined): string =>
+  id === undefined ? crypto.randomUUID() : shared ? digest(JSON.stringify([caller.person.id, id])) : id;
+
+/** Turns what a caller sent into what the character hears. Who and where come from the seat. */
+export async function placeInput(seat: Seat, input: Input) {
+  const { caller, character } = seat;
+  const claimed = !caller.operator && OPERATOR_FIELDS.find((field) => input[field] !== undefined);
+  if (claimed) throw operatorOnly(`set \`${claimed}\``);
+  const { from = caller.person, room: named, respond, context, data = caller.data, id, ...said } = input;
+  if (from.id === character.id)
+    throw notAllowed(`"${from.id}" is the character's own id.`, "Speak under another id.");
+  const room: RoomRef = caller.operator
+    ? await operatorsRoom(seat, from.id, named)
+    : { id: seat.roomId, kind: seat.shared ? "group" : "direct" };
+  return {
+    heard: { ...said, id: messageIdOf(seat, id), room, from } satisfies RoomInput,
+    options: { respond, context, data } as HearOptions,
+  };
+}
+
+export async function say({ traffic }: Services, seat: Seat, input: Input) {
+  const { heard, options } = await placeInput(seat, input);
+  return { turn: traffic.track(seat, seat.character.hear(heard, options)), messageId: heard.id };
+}
+
+/** To a caller, another room's request does not exist. */
+export async function openRequest({ character, roomId }: Seat, requestId: string): Promise<OpenRequest> {
+  const request = await character.requests.get(requestId);
+  if (request?.roomId === roomId) return request;
+  throw new GreenroomError("not_found", {
+    message: `This room has no open request "${requestId}".`,
+    hint: "It may have been answered or have expired. The room's runs show what came of it.",
+  });
+}
+
+export function answer({ traffic }: Services, seat: Seat, { id }: OpenRequest, given: Partial<Answer>): Turn {
+  const { caller, character } = seat;
+  if (given.by !== undefined && !caller.operator) throw operatorOnly("set `by`");
+  const { by = caller.person.id, approve, input } = given;
+  return traffic.track(seat, character.resume(id, { by, approve, input }));
+}
+
+/** Resolves to the number of turns stopped, once they have ended. */
+export async function interrupt({ traffic }: Services, seat: Seat): Promise<number> {
+  const turns = traffic.turnsOf(seat);
+  await Promise.all(turns.map((turn) => turn.interrupt()));
+  return turns.length;
+}
+
+export async function regenerate(services: Services, seat: Seat): Promise<Turn> {
+  refuseIfShared(seat, "have a message answered again");
+  const { character, caller, roomId } = seat;
+  await interrupt(services, seat);
+  const turn = services.traffic.track(seat, character.regenerate({ room: roomId }, { data: caller.data }));
+  void turn.outcome.then(({ status }) => status === "replied" && services.feeds.historyChanged(seat));
+  return turn;
+}
+
+/** Erases everything after the message `to`, or without it the whole history. */
+export async function rewind({ feeds }: Services, seat: Seat, to: string | undefined): Promise<number> {
+  refuseIfShared(seat, "erase the history");
+  const erased = await seat.character.history.rewind({ room: seat.roomId, to });
+  feeds.historyChanged(seat);
+  return erased;
+}

@@ -1,0 +1,59 @@
+import { GreenroomError, type Outcome, type Turn, type TurnEvent } from "@greenroom/core";
+import type { Caller } from "../access/caller.ts";
+import { maySee, viewOutcome } from "../access/views.ts";
+import { eventStream, sseEvent, wantsEvents } from "../http/event-stream.ts";
+import type { Call } from "../http/route.ts";
+
+/** Throws the error of a turn that failed. */
+export async function outcomeOf(turn: Turn): Promise<Exclude<Outcome, { status: "failed" }>> {
+  const outcome = await turn.outcome;
+  if (outcome.status === "failed") throw new GreenroomError(outcome.error.code, outcome.error);
+  return outcome;
+}
+
+/** Resolves once a turn is under way, and throws if it was refused, while there is still a status to send. */
+export async function begun(turn: Turn): Promise<Turn> {
+  const hasEvents = turn[Symbol.asyncIterator]()
+    .next()
+    .then(({ done }) => !done);
+  if (!(await Promise.race([hasEvents, turn.accepted.then((stored) => stored || hasEvents)])))
+    await outcomeOf(turn);
+  return turn;
+}
+
+const NOT_YET = Symbol("not yet");
+
+/** A turn's events, with each run of text that is already there joined into one. */
+export async function* joinedEvents(turn: Turn): AsyncGenerator<TurnEvent> {
+  const events = turn[Symbol.asyncIterator]();
+  let text = "";
+  let tick: Promise<typeof NOT_YET> | undefined;
+  for (let next = events.next(); ; ) {
+    const result = await (tick ? Promise.race([next, tick]) : next);
+    if (result !== NOT_YET && !result.done && result.value.type === "text") {
+      text += result.value.text;
+      tick ??= new Promise((resolve) => (globalThis.setImmediate ?? setTimeout)(() => resolve(NOT_YET)));
+      next = events.next();
+      continue;
+    }
+    if (text) yield { type: "text", text };
+    text = "";
+    tick = undefined;
+    if (result === NOT_YET) continue;
+    if (result.done) return;
+    yield result.value;
+    next = events.next();
+  }
+}
+
+async function* turnEvents(turn: Turn, caller: Caller, messageId?: string): AsyncGenerator<string> {
+  yield sseEvent({ type: "accepted", messageId });
+  for await (const event of joinedEvents(turn)) if (maySee(event, caller)) yield sseEvent(event);
+  yield sseEvent({ type: "outcome", outcome: viewOutcome(await turn.outcome, caller) });
+}
+
+/** A turn as server-sent events if the caller accepts them, and otherwise its outcome. */
+export async function turnResponse({ request, caller }: Call, turn: Turn, messageId?: string) {
+  if (wantsEvents(request)) return eventStream(turnEvents(await begun(turn), caller, messageId));
+  return { messageId, outcome: viewOutcome(await outcomeOf(turn), caller) };
+}

@@ -1,0 +1,97 @@
+import { Readable } from "node:stream";
+import { GreenroomError, idSchema, type RoomFile, type RoomFiles } from "@greenroom/core";
+import { z } from "zod";
+import { refuseIfShared, type Seat, seatOf } from "../access/seat.ts";
+import { bodyChunks } from "../http/body.ts";
+import { defineRoute, ROOM_PATH } from "../http/route.ts";
+import * as schemas from "../http/schemas.ts";
+
+const PATH = `${ROOM_PATH}/attachments`;
+const UNKNOWN_TYPE = "application/octet-stream";
+/** Types that cannot hold a script. */
+const INERT = /^(image\/(png|jpeg|gif|webp|avif)|(audio|video)\/[\w.-]+)$/;
+
+const filesOf = ({ character, roomId }: Seat): RoomFiles => character.files(roomId);
+
+export const mediaTypeOf = (header: string | null | undefined): string =>
+  header?.match(/^[\w.+-]{1,100}\/[\w.+-]{1,100}/)?.[0].toLowerCase() ?? UNKNOWN_TYPE;
+
+/** A form would be saved with its boundaries, as a broken file. */
+function refuseForm(mediaType: string): void {
+  if (mediaType !== "multipart/form-data") return;
+  throw new GreenroomError("invalid_input", {
+    message: "The body is a form.",
+    hint: "Send the file itself as the body, as `curl --data-binary @FILE` does.",
+  });
+}
+
+/** Whatever a file holds, a browser saves it and never runs it. */
+function downloadHeaders({ name, mediaType, size }: RoomFile): Record<string, string> {
+  const percent = (mark: string) => `%${mark.charCodeAt(0).toString(16)}`;
+  const encoded = encodeURIComponent(name.toWellFormed()).replace(/['()*]/g, percent);
+  return {
+    "content-type": INERT.test(mediaType) ? mediaType : UNKNOWN_TYPE,
+    "content-length": String(size),
+    "content-disposition": `attachment; filename*=UTF-8''${encoded}`,
+    "content-security-policy": "sandbox; default-src 'none'",
+  };
+}
+
+export const attachmentRoutes = [
+  defineRoute({
+    method: "POST",
+    path: PATH,
+    id: "uploadAttachment",
+    summary: "Save the body as a file, to be named in a message",
+    access: "caller",
+    upload: true,
+    costly: true,
+    query: z.strictObject({ name: idSchema }),
+    response: schemas.file,
+    handle(call) {
+      const { request, query, services } = call;
+      const mediaType = mediaTypeOf(request.headers.get("content-type"));
+      refuseForm(mediaType);
+      const bytes = bodyChunks(request, services.settings.limits.uploadBytes);
+      return filesOf(seatOf(call)).save({ name: query.name, mediaType, bytes });
+    },
+  }),
+  defineRoute({
+    method: "GET",
+    path: PATH,
+    id: "listAttachments",
+    summary: "List a room's files, newest first",
+    access: "caller",
+    query: z.strictObject({ limit: schemas.pageSize }),
+    response: z.object({ attachments: z.array(schemas.file) }),
+    handle: async (call) => ({ attachments: await filesOf(seatOf(call)).list(call.query) }),
+  }),
+  defineRoute({
+    method: "GET",
+    path: `${PATH}/{attachment}`,
+    id: "downloadAttachment",
+    summary: "Download a file",
+    access: "caller",
+    streams: "file",
+    async handle(call) {
+      const files = filesOf(seatOf(call));
+      const file = await files.get(call.param("attachment"));
+      const headers = downloadHeaders(file);
+      if (call.request.method === "HEAD") return new Response(null, { headers });
+      const bytes = Readable.from(await files.read(file.id), { objectMode: false });
+      return new Response(Readable.toWeb(bytes) as ReadableStream, { headers });
+    },
+  }),
+  defineRoute({
+    method: "DELETE",
+    path: `${PATH}/{attachment}`,
+    id: "eraseAttachment",
+    summary: "Erase a file",
+    access: "caller",
+    handle(call) {
+      const seat = seatOf(call);
+      refuseIfShared(seat, "erase a file without its message");
+      return filesOf(seat).remove(call.param("attachment"));
+    },
+  }),
+];

@@ -1,0 +1,54 @@
+import { z } from "zod";
+import { describeApi, refuseDuplicates } from "../http/openapi.ts";
+import { defineRoute, type Route } from "../http/route.ts";
+import { attachmentRoutes } from "./attachments.ts";
+import { characterRoutes } from "./characters.ts";
+import { clientRoutes } from "./clients.ts";
+import { explainRoutes } from "./explain.ts";
+import { feedRoutes } from "./feeds.ts";
+import { historyRoutes } from "./history.ts";
+import { jobRoutes } from "./jobs.ts";
+import { messageRoutes } from "./messages.ts";
+import { openaiRoutes } from "./openai.ts";
+import { requestRoutes } from "./requests.ts";
+import { roomRoutes } from "./rooms.ts";
+import { runRoutes } from "./runs.ts";
+import { statusRoutes } from "./status.ts";
+import { turnRoutes } from "./turns.ts";
+import { useChatRoutes } from "./use-chat.ts";
+
+const BUILT_IN = [
+  statusRoutes,
+  clientRoutes,
+  characterRoutes,
+  roomRoutes,
+  messageRoutes,
+  historyRoutes,
+  explainRoutes,
+  feedRoutes,
+  attachmentRoutes,
+  requestRoutes,
+  runRoutes,
+  jobRoutes,
+  turnRoutes,
+  useChatRoutes,
+  openaiRoutes,
+].flat();
+
+const DOCUMENT_PATH = "/api/openapi.json";
+
+/** The built-in routes, the host's own, and the document that describes them all. */
+export function allRoutes(added: readonly Route[] = []): Route[] {
+  const document = defineRoute({
+    method: "GET",
+    path: DOCUMENT_PATH,
+    id: "getOpenApi",
+    summary: "This document",
+    access: "caller",
+    response: z.looseObject({ openapi: z.string() }),
+    handle: ({ context }) => describeApi(routes, context.req.path.slice(0, -DOCUMENT_PATH.length)),
+  });
+  const routes: Route[] = [...BUILT_IN, ...added, document];
+  refuseDuplicates(routes);
+  return routes;
+}

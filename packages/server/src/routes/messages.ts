@@ -1,0 +1,61 @@
+import { idSchema, messageTextSchema } from "@greenroom/core";
+import { z } from "zod";
+import { seatOf } from "../access/seat.ts";
+import { defineRoute, ROOM_PATH } from "../http/route.ts";
+import * as schemas from "../http/schemas.ts";
+import { interrupt, regenerate, say } from "../rooms/acts.ts";
+import { inputSchema } from "../rooms/inputs.ts";
+import { turnResponse } from "../rooms/turn-response.ts";
+
+/** A route that starts a turn, and answers with its outcome or its events. */
+export const TURN_ROUTE = {
+  method: "POST",
+  access: "caller",
+  costly: true,
+  response: schemas.turnResult,
+  streams: schemas.event,
+} as const;
+
+export const messageRoutes = [
+  defineRoute({
+    ...TURN_ROUTE,
+    path: `${ROOM_PATH}/messages`,
+    id: "sendMessage",
+    summary: "Say something",
+    body: inputSchema,
+    async handle(call) {
+      const { turn, messageId } = await say(call.services, seatOf(call), call.body);
+      return turnResponse(call, turn, messageId);
+    },
+  }),
+  defineRoute({
+    ...TURN_ROUTE,
+    path: `${ROOM_PATH}/regenerate`,
+    id: "regenerate",
+    summary: "Have the last message answered again",
+    handle: async (call) => turnResponse(call, await regenerate(call.services, seatOf(call))),
+  }),
+  defineRoute({
+    ...TURN_ROUTE,
+    path: `${ROOM_PATH}/notices`,
+    id: "sendNotice",
+    summary: "Tell a room of something that happened",
+    access: "operator",
+    body: z.strictObject({ id: idSchema.optional(), text: messageTextSchema }),
+    handle(call) {
+      const seat = seatOf(call);
+      const { id = crypto.randomUUID(), text } = call.body;
+      const turn = seat.character.notify({ id, room: seat.roomId, text });
+      return turnResponse(call, call.services.traffic.track(seat, turn), id);
+    },
+  }),
+  defineRoute({
+    method: "POST",
+    path: `${ROOM_PATH}/interrupt`,
+    id: "interrupt",
+    summary: "Stop the character talking",
+    access: "caller",
+    response: z.object({ interrupted: z.int() }),
+    handle: async (call) => ({ interrupted: await interrupt(call.services, seatOf(call)) }),
+  }),
+];

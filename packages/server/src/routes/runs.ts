@@ -1,0 +1,100 @@
+import { GreenroomError, hasEnded, RUN_STATUSES, type Run, sleep } from "@greenroom/core";
+import { z } from "zod";
+import { operatorOnly } from "../access/caller.ts";
+import { characterOf, nameFor, seatOf } from "../access/seat.ts";
+import { viewRun } from "../access/views.ts";
+import { eventStream, sseEvent, wantsEvents } from "../http/event-stream.ts";
+import { type Call, CHARACTER_PATH, defineRoute, ROOM_PATH } from "../http/route.ts";
+import * as schemas from "../http/schemas.ts";
+import { afterSchema, resumePoint } from "./feeds.ts";
+
+const RUN_PATH = `${CHARACTER_PATH}/runs/{run}`;
+const POLL_MS = 250;
+
+/** To a caller, a run in a room that is closed to them does not exist. */
+async function runOf(call: Call): Promise<Run> {
+  const id = call.param("run");
+  const run = await characterOf(call).runs.get(id);
+  if (run && nameFor(call.caller, run.roomId) !== undefined) return run;
+  const hint = "Take an id from a room's list of runs.";
+  throw new GreenroomError("not_found", { message: `There is no run "${id}".`, hint });
+}
+
+/** Reads the store, since the run may go on in another process. The last event is the run as it ended. */
+async function* follow(call: Call, after: number, stop: AbortController): AsyncGenerator<string> {
+  const { request, caller, services } = call;
+  const disconnect = services.connections.add({ request, caller, end: () => stop.abort() });
+  try {
+    yield ":\n\n";
+    while (!stop.signal.aborted) {
+      const run = await runOf(call);
+      for (const event of await characterOf(call).runs.events(run.id, { after })) {
+        after = event.seq;
+        yield sseEvent(event, event.seq);
+      }
+      if (hasEnded(run.status)) return yield sseEvent({ type: "run.ended", run: viewRun(run, caller) });
+      await sleep(services.settings.clock, POLL_MS, stop.signal);
+    }
+  } finally {
+    disconnect();
+  }
+}
+
+export const runRoutes = [
+  defineRoute({
+    method: "GET",
+    path: `${ROOM_PATH}/runs`,
+    id: "listRuns",
+    summary: "List a room's runs, newest first",
+    access: "caller",
+    query: z.strictObject({ status: z.enum(RUN_STATUSES).optional(), limit: schemas.pageSize }),
+    response: z.object({ runs: z.array(schemas.run) }),
+    async handle(call) {
+      const { character, caller, roomId } = seatOf(call);
+      const runs = await character.runs.list({ room: roomId, ...call.query });
+      return { runs: runs.map((run) => viewRun(run, caller)) };
+    },
+  }),
+  defineRoute({
+    method: "GET",
+    path: RUN_PATH,
+    id: "getRun",
+    summary: "Read a run",
+    access: "caller",
+    response: schemas.run,
+    handle: async (call) => viewRun(await runOf(call), call.caller),
+  }),
+  defineRoute({
+    method: "GET",
+    path: `${RUN_PATH}/events`,
+    id: "listRunEvents",
+    summary: "Read a run's events, or follow them until it ends",
+    access: "caller",
+    query: afterSchema,
+    response: z.object({ events: z.array(schemas.event) }),
+    streams: schemas.event,
+    async handle(call) {
+      const { id } = await runOf(call);
+      const after = resumePoint(call) ?? 0;
+      if (!wantsEvents(call.request)) return { events: await characterOf(call).runs.events(id, { after }) };
+      call.services.allowances.assertMayConnect(call.caller);
+      const stop = new AbortController();
+      return eventStream(follow(call, after, stop), { onCancel: () => stop.abort() });
+    },
+  }),
+  defineRoute({
+    method: "POST",
+    path: `${RUN_PATH}/cancel`,
+    id: "cancelRun",
+    summary: "Cancel a run and its jobs",
+    access: "caller",
+    response: schemas.run,
+    async handle(call) {
+      const { caller } = call;
+      const { id, requester } = await runOf(call);
+      if (!caller.operator && requester.id !== caller.person.id)
+        throw operatorOnly("cancel another person's run");
+      return viewRun(await characterOf(call).runs.cancel(id), caller);
+    },
+  }),
+];

@@ -1,0 +1,31 @@
+import { idSchema } from "@greenroom/core";
+import { z } from "zod";
+import { characterOf, seatOf } from "../access/seat.ts";
+import { CHARACTER_PATH, defineRoute, ROOM_PATH } from "../http/route.ts";
+import * as schemas from "../http/schemas.ts";
+
+export const turnRoutes = [
+  defineRoute({
+    method: "GET",
+    path: `${ROOM_PATH}/turns`,
+    id: "listTurns",
+    summary: "List a room's last turns, with their rounds and tokens",
+    access: "operator",
+    query: z.strictObject({ limit: schemas.pageSize }),
+    response: z.object({ turns: z.array(schemas.turnRecord) }),
+    async handle(call) {
+      const { character, roomId } = seatOf(call);
+      return { turns: await character.turns.list({ room: roomId, ...call.query }) };
+    },
+  }),
+  defineRoute({
+    method: "GET",
+    path: `${CHARACTER_PATH}/failures`,
+    id: "listFailures",
+    summary: "List parked batches and failed deliveries",
+    access: "operator",
+    query: z.strictObject({ room: idSchema.optional(), limit: schemas.pageSize }),
+    response: z.object({ failures: z.array(schemas.failure) }),
+    handle: async (call) => ({ failures: await characterOf(call).failures.list(call.query) }),
+  }),
+];
