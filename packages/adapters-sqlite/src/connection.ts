@@ -1,5 +1,5 @@
 import type { SQLInputValue, StatementSync } from "node:sqlite";
-import { escapeId } from "./escape.ts";
+import { escapeId } from "@greenroom/core";
 import { openDatabase } from "./open.ts";
 import { checkFormat } from "./schema.ts";
 

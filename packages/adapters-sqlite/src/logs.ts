@@ -1,7 +1,7 @@
 import type { LogEntry, LogReader, Write } from "@greenroom/core";
+import { escapeId, unescapeId } from "@greenroom/core";
 import type { Connection } from "./connection.ts";
 import type { Database } from "./database.ts";
-import { escapeId, unescapeId } from "./escape.ts";
 import { LAST_POSITION, readEach, sqlLimit } from "./queries.ts";
 
 type Row = LogEntry<string>;

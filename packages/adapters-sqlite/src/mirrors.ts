@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { unescapeId } from "@greenroom/core";
 import { type Connection, type Name, nameKey } from "./connection.ts";
 import type { Database } from "./database.ts";
-import { unescapeId } from "./escape.ts";
 import { readChanges, readForgotten } from "./search-entries.ts";
 
 /** Entries loaded before other work gets a turn. */

@@ -1,14 +1,15 @@
 import {
   checkIndexEntries,
+  escapeId,
   type IndexEntry,
   mergeListings,
   type RecordQuery,
   type RecordReader,
+  unescapeId,
   type Write,
 } from "@greenroom/core";
 import type { Connection } from "./connection.ts";
 import type { Database } from "./database.ts";
-import { escapeId, unescapeId } from "./escape.ts";
 import { readEach, sqlLimit } from "./queries.ts";
 
 type RecordWrite = Extract<Write, { collection: string }>;

@@ -1,5 +1,5 @@
+import { escapeId } from "@greenroom/core";
 import type { Connection } from "./connection.ts";
-import { escapeId } from "./escape.ts";
 import { LAST_POSITION } from "./queries.ts";
 
 // A text or vector index is stored as its entries in order of change. A changed entry moves to the end, and

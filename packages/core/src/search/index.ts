@@ -1,7 +1,7 @@
 export { bm25, bm25Rarity } from "./bm25.ts";
 export { byPlace, checkIndexEntries, mergeListings, type Place } from "./listing.ts";
-export { fuseRankings } from "./ranking.ts";
+export { byScore, createShortlist, fuseRankings } from "./ranking.ts";
 export { createTermIndex, type TermIndex } from "./term-index.ts";
 export { tokenize, tokenizeQuery } from "./tokenize.ts";
-export { checkVector } from "./vector.ts";
+export { checkVector, unitScale } from "./vector.ts";
 export { createVectorIndex, type VectorIndex } from "./vector-index.ts";

@@ -8,7 +8,9 @@ export {
   roomAudience,
 } from "./audience.ts";
 export { type Collection, defineCollection } from "./collection.ts";
+export type { MoveTarget, StoreEntry } from "./entries.ts";
 export { type Eraser, guardAgainstErasure, leaveTombstone, type Source, sourceKey } from "./erasure.ts";
+export { escapeId, unescapeId } from "./escape.ts";
 export { storeKey } from "./key.ts";
 export { isAbandoned, LEASE_MS, LEASE_RENEW_MS, type Lease } from "./lease.ts";
 export { eraseRoomFiles, type RoomFile, type RoomFiles, readAll, roomFiles } from "./room-files.ts";
@@ -29,5 +31,6 @@ export type {
   VectorEntry,
   VectorStore,
   Versioned,
+  Watcher,
   Write,
 } from "./store.ts";

@@ -13,14 +13,17 @@ export interface Store {
   readonly vectors: VectorStore;
   readonly files: FileStore;
   readonly presence: Presence;
+  /** Only where asking the store costs a round trip. Without one, every process polls. */
+  readonly watcher?: Watcher;
   /**
    * Applies all writes in order, or none. Visible to every process once resolved, and synced to disk
    * unless `sync` is false. A synced commit also syncs every commit that resolved before it began.
+   * One that rejects may still have been applied, or be applied later if its conditions then hold.
    */
   commit(writes: readonly Write[], options?: { sync?: boolean }): Promise<CommitResult>;
   /** Another workspace, sharing nothing with this one. Scopes nest. */
   scope(tenant: string): Store;
-  /** Once resolved, the bytes of everything deleted or replaced so far are gone from the store's files. */
+  /** Clears the bytes of everything deleted or replaced so far from the store's files, as far as it can reach them. */
   purge(): Promise<void>;
   /**
    * Marks the store as in use and returns the undo. When its last user in any scope lets go, the store
@@ -171,4 +174,22 @@ export interface Presence {
   readonly process: string;
   /** True only when that process has certainly ended. */
   hasEnded(process: string): Promise<boolean>;
+}
+
+/**
+ * Says when to look at the store. A call is only a hint: it may be needless, and on rare occasions lost, so
+ * callers still look now and then. Each method returns its undo, and keeps no process alive.
+ */
+export interface Watcher {
+  /**
+   * While a record is listed under one of `keys` with an order that, as a time, has come, calls `wake` about
+   * twice a second in one of the processes that watch the same keys.
+   */
+  whileDue(
+    collection: string,
+    keys: readonly string[],
+    listener: { wake(): void; onError(error: unknown): void },
+  ): () => void;
+  /** Calls `wake` once, when the record is no longer at `version`. */
+  onceChanged(collection: string, id: string, version: number, wake: () => void): () => void;
 }

@@ -3,7 +3,7 @@ const UNSAFE = /[\0\x01\ud7ff-\uffff]/g;
 const ESCAPED = /[\x01\ud7ff](.{4})/g;
 
 /**
- * An id or key as SQLite keeps it. Left alone, text would be cut at a NUL, lone surrogates would collide,
+ * An id or key as a database keeps it. Left alone, text would be cut at a NUL, lone surrogates would collide,
  * and emoji would sort differently from JavaScript. Escaped ids sort as their originals do.
  */
 export const escapeId = (id: string): string =>
