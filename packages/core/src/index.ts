@@ -7,6 +7,7 @@ export * from "./gate/index.ts";
 export * from "./locale/index.ts";
 export * from "./memory/index.ts";
 export * from "./parser/index.ts";
+export * from "./persona/index.ts";
 export * from "./ports/index.ts";
 export * from "./search/index.ts";
 export * from "./storage/index.ts";

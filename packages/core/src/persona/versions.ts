@@ -1,0 +1,51 @@
+import type { Json } from "../base/json.ts";
+import type { Persona } from "./persona.ts";
+
+/** `roleplay` is not among them, because it sets how much history a process holds. */
+export type PersonaField = Exclude<keyof Persona, "roleplay">;
+
+/** New values by field. `null` empties one. */
+export type PersonaEdit = { readonly [Field in PersonaField]?: Persona[Field] | null };
+
+export interface PersonaVersion {
+  /** Version 0 is the persona in code. */
+  readonly version: number;
+  readonly at?: Date;
+  /** The id of the person who asked for it. */
+  readonly by?: string;
+  /** The fields that it changed. */
+  readonly changed: readonly PersonaField[];
+  /** The version that it brought back. */
+  readonly restores?: number;
+}
+
+export interface CurrentPersona {
+  readonly version: number;
+  readonly persona: Persona;
+  /** Edited fields whose value in code has changed since, and so applies again. */
+  readonly outranked: readonly PersonaField[];
+}
+
+export interface PersonaChange {
+  readonly field: PersonaField;
+  readonly before?: Json;
+  readonly after?: Json;
+}
+
+export interface SaveOptions {
+  readonly by?: string;
+  /** A second save with the same key does nothing. */
+  readonly idempotencyKey?: string;
+}
+
+/** A character's stored edits to its persona. An edit that changes nothing makes no version. */
+export interface Personas {
+  current(): Promise<CurrentPersona>;
+  update(edit: PersonaEdit, options?: SaveOptions): Promise<CurrentPersona>;
+  /** Saves an earlier version as the newest, so a rollback can be undone too. */
+  rollback(version: number, options?: SaveOptions): Promise<CurrentPersona>;
+  /** Newest first, 20 by default. */
+  list(query?: { limit?: number }): Promise<PersonaVersion[]>;
+  /** `to` defaults to the current persona. */
+  diff(versions: { from: number; to?: number }): Promise<PersonaChange[]>;
+}

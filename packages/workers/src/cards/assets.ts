@@ -1,0 +1,63 @@
+import { fromBase64 } from "./bytes.ts";
+import { type Fields, fieldsOf, oursIn, textOf, withOurs } from "./fields.ts";
+import { isPng } from "./png.ts";
+
+type Files = Readonly<Record<string, string>>;
+
+/** The specification spells it so. `__asset:` is the older form, for a PNG's own chunks. */
+const EMBEDDED = "embeded://";
+const PORTRAIT = "assets/icon/images/main.png";
+
+const MEDIA_TYPES = new Map([
+  ...["png", "jpeg", "webp", "gif", "avif"].map((ext) => [ext, `image/${ext}`] as const),
+  ...["wav", "ogg", "flac"].map((ext) => [ext, `audio/${ext}`] as const),
+  ...["mp4", "webm"].map((ext) => [ext, `video/${ext}`] as const),
+  ["jpg", "image/jpeg"],
+  ["mp3", "audio/mpeg"],
+]);
+
+const assetsOf = ({ assets }: Fields): Fields[] => (Array.isArray(assets) ? assets.map(fieldsOf) : []);
+const isPortrait = ({ type, name }: Fields) => type === "icon" && name === "main";
+
+function pathOf({ uri }: Fields, files: Files): string | undefined {
+  const path = textOf(uri)?.match(/^(?:embedd?ed:\/\/|__asset:)(.*)/)?.[1];
+  return path !== undefined && Object.hasOwn(files, path) ? path : undefined;
+}
+
+/** The card's main icon, if it is embedded and a PNG. */
+export function portraitOf(data: Fields, files: Files): Uint8Array | undefined {
+  const path = pathOf(assetsOf(data).find(isPortrait) ?? {}, files);
+  const bytes = fromBase64((path && files[path]) ?? "");
+  return isPng(bytes) ? bytes : undefined;
+}
+
+/** For a format with no room for files: assets become data URLs, and other files go in our extension. */
+export function inlineFiles(data: Fields, files: Files): Fields {
+  const used = new Set<string>();
+  const assets = assetsOf(data).map((asset) => {
+    const path = pathOf(asset, files);
+    if (path === undefined) return asset;
+    used.add(path);
+    const mediaType = MEDIA_TYPES.get(textOf(asset.ext) ?? "") ?? "application/octet-stream";
+    return { ...asset, uri: `data:${mediaType};base64,${files[path]}` };
+  });
+  const inlined = used.size > 0 ? { ...data, assets } : data;
+  const others = Object.entries(files).filter(([path]) => !used.has(path));
+  return others.length ? withOurs(inlined, { ...oursIn(data), files: Object.fromEntries(others) }) : inlined;
+}
+
+/** For an archive. The picture becomes the main icon, unless the card names another. */
+export function embedFiles(data: Fields, files: Files, picture?: string): { data: Fields; files: Files } {
+  const assets = assetsOf(data).map((asset) => {
+    const path = pathOf(asset, files);
+    return path === undefined ? asset : { ...asset, uri: EMBEDDED + path };
+  });
+  const named = assets.find(isPortrait);
+  if (!picture || (named && named.uri !== "ccdefault:"))
+    return { data: assets.length > 0 ? { ...data, assets } : data, files };
+  const portrait = { ...named, type: "icon", name: "main", ext: "png", uri: EMBEDDED + PORTRAIT };
+  return {
+    data: { ...data, assets: [portrait, ...assets.filter((asset) => asset !== named)] },
+    files: { ...files, [PORTRAIT]: picture },
+  };
+}

@@ -1,0 +1,117 @@
+import { GreenroomError, type Lorebook, type Persona } from "@greenroom/core";
+import { decoding, MOST_FILE_BYTES, notACard, parseJson, tooLarge } from "./bytes.ts";
+import { labelOf, readData, TEXT_FIELDS } from "./card-data.ts";
+import { findArchive, readCharx } from "./charx.ts";
+import type { Contents } from "./container.ts";
+import { defined, type Fields, fieldsOf, isFields, numberOf, oursIn, textOf } from "./fields.ts";
+import { detached, readBook } from "./lorebook.ts";
+import { isPng, readPng } from "./png.ts";
+
+/** A persona that came from a card. */
+export interface Card extends Persona {
+  /** What the file held, for `writeCard`. None of it reaches a prompt from here. */
+  readonly card: Pick<Contents, "image"> & {
+    /** The card's fields under their V3 names: `creator`, `creator_notes`, `tags`, `assets` and the rest. */
+    readonly data: Fields;
+    /** What stood beside `data`. */
+    readonly envelope: Fields;
+    readonly files: NonNullable<Contents["files"]>;
+  };
+  /** What was wrong with the card, or will not act as its author meant. */
+  readonly warnings: readonly string[];
+}
+
+const NEWEST_VERSION = 3;
+
+/** The names that Pygmalion and text-generation-webui used before V1. */
+const LEGACY = new Map([
+  ["char_name", "name"],
+  ["char_persona", "description"],
+  ["char_greeting", "first_mes"],
+  ["world_scenario", "scenario"],
+  ["example_dialogue", "mes_example"],
+]);
+
+/** A name and a description alone could be any `package.json`. */
+const TELLTALES = ["first_mes", "mes_example", "personality", "scenario", ...LEGACY.keys()];
+
+function open(input: Uint8Array | ArrayBuffer): Contents {
+  if (!ArrayBuffer.isView(input) && !(input instanceof ArrayBuffer)) {
+    const hint = "Pass the file's bytes, such as `await readFile(path)` or `await file.arrayBuffer()`.";
+    throw new GreenroomError("invalid_input", { message: `Expected bytes, and got ${typeof input}.`, hint });
+  }
+  if (input.byteLength > MOST_FILE_BYTES) throw tooLarge("This file");
+  const bytes = input instanceof ArrayBuffer ? new Uint8Array(input) : input;
+  if (isPng(bytes)) return readPng(bytes);
+  const archive = findArchive(bytes);
+  if (archive) return readCharx(archive);
+  const start = new TextDecoder().decode(bytes.subarray(0, 1_024)).trimStart();
+  if (/^[{[]/.test(start)) return { json: decoding("This JSON file", () => parseJson(bytes)) };
+  throw notACard(
+    "This file is not a character card: it is no PNG, CHARX or UTF-8 JSON.",
+    "Use the original PNG, since a JPEG or WebP copy has lost the card. Save a JSON card as UTF-8.",
+  );
+}
+
+function bookIn(json: Fields): Fields | undefined {
+  if (json.spec === "lorebook_v3") return fieldsOf(json.data);
+  return typeof json.entries === "object" && json.entries !== null ? json : undefined;
+}
+
+function unwrap(json: Fields): { data: Fields; envelope: Fields } {
+  const { data, ...envelope } = json;
+  const isCard = (fields: Fields) => TELLTALES.some((field) => field in fields);
+  if (isFields(data) && (textOf(json.spec)?.startsWith("chara_card") || isCard(data)))
+    return { data, envelope };
+  if (isCard(json)) {
+    const renamed = Object.entries(json).map(([field, value]) => {
+      const modern = LEGACY.get(field);
+      return [modern && !textOf(json[modern]) ? modern : field, value] as const;
+    });
+    // A blank field must not replace the legacy one that stands in for it.
+    const blanksFirst = renamed.toSorted(([, a], [, b]) => Number(Boolean(a)) - Number(Boolean(b)));
+    return { data: Object.fromEntries(blanksFirst), envelope: {} };
+  }
+  if (!bookIn(json)) throw notACard("This JSON is not a character card: it has none of a card's fields.");
+  throw notACard(
+    "This file is a lorebook, not a character card.",
+    "Read it with `readLorebook`, and give it to a persona as `lore`.",
+  );
+}
+
+function warningsFor(data: Fields, envelope: Fields, { name }: Persona): string[] {
+  const mistyped = [...Object.values(TEXT_FIELDS), "first_mes", "mes_example"].filter(
+    (field) => typeof (data[field] ?? "") !== "string",
+  );
+  const note = textOf(fieldsOf(fieldsOf(data.extensions).depth_prompt).prompt);
+  return [
+    !labelOf(data.name) && `The card has no name, so it is called "${name}".`,
+    (numberOf(envelope.spec_version) ?? 0) > NEWEST_VERSION &&
+      `The card is of version ${envelope.spec_version}, and only what V3 defines is used.`,
+    ...mistyped.map((field) => `The field "${field}" is not text, and is not used.`),
+    note &&
+      "Its SillyTavern character's note (depth_prompt) is not used. Add it to `reminder` if it matters.",
+  ].filter((warning) => typeof warning === "string");
+}
+
+/** Reads a V1, V2 or V3 character card from a JSON, PNG or CHARX file. Nothing in it is run or fetched. */
+export function readCard(bytes: Uint8Array | ArrayBuffer): Card {
+  const { json, image, files, warnings = [] } = open(bytes);
+  const { data, envelope } = unwrap(fieldsOf(json));
+  const persona = readData(data);
+  const carried = Object.entries(fieldsOf(oursIn(data).files)).filter(
+    (file): file is [string, string] => typeof file[1] === "string",
+  );
+  return {
+    ...persona,
+    card: defined({ data, envelope, image, files: { ...Object.fromEntries(carried), ...files } }),
+    warnings: [...warnings, ...warningsFor(data, envelope, persona)],
+  };
+}
+
+/** Reads a standalone lorebook: V3's, or a SillyTavern world file. */
+export function readLorebook(bytes: Uint8Array | ArrayBuffer): Lorebook {
+  const book = bookIn(fieldsOf(open(bytes).json));
+  if (book) return detached(readBook(book));
+  throw notACard("This file is not a standalone lorebook.", "If it is a card, `readCard` gives its `lore`.");
+}
