@@ -5,7 +5,7 @@ const system = "**/*.system.test.ts";
 
 export default defineConfig({
   // "greenroom" resolves to the source, so tests need no build.
-  ssr: { resolve: { conditions: ["greenroom-source", "node", "import", "default"] } },
+  ssr: { resolve: { conditions: ["greenroom-source", "node"] } },
   test: {
     testTimeout: 30_000,
     projects: [

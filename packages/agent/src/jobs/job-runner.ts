@@ -145,7 +145,12 @@ export function createJobRunner(options: JobRunnerOptions): JobRunner {
     },
   };
   const auto = background === "auto" && dispatcher.definitions.size > 0;
-  const pump = new Pump({ clock, auto, onError, look: (chores) => dispatchDue(dispatcher, chores) });
+  const keys = [...dispatcher.definitions.keys()].flatMap((name) => [
+    jobKeys.due(namespace, name),
+    jobKeys.leased(namespace, name),
+  ]);
+  const due = { store, collection: jobRecords.name, keys };
+  const pump = new Pump({ clock, auto, onError, due, look: (chores) => dispatchDue(dispatcher, chores) });
   const release = store.retain();
   let closing: Promise<void> | undefined;
 

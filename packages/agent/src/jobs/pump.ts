@@ -1,4 +1,4 @@
-import { type Clock, GreenroomError, toError } from "@greenroom/core";
+import { type Clock, GreenroomError, type Store, toError } from "@greenroom/core";
 
 /** One piece of due work. It resolves to false if it found nothing to do. */
 export type Chore = (signal: AbortSignal) => Promise<boolean>;
@@ -14,11 +14,15 @@ export interface PumpOptions {
   /** Without it no timer is set outside `runDue`. */
   readonly auto: boolean;
   readonly onError: (error: GreenroomError) => void;
+  /** Where all that `look` can find is listed by due time. A store that can watch it is hardly polled. */
+  readonly due: { store: Store; collection: string; keys: readonly string[] };
   /** Spawns what is due, and returns the time at which more will be, if it knows. */
   readonly look: (chores: Chores) => Promise<number | undefined>;
 }
 
 const POLL_MS = 1_000;
+/** How often a store that has a watcher is still polled, in case a call was lost. */
+export const WATCHED_POLL_MS = 30_000;
 
 /** The reason with which work is aborted when it should be handed back rather than given up. */
 export const shutdown = (): GreenroomError =>
@@ -33,6 +37,8 @@ export class Pump {
   readonly #running = new Map<string, { controller: AbortController; done: Promise<void> }>();
   /** Left alone until the next poll, so that a chore that keeps failing cannot spin. */
   readonly #resting = new Set<string>();
+  readonly #pollMs: number;
+  readonly #unwatch: (() => void) | undefined;
   #looking: Promise<unknown> = Promise.resolve();
   #timer: { at: number; background: boolean; cancel: () => void } | undefined;
   #restedAt = 0;
@@ -40,7 +46,12 @@ export class Pump {
 
   constructor(options: PumpOptions) {
     this.#options = options;
-    this.#schedule(options.clock.now(), true);
+    const { store, collection, keys } = options.due;
+    const wake = () => this.#schedule(options.clock.now(), true);
+    const onError = (error: unknown) => this.#report(error);
+    this.#unwatch = options.auto ? store.watcher?.whileDue(collection, keys, { wake, onError }) : undefined;
+    this.#pollMs = this.#unwatch ? WATCHED_POLL_MS : POLL_MS;
+    wake();
   }
 
   /** Something changed that is due at `at`, or now. */
@@ -76,6 +87,7 @@ export class Pump {
 
   async close(): Promise<void> {
     this.#closed = true;
+    this.#unwatch?.();
     this.#timer?.cancel();
     await this.#looking;
     await this.#handBack();
@@ -113,7 +125,7 @@ export class Pump {
     const { clock, auto } = this.#options;
     const set = this.#timer;
     if (!auto || this.#closed || (set && set.at <= at && (background || !set.background))) return;
-    const delayMs = Math.min(Math.max(0, at - clock.now()), POLL_MS);
+    const delayMs = Math.min(Math.max(0, at - clock.now()), this.#pollMs);
     set?.cancel();
     const cancel = clock.after(delayMs, () => this.#poll(), { background });
     this.#timer = { at: clock.now() + delayMs, background, cancel };
@@ -127,7 +139,7 @@ export class Pump {
       this.#restedAt = clock.now();
     }
     const nextAt = await this.#look().catch((error) => this.#report(error));
-    this.#schedule(nextAt ?? clock.now() + POLL_MS, true);
+    this.#schedule(nextAt ?? clock.now() + this.#pollMs, true);
   }
 
   #report(error: unknown): undefined {

@@ -36,16 +36,19 @@ export interface JobRecord extends Start {
 
 export const jobKeys = {
   due: (namespace: string, name: string) => storeKey("due", namespace, name),
+  /** Running jobs, by when their leases expire. */
+  leased: (namespace: string, name: string) => storeKey("leased", namespace, name),
   listed: (namespace: string, status: Job["status"], name = "") => storeKey(status, namespace, name),
 };
 
 // Only a queued job has a `due` entry, so polling never meets a finished one.
 export const jobRecords = defineCollection<JobRecord>(
   "jobs",
-  ({ namespace, name, status, queuedAt, dueAt }) => [
+  ({ namespace, name, status, queuedAt, dueAt, lease }) => [
     { key: jobKeys.listed(namespace, status), order: queuedAt },
     { key: jobKeys.listed(namespace, status, name), order: queuedAt },
     ...(status === "queued" ? [{ key: jobKeys.due(namespace, name), order: dueAt }] : []),
+    ...(lease ? [{ key: jobKeys.leased(namespace, name), order: lease.expiresAt }] : []),
   ],
 );
 

@@ -8,6 +8,8 @@ import { type RoomState, turnDueAt } from "./room-state.ts";
 import { RoomTurn, type StopCause } from "./room-turn.ts";
 
 const FOLLOW_POLL_MS = 200;
+/** Where the store tells of changes, a follower looks by itself only to see the holder's lease expire. */
+const WATCHED_FOLLOW_POLL_MS = 1_000;
 const ACTIVITY_MS = 10 * 60_000;
 
 /** Shutdown comes in two steps, so that work with side effects gets longer to finish than talk does. */
@@ -141,7 +143,9 @@ export class Driver {
     const { log, lease, callers } = this.#parts;
     if (await lease.take()) return undefined;
     if (!callers.waiting) return "elsewhere";
-    await this.#rest(FOLLOW_POLL_MS);
+    const unwatch = log.onceStale(() => this.#pause?.abort());
+    await this.#rest(unwatch ? WATCHED_FOLLOW_POLL_MS : FOLLOW_POLL_MS);
+    unwatch?.();
     await log.refresh();
   }
 

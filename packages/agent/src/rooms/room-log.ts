@@ -74,6 +74,11 @@ export class RoomLog {
     return this.#queue.add(() => this.#load());
   }
 
+  /** Calls `wake` once the copy is stale, and returns its undo. Undefined if the store cannot tell. */
+  onceStale(wake: () => void): (() => void) | undefined {
+    return this.#options.store.watcher?.onceChanged(roomStates.name, this.#id, this.#version ?? 0, wake);
+  }
+
   /** Reads the recent lines afresh. */
   reload(): Promise<unknown> {
     return this.#queue.add(() => this.#load(true));

@@ -1,5 +1,6 @@
 import { LEASE_MS, systemClock } from "@greenroom/core";
 import PQueue from "p-queue";
+import { WATCHED_POLL_MS } from "../jobs/pump.ts";
 import { OpenRoom } from "./open-room.ts";
 import type { RoomServices } from "./room-services.ts";
 import { roomKeys, roomStates } from "./room-state.ts";
@@ -46,11 +47,13 @@ export class Rooms {
     }
   }
 
-  /** Takes up unfinished rooms now and every second, until `close`. */
+  /** Takes up unfinished rooms until `close`: now, and then every second or when the store says that one is due. */
   startSweeping(): void {
-    const { clock, events } = this.#services;
+    const { store, self, clock, events } = this.#services;
     let failing = false;
+    let cancel: (() => void) | undefined;
     const sweep = async (thorough: boolean) => {
+      cancel = undefined;
       try {
         await this.sweep({ thorough });
         failing = false;
@@ -60,7 +63,18 @@ export class Rooms {
         failing = true;
       }
       if (this.#hurry.signal.aborted) return;
-      this.#stopSweeping = clock.after(SWEEP_MS, () => (this.#sweeping = sweep(false)), { background: true });
+      cancel = clock.after(unwatch ? WATCHED_POLL_MS : SWEEP_MS, wake, { background: true });
+    };
+    const wake = () => {
+      if (!cancel) return;
+      cancel();
+      this.#sweeping = sweep(false);
+    };
+    const keys = [roomKeys.due(self.id)];
+    const unwatch = store.watcher?.whileDue(roomStates.name, keys, { wake, onError: events.failed });
+    this.#stopSweeping = () => {
+      unwatch?.();
+      cancel?.();
     };
     this.#sweeping = sweep(true);
   }

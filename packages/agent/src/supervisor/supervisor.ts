@@ -23,6 +23,7 @@ import { HAND_BACK } from "./execute.ts";
 import { delegate, recover } from "./handoffs.ts";
 import { JOB_KEY_PREFIX } from "./invoke.ts";
 import { type StoredPolicy, storedPolicy } from "./policy.ts";
+import { runKeys, runRecords } from "./records.ts";
 import { resume } from "./resume.ts";
 import { createRequests, createRuns, type Requests, type Runs } from "./runs.ts";
 import type { Runtime } from "./runtime.ts";
@@ -129,7 +130,8 @@ export function createSupervisor(options: SupervisorOptions): Supervisor {
   const runtime = createRuntime(options, closing.signal, () => pump.wake());
   const { store, clock, registry, policy, live, onError } = runtime;
   const auto = background === "auto" && workers.length + tools.length > 0;
-  const pump: Pump = new Pump({ clock, auto, onError, look: createSweep(runtime) });
+  const due = { store, collection: runRecords.name, keys: [runKeys.due(options.characterId)] };
+  const pump: Pump = new Pump({ clock, auto, onError, due, look: createSweep(runtime) });
   const unwatch = runtime.jobs.watch(({ key }) => key.startsWith(JOB_KEY_PREFIX) && pump.wake());
   const release = store.retain();
   let closed: Promise<void> | undefined;

@@ -2,6 +2,7 @@ import type { IndexEntry, RecordQuery, Store, Versioned, Write } from "./store.t
 
 /** A typed view of one kind of record. Its writes are values, to be passed to `store.commit`. */
 export interface Collection<Value> {
+  readonly name: string;
   get(store: Store, id: string): Promise<Versioned<Value> | undefined>;
   getMany(store: Store, ids: readonly string[]): Promise<(Versioned<Value> | undefined)[]>;
   find(store: Store, query: RecordQuery): Promise<(Versioned<Value> & { readonly order: number })[]>;
@@ -24,6 +25,7 @@ export function defineCollection<Value>(
   const find: Collection<Value>["find"] = (store, query) =>
     store.records.find(collection, query) as Promise<(Versioned<Value> & { order: number })[]>;
   return {
+    name: collection,
     get: async (store, id) => (await getMany(store, [id]))[0],
     getMany,
     find,

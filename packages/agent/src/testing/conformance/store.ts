@@ -7,6 +7,7 @@ import { recordCases } from "./records.ts";
 import { register, type SuiteOptions } from "./suite.ts";
 import { textCases } from "./text.ts";
 import { testVectorStore } from "./vectors.ts";
+import { watcherCases } from "./watcher.ts";
 
 export interface StoreSuiteOptions<Subject extends Store> extends SuiteOptions<Subject> {
   /** Opens the same data again, as another process would. Without it, the tests of sharing are left out. */
@@ -44,4 +45,5 @@ export function testStore<Subject extends Store>(options: StoreSuiteOptions<Subj
     return [store, await open(reconnect(store))] as const;
   };
   register("sharing", sharingCases, { test, create: createPair });
+  register("watcher", watcherCases, { test, create: createPair });
 }
