@@ -120,6 +120,7 @@ test("a conversion outlives kill -9, and repeats no finished piece", async () =>
   const script = join(import.meta.dirname, "support/rvc-host.ts");
   const host = spawn(process.execPath, ["--conditions=greenroom-source", script, folder, root, command, id], {
     stdio: "inherit",
+    env: { ...process.env, TMPDIR: folder },
   });
   onTestFinished(() => host.kill("SIGKILL"));
   await soon(() => expect(calls()).toHaveLength(4));

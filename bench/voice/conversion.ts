@@ -40,11 +40,26 @@ if (!conversion) throw new Error("The rvc worker has no job.");
 const startedAt = performance.now();
 const place = { characterId: mira.id, roomId: "studio", messageId: "m1" };
 let job = await mira.jobs.start(conversion, { attachmentId: id, model: "same", separate: false, place });
+let heldBytes = 0;
 while (job.status === "queued" || job.status === "running") {
   await setTimeout(100);
   job = (await mira.jobs.get(job.id)) ?? job;
+  const { done = 0, total = Number.POSITIVE_INFINITY } = job.progress ?? {};
+  if (heldBytes > 0 || done / total < 0.75) continue;
+  // Peak RSS includes garbage, and moves with the collector's timing. This is what is really held.
+  globalThis.gc?.();
+  await setTimeout(10);
+  globalThis.gc?.();
+  const { heapUsed, arrayBuffers } = process.memoryUsage();
+  heldBytes = heapUsed + arrayBuffers;
 }
 await mira.close();
 if (job.error) throw new Error(job.error.message);
 const seconds = Math.round((performance.now() - startedAt) / 1000);
-console.log(JSON.stringify({ seconds, "peak RSS (MiB)": Math.round(process.resourceUsage().maxRSS / 1024) }));
+console.log(
+  JSON.stringify({
+    seconds,
+    "held near the end (MiB)": Math.round(heldBytes / 2 ** 20),
+    "peak RSS (MiB)": Math.round(process.resourceUsage().maxRSS / 1024),
+  }),
+);

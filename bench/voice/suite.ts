@@ -45,7 +45,13 @@ export async function run({ rounds }: SuiteOptions): Promise<void> {
     console.log("\nConversion through real ffmpeg and an instant converter");
     const script = join(import.meta.dirname, "conversion.ts");
     const convert = (minutes: number) => {
-      const args = [...process.execArgv, script, mkdtempSync(join(folder, "rvc-")), String(minutes)];
+      const args = [
+        ...process.execArgv,
+        "--expose-gc",
+        script,
+        mkdtempSync(join(folder, "rvc-")),
+        String(minutes),
+      ];
       return [`${minutes} minutes`, JSON.parse(execFileSync(process.execPath, args, { encoding: "utf8" }))];
     };
     console.table(Object.fromEntries(MINUTES.map(convert)));
