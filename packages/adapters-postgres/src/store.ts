@@ -1,0 +1,89 @@
+import { randomUUID } from "node:crypto";
+import { GreenroomError, type MoveTarget, type Presence, type Store, storeKey } from "@greenroom/core";
+import { createCommits } from "./commit.ts";
+import { createDatabase } from "./database.ts";
+import { Delivery } from "./delivery/delivery.ts";
+import { fileStore } from "./files.ts";
+import { logReader } from "./logs.ts";
+import type { PostgresPool } from "./pool.ts";
+import { purge } from "./purge.ts";
+import { moveTarget } from "./receive.ts";
+import { createGets, recordReader } from "./records.ts";
+import { textIndex } from "./text.ts";
+import { vectorStore } from "./vectors.ts";
+
+export interface PostgresStoreOptions {
+  /** Holds the store's tables, and with `_boss` added, those of pg-boss. The default is `greenroom`. */
+  readonly schema?: string;
+  /** How long a call waits for the server before it fails. The default is 10 seconds. */
+  readonly timeoutMs?: number;
+}
+
+export interface PostgresStore extends Store, MoveTarget {
+  /** Finishes its commits and frees its connections, whoever retains it. A later call opens them again. */
+  close(): Promise<void>;
+}
+
+const invalid = (message: string, hint: string) => new GreenroomError("invalid_options", { message, hint });
+
+function checkOptions(source: unknown, schema: string, timeoutMs: number): void {
+  const isUrl = typeof source === "string" && /^postgres(ql)?:\/\//.test(source);
+  if (!isUrl && typeof Object(source).totalCount !== "number") {
+    const hint =
+      'Pass a URL such as "postgres://user:password@host/database", or a Pool from the package pg.';
+    throw invalid("postgresStore needs a Postgres URL or a pool.", hint);
+  }
+  if (!/^[a-z_][a-z0-9_]{0,44}$/.test(schema)) {
+    throw invalid(`The schema is "${schema}".`, "Use up to 45 lower-case letters, digits and underscores.");
+  }
+  if (!(timeoutMs > 0 && timeoutMs < 2 ** 31)) {
+    throw invalid(`timeoutMs is ${timeoutMs}.`, "Pass a positive number of milliseconds.");
+  }
+}
+
+/**
+ * A store on Postgres with pgvector, which any number of machines may share. It connects and makes its tables
+ * on first use. A pool of your own is never closed.
+ */
+export function postgresStore(
+  source: string | PostgresPool,
+  { schema = "greenroom", timeoutMs = 10_000 }: PostgresStoreOptions = {},
+): PostgresStore {
+  checkOptions(source, schema, timeoutMs);
+  const database = createDatabase(source, schema, timeoutMs);
+  const commits = createCommits(database);
+  const gets = createGets(database);
+  const delivery = new Delivery(database, schema);
+  // A broken connection does not prove that its process has ended, so leases are always waited out.
+  const presence: Presence = { process: randomUUID(), hasEnded: async () => false };
+  const users = new Set<object>();
+
+  async function close(): Promise<void> {
+    await Promise.all([delivery.close(), commits.settled(), gets.settled()]);
+    await database.close();
+  }
+
+  function retain(): () => Promise<void> {
+    const release = async () => {
+      if (users.delete(release) && users.size === 0) await close();
+    };
+    users.add(release);
+    return release;
+  }
+
+  const open = (tenant: string): Store => ({
+    tenant,
+    records: recordReader(database, gets, tenant),
+    logs: logReader(database, tenant),
+    text: textIndex(database, tenant),
+    vectors: vectorStore(database, tenant),
+    files: fileStore(database, tenant),
+    watcher: delivery.watcher(tenant),
+    presence,
+    commit: (writes) => commits.commit(tenant, writes),
+    scope: (name) => open(`${tenant}/${storeKey(name)}`),
+    purge: () => purge(database),
+    retain,
+  });
+  return { ...open(""), ...moveTarget(database), close };
+}
