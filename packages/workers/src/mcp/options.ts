@@ -1,0 +1,83 @@
+import { check, type ToolSpec, type WorkerOptions } from "@greenroom/core";
+import { z } from "zod";
+
+interface ServerOptions {
+  /** Begins the names of its tools, as in `files_read_file`. */
+  readonly name: string;
+  /** Believes the server when it declares a tool read-only. Otherwise every call needs confirmation. */
+  readonly trusted?: boolean;
+  /** For starting or reaching the server. Defaults to 30 seconds. */
+  readonly connectTimeoutMs?: number;
+}
+
+export interface McpStdioOptions extends ServerOptions {
+  /** Run with no shell. */
+  readonly command: string;
+  readonly args?: readonly string[];
+  /** Of the host's own variables it gets only the few that programs need, such as `PATH` and `HOME`. */
+  readonly env?: Readonly<Record<string, string>>;
+  readonly cwd?: string;
+}
+
+export interface McpHttpOptions extends ServerOptions {
+  /** A streamable HTTP endpoint. */
+  readonly url: string | URL;
+  readonly headers?: Readonly<Record<string, string>>;
+}
+
+export type McpOptions = McpStdioOptions | McpHttpOptions;
+
+/** One of the server's tools, by the server's name for it. No option here lifts its confirmation. */
+export interface McpGrant extends Partial<Pick<ToolSpec, "access" | "approvers" | "direct" | "timeoutMs">> {
+  readonly name: string;
+}
+
+export interface McpWorkerOptions extends Omit<WorkerOptions, "name" | "tools" | "jobs" | "run"> {
+  /** Defaults to the server's. */
+  readonly name?: string;
+  /** All that the character gets. A tool that the server adds later is not among them. */
+  readonly tools: readonly (string | McpGrant)[];
+}
+
+const strings = z.record(z.string(), z.string()).optional();
+const shared = {
+  name: z
+    .string()
+    .regex(/^[A-Za-z][\w-]{0,31}$/, "must be 1 to 32 letters, digits, _ or -, and start with a letter"),
+  trusted: z.boolean().optional(),
+  connectTimeoutMs: z.int32().positive().optional(),
+};
+const stdioSchema = z.strictObject({
+  ...shared,
+  command: z.string("must be given, unless there is a `url`").min(1),
+  args: z.array(z.string()).optional(),
+  env: strings,
+  cwd: z.string().optional(),
+});
+const httpSchema = z.strictObject({
+  ...shared,
+  url: z.preprocess(String, z.url({ protocol: /^https?$/ })),
+  headers: strings,
+});
+
+export function checkOptions(options: McpOptions): void {
+  check("url" in Object(options) ? httpSchema : stdioSchema, options, {
+    what: "options for connectMcp",
+    hint: "Pass a `name`, and either a `command` or a `url`.",
+    code: "invalid_options",
+  });
+}
+
+// `defineTool` checks the values.
+const passed = z.unknown().optional();
+const grantSchema = z.preprocess(
+  (grant) => (typeof grant === "string" ? { name: grant } : grant),
+  z.strictObject({ name: z.string(), access: passed, approvers: passed, direct: passed, timeoutMs: passed }),
+);
+
+export const readGrants = (tools: McpWorkerOptions["tools"]): McpGrant[] =>
+  check(z.array(grantSchema).min(1), tools, {
+    what: "`tools` of an MCP worker",
+    hint: "Name each tool that the character may use. The server's `tools` lists them.",
+    code: "invalid_options",
+  }) as McpGrant[];
