@@ -1,7 +1,8 @@
-import { type ChannelHost, GreenroomError, type RoomInput } from "@greenroom/core";
+import { type ChannelHost, type Conversation, GreenroomError, type RoomInput } from "@greenroom/core";
 import { createHistory } from "../history/history.ts";
 import { regenerate } from "../history/regenerate.ts";
 import type { OpenRoom } from "../rooms/open-room.ts";
+import { shownKey, shownRequests } from "../rooms/shown-requests.ts";
 import type { TurnStream } from "../rooms/turn-stream.ts";
 import { assemble } from "./assemble.ts";
 import type { Character } from "./character.ts";
@@ -22,7 +23,7 @@ export function createCharacter(options: CharacterOptions): Character {
   const lifetime = new Lifetime(parts, settings.background);
 
   /** Channels are heard until they have stopped, so that nothing that arrives during shutdown is lost. */
-  function hostFor(channel?: string): ChannelHost & Pick<Character, "files"> {
+  function hostFor(channel?: string): Conversation & Pick<Character, "files"> {
     const start = (
       signal: AbortSignal | undefined,
       begin: (stream: TurnStream) => Promise<unknown> | undefined,
@@ -45,6 +46,14 @@ export function createCharacter(options: CharacterOptions): Character {
       files: (room) => services.turn.files(readRoomId(room)),
     };
   }
+
+  const channelHost = (channel: string): ChannelHost => ({
+    ...hostFor(channel),
+    openRequests: (room) => supervisor.requests.list({ room }),
+    requestShownAs: async (room, messageId) =>
+      (await shownRequests.get(services.store, shownKey(id, room, messageId)))?.value.requestId,
+    report: services.events.failed,
+  });
 
   const supposing =
     <Result>(ask: (room: OpenRoom, input: Utterance) => Promise<Result>) =>
@@ -78,7 +87,7 @@ export function createCharacter(options: CharacterOptions): Character {
       }),
     async connect(channel) {
       lifetime.assertOpen();
-      return connections.connect(channel, hostFor(channel?.name));
+      return connections.connect(channel, channelHost(channel?.name));
     },
     runDue: (given) => lifetime.runDue(given?.deadlineMs),
     close: (given) => lifetime.close(given?.drainMs),

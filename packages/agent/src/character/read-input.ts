@@ -78,11 +78,12 @@ export function toLine(input: Utterance, selfId: string, now: number): Omit<Line
   if (input.type === "poke") return { ...said, kind: "poke", text: "", mentions: [input.target ?? selfId] };
   if (input.type === "reaction")
     return { ...said, kind: "reaction", text: input.reaction, replyTo: { id: input.messageId } };
-  const { text, mentions, replyTo } = input;
+  const { text, mentions, replyTo, paid } = input;
   return {
     ...said,
     kind: "message",
     text,
+    ...(paid && { paid }),
     ...(mentions?.length && { mentions }),
     ...(replyTo && { replyTo: typeof replyTo === "string" ? { id: replyTo } : replyTo }),
   };

@@ -72,6 +72,7 @@ const HOW_ADDRESSED: Partial<Record<GateReason, string>> = {
   direct_mention: "addressed to you by @mention",
   name_mention: "uses your name",
   reply_to_bot: "a reply to you",
+  paid_message: "paid for by a viewer",
   direct_poke: "a poke at you",
   direct_emoji_like: "a reaction to you",
 };

@@ -50,6 +50,7 @@ function renderHeard(line: Line, { selfId, roomKind }: TranscriptStyle, time: st
     ...speaker,
     mentions: mentions?.length ? mentions.map(handle).join(",") : undefined,
     reply_to: target,
+    paid: line.paid,
     attached: line.attachments?.map(({ name, mediaType }) => `${name} (${mediaType})`).join(", "),
   });
 }

@@ -4,6 +4,7 @@ import {
   type GateVerdict,
   GreenroomError,
   gate,
+  isLive,
   type Line,
   type Outcome,
   type RoomRef,
@@ -62,7 +63,9 @@ function judge(draft: RoomDraft, line: Line, { respond }: Arrival, services: Roo
   if (line.kind === "work") return { disposition: "force", reasons: ["pending_thread"] };
   if (respond === "always") return { disposition: "force", reasons: ["host_request"] };
   if (line.kind === "notice") return { disposition: "deliberate", reasons: ["world_event"] };
-  return gate(gateFacts(draft.state, line, draft.lines.slice(0, -1), services), services.gate);
+  const facts = gateFacts(draft.state, line, draft.lines.slice(0, -1), services);
+  const live = services.channels.get(draft.state.channel ?? "")?.live;
+  return gate(facts, live ? { ...services.gate, mode: "live" } : services.gate);
 }
 
 /** A private room is one person's only for as long as nobody else has spoken in it. */
@@ -120,7 +123,8 @@ export function admit(
   if (passed || line.kind === "message") state.waiting = undefined;
   if (!passed) return { line, verdict, outcome: { status: "dropped", reasons: verdict.reasons } };
 
-  const complete = arrival.voice || arrival.respond === "always" || line.kind !== "message";
+  const complete =
+    arrival.voice || arrival.respond === "always" || line.kind !== "message" || isLive(verdict);
   const settles =
     arrival.channel && !complete && !verdict.reasons.some((reason) => MENTIONS.includes(reason));
   // A channel that reconnects hands over its backlog, which is as old as it says.
@@ -133,6 +137,7 @@ export function admit(
       heardAt,
       data: arrival.data,
       usage: arrival.usage,
+      ...(line.paid && { paid: line.paid }),
       ...(settles && { settles: now }),
       ...(complete && { complete: true }),
     },

@@ -22,7 +22,7 @@ export function settledAt({ pending }: RoomState, typingAt: number): number {
 }
 
 /** The oldest pending lines that fit one prompt. */
-export async function takeBatch(log: RoomLog, { pending }: RoomState): Promise<Batch> {
+export async function takeBatch(log: RoomLog, pending: readonly Pending[]): Promise<Batch> {
   const candidates = pending.slice(0, MOST_IN_BATCH);
   const lines = await log.bySeq(candidates.map(({ seq }) => seq));
   const batch: (BatchEntry & Pending)[] = [];

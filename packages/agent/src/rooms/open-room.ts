@@ -1,4 +1,4 @@
-import { clip, GATE_WINDOW, LIMITS, type Outcome } from "@greenroom/core";
+import { clip, GATE_WINDOW, isLive, LIMITS, type Outcome } from "@greenroom/core";
 import type { Admission } from "./admit.ts";
 import { Callers } from "./callers.ts";
 import { Driver, type Shutdown } from "./driver.ts";
@@ -85,7 +85,7 @@ export class OpenRoom implements RoomParts {
 
     if ("pending" in admission) {
       stream.accept(false);
-      if (line) this.driver.reconsider(line);
+      if (line && !(verdict && isLive(verdict))) this.driver.reconsider(line);
       this.attend(admission.pending, stream, {
         attended: !arrival.channel && !arrival.unattended,
         context: arrival.context,

@@ -14,6 +14,7 @@ import type { RoomLease } from "./room-lease.ts";
 import type { RoomLog } from "./room-log.ts";
 import type { RoomServices } from "./room-services.ts";
 import type { OutboxEntry, RoomState } from "./room-state.ts";
+import { shownKey, shownRequests } from "./shown-requests.ts";
 
 /** A group has moved on by then. */
 export const STALE_MS = 10 * 60_000;
@@ -156,7 +157,7 @@ export class Outbox {
 
   async #close(entry: OutboxEntry, fence: number, result: SendResult): Promise<void> {
     const { self, clock, events } = this.#services;
-    const { messageId, seq } = entry;
+    const { messageId, seq, content } = entry;
     const close = async (draft: RoomDraft) => {
       this.#lease.assert(draft, fence);
       const { state } = draft;
@@ -173,10 +174,14 @@ export class Outbox {
       } else if (result.messageId) {
         const [line] = await this.#log.bySeq([seq]);
         if (line) draft.replace({ ...line, sentAs: [...(line.sentAs ?? []), result.messageId] });
+        if (content.type === "request") {
+          const key = shownKey(self.id, state.room.id, result.messageId);
+          draft.writes.push(shownRequests.put(key, { requestId: content.request.id }));
+        }
       }
       return state;
     };
-    const { room } = await this.#log.update(close, { sync: false });
+    const { room } = await this.#log.update(close, { sync: content.type === "request" });
     if (!("status" in result)) return;
 
     const error = result.error.toJSON();

@@ -14,6 +14,7 @@ export interface Pending {
   readonly seq: number;
   readonly verdict: GateVerdict;
   readonly heardAt: number;
+  readonly paid?: number;
   /** When it arrived, if it may be part of a burst from a channel. */
   readonly settles?: number;
   /** Its sender has certainly finished, so the character may not `wait` for more. */

@@ -1,4 +1,4 @@
-import { GreenroomError, type Outcome, type RunReport, type TurnEvent } from "@greenroom/core";
+import { GreenroomError, type Outcome, type RunReport, type TurnEvent, triage } from "@greenroom/core";
 import { recoverHandoffs } from "../turn/hand-off.ts";
 import { runTurn } from "../turn/run-turn.ts";
 import { type Ending, TurnState } from "../turn/turn-state.ts";
@@ -67,7 +67,10 @@ export class RoomTurn {
   async run(activity: string | undefined): Promise<boolean> {
     const { log, services } = this.#parts;
     const state = this.#state;
-    const batch = await takeBatch(log, state);
+    const { next, stale } = triage(state.pending);
+    // The turn goes on from here, since in a flood a fresh look would always find more to drop.
+    if (stale.length > 0) await this.#close(stale, { status: "dropped", reasons: ["stale"] });
+    const batch = await takeBatch(log, next);
     if (state.failures >= MOST_FAILURES) return this.#park(batch);
 
     const onEvent = (event: TurnEvent) =>
@@ -266,7 +269,7 @@ export class RoomTurn {
     return true;
   }
 
-  #close(entries: Batch, outcome: Outcome, also?: (draft: RoomDraft) => void): Promise<void> {
+  #close(entries: RoomState["pending"], outcome: Outcome, also?: (draft: RoomDraft) => void): Promise<void> {
     const { log, lease, callers, services } = this.#parts;
     const seqs = entries.map(({ seq }) => seq);
     const close = (draft: RoomDraft) => {

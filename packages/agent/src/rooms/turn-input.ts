@@ -1,4 +1,4 @@
-import type { Capabilities } from "@greenroom/core";
+import { type Capabilities, isLive } from "@greenroom/core";
 import { selectWindow } from "../prompt/window.ts";
 import type { TurnInput } from "../turn/turn-state.ts";
 import { type Batch, mergeVerdicts } from "./batch.ts";
@@ -20,7 +20,8 @@ export function frameTurn(
   services: RoomServices,
 ): FromRoom & { windowStart: number } {
   // Lines that wait for a later turn are hidden from this one, or they would be answered twice.
-  const later = state.pending.find(({ seq }) => seq > (batch.at(-1)?.seq ?? 0));
+  // A live audience is answered out of order, so hiding its lines would hide the character's own replies.
+  const later = state.pending.find(({ seq, verdict }) => seq > (batch.at(-1)?.seq ?? 0) && !isLive(verdict));
   const watermark = later ? later.seq - 1 : state.head;
   const shown = recent.filter(({ seq }) => !batch.some(({ replaces }) => replaces === seq));
   const window = selectWindow(shown, {

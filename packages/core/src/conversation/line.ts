@@ -24,6 +24,8 @@ export interface Line {
   /** The message quoted or reacted to, with its place and author where known. */
   readonly replyTo?: { readonly id: string; readonly seq?: number; readonly personId?: string };
   readonly attachments?: readonly LineAttachment[];
+  /** What its sender paid for it. */
+  readonly paid?: number;
   /** On a reply or a work report: the passages that it rests on. Files that it hands over are its attachments. */
   readonly citations?: readonly Citation[];
   /** On a line that a turn produced: how it came about. Imported history has none. */

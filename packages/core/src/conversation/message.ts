@@ -52,6 +52,8 @@ export interface Message extends Arrival {
   readonly attachments?: readonly Attachment[];
   /** Transcribed speech, which is answered without waiting for more. */
   readonly voice?: boolean;
+  /** What its sender paid for it, in the platform's currency, as for a gift on a stream. */
+  readonly paid?: number;
 }
 
 /** A platform nudge, aimed at the character unless `target` names someone else. */
@@ -131,6 +133,7 @@ export const roomInputSchema: z.ZodType<RoomInput> = z.discriminatedUnion("type"
     replyTo: z.union([idSchema, z.object({ id: idSchema, personId: idSchema.optional() })]).optional(),
     attachments: z.array(attachmentSchema).max(LIMITS.attachmentsPerMessage).optional(),
     voice: z.boolean().optional(),
+    paid: z.number().nonnegative().optional(),
   }),
   z.object({ ...arrival, type: z.literal("poke"), target: idSchema.optional() }),
   z.object({ ...arrival, type: z.literal("reaction"), messageId: idSchema, reaction: nameSchema }),

@@ -15,7 +15,7 @@ const POKE_MS = 5 * MINUTE_MS;
 export function capReached(facts: GateFacts, settings: GateSettings = {}): GateReason | undefined {
   const { line, roomKind, self } = facts;
   const sender = line.from;
-  if (settings.limits === false || !sender || sender.id === self.id) return undefined;
+  if (settings.limits === false || !sender || sender.id === self.id || line.paid) return undefined;
   if (sender.bot && repliesAmongBots(facts) >= limitOf(settings, "botReplies")) return "bot_loop";
   if (roomKind !== "group") return undefined;
   if (linesJustSent(facts, sender) >= limitOf(settings, "floodLines")) return "flood";

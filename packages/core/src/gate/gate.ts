@@ -3,6 +3,7 @@ import { Addressing } from "./addressing.ts";
 import { conversationSignal } from "./attention.ts";
 import { capReached, recentPokes } from "./caps.ts";
 import type { GateFacts } from "./facts.ts";
+import { gateLive } from "./live.ts";
 import { type GateSettings, limitOf } from "./settings.ts";
 import { joinUninvited } from "./uninvited.ts";
 import { deliberate, drop, force, type GateReason, type GateVerdict } from "./verdict.ts";
@@ -20,6 +21,7 @@ export function gate(facts: GateFacts, settings: GateSettings = {}): GateVerdict
   const cap = capReached(facts, settings);
   if (cap) return drop(cap);
   if (roomKind !== "group" && line.kind !== "reaction") return force("direct_conversation");
+  if (settings.mode === "live" && line.kind === "message") return gateLive(facts);
 
   const mentioned = line.kind === "message" && line.mentions?.includes(self.id);
   if (mentioned && settings.mustReply !== false) return force("at_mention_must_reply");

@@ -1,6 +1,6 @@
 import { z } from "zod";
 
-export const GATE_MODES = ["signal", "frequency", "necessity"] as const;
+export const GATE_MODES = ["signal", "frequency", "necessity", "live"] as const;
 
 export interface GateLimits {
   /** Replies that the character makes among flagged bots before a person must speak. Default 2. */
@@ -16,7 +16,7 @@ export interface GateLimits {
 }
 
 export interface GateSettings {
-  /** What becomes of group chatter with no signal. `signal`, the default, drops it. */
+  /** What becomes of group chatter with no signal. `signal`, the default, drops it, and `live` takes it all. */
   readonly mode?: (typeof GATE_MODES)[number];
   /** Above 0, up to 1. The character considers joining in uninvited once in `1 / talkRate` messages. */
   readonly talkRate?: number;

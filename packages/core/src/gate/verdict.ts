@@ -10,6 +10,8 @@ export const ADDRESSED_REASONS = [
   "direct_poke",
   "direct_emoji_like",
   "reply_to_bot",
+  "live_comment",
+  "paid_message",
 ] as const;
 
 export const GATE_REASONS = [

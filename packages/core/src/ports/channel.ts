@@ -30,6 +30,8 @@ export interface Channel {
    * the reply is whole, so that until then a failing model can be replaced and a late message merged in.
    */
   readonly streams?: boolean;
+  /** Its group rooms are a stream's audience, and get the gate's `live` mode. */
+  readonly live?: boolean;
   /** How long one send may take before its result counts as unknown. Defaults to 30 seconds. */
   readonly sendTimeoutMs?: number;
   /** Begins passing what happens to `host`, and returns the function that stops it. */
@@ -44,4 +46,10 @@ export interface Channel {
 export interface ChannelHost extends Pick<Conversation, "id" | "name" | "hear" | "notify" | "resume" | "on"> {
   /** The files of a room that belongs to this channel. */
   files(roomId: string): RoomFiles;
+  /** A room's requests that can still be answered, oldest first. */
+  openRequests(roomId: string): Promise<OpenRequest[]>;
+  /** The id of the request, open or not, whose delivery `send` gave this `messageId`. */
+  requestShownAs(roomId: string, messageId: string): Promise<string | undefined>;
+  /** Tells of a failure that no caller is awaiting, as `background.failed`. */
+  report(error: unknown): void;
 }

@@ -97,6 +97,7 @@ export function goLive(
   return character.connect({
     name: channel.name,
     capabilities: channel.capabilities,
+    live: channel.live,
     streams: true,
     sendTimeoutMs: SEND_TIMEOUT_MS,
     async start(host) {
