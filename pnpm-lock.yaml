@@ -29,6 +29,9 @@ importers:
       diff:
         specifier: ^10.0.1
         version: 10.0.1
+      discord.js:
+        specifier: ^14.16.0
+        version: 14.28.1
       eventemitter3:
         specifier: ^5.0.4
         version: 5.0.4
@@ -38,6 +41,9 @@ importers:
       fflate:
         specifier: ^0.8.4
         version: 0.8.4
+      grammy:
+        specifier: ^1.30.0
+        version: 1.46.0
       hono:
         specifier: ^5.0.7
         version: 5.0.7
