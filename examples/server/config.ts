@@ -3,7 +3,8 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Command } from "commander";
 import { GreenroomError, type Model } from "greenroom";
-import { openaiModel } from "greenroom/openai";
+import { openaiEmbedder, openaiModel, openaiReranker } from "greenroom/openai";
+import { createKnowledge, type Knowledge, type KnowledgeOptions } from "greenroom/rag";
 import { sqliteStore } from "greenroom/sqlite";
 
 // The only place that reads the environment.
@@ -81,5 +82,30 @@ export function operatorToken(data: string): { token: string; generated: boolean
     const token = kept || randomBytes(24).toString("base64url");
     if (!kept) writeFileSync(path, `${token}\n`, { mode: 0o600 });
     return { token, generated: true };
+  });
+}
+
+export const withKnowledgeFlags = (command: Command): Command =>
+  command.option("--data <dir>", "the folder that holds everything it stores", ".greenroom").addHelpText(
+    "after",
+    `
+Environment:
+  GREENROOM_EMBEDDER   an embedding model at OPENAI_BASE_URL; without one, search is by words alone
+  GREENROOM_RERANKER   a reranking model there`,
+  );
+
+/** The knowledge base that every command shares. */
+export function openKnowledge(store: KnowledgeOptions["store"], more?: Partial<KnowledgeOptions>): Knowledge {
+  const service = { baseURL: variable("OPENAI_BASE_URL"), apiKey: variable("OPENAI_API_KEY") };
+  const [embedder, reranker] = ["GREENROOM_EMBEDDER", "GREENROOM_RERANKER"].map(variable);
+  if ((embedder || reranker) && !service.baseURL && !service.apiKey) {
+    const message = `${embedder ? "GREENROOM_EMBEDDER" : "GREENROOM_RERANKER"} is set, but nothing says where that model is served.`;
+    throw invalid(message, "Set OPENAI_API_KEY for OpenAI, or OPENAI_BASE_URL for another service.");
+  }
+  return createKnowledge({
+    store,
+    embedder: embedder ? openaiEmbedder({ ...service, model: embedder }) : undefined,
+    reranker: reranker ? openaiReranker({ ...service, model: reranker }) : undefined,
+    ...more,
   });
 }

@@ -1,6 +1,6 @@
 export { createKnowledge } from "./create-knowledge.ts";
 export { type Question, readQuestions } from "./evaluation/questions.ts";
-export { type RetrievalScores, scoreRetrieval } from "./evaluation/score.ts";
+export { holdsAnswer, type RetrievalScores, scoreRetrieval } from "./evaluation/score.ts";
 export type { Added, Knowledge, Preview, UrlSource } from "./knowledge.ts";
 export type { Staged } from "./library/ingestion.ts";
 export type { AddOptions, FileSource, Labels, Origin, TextSource } from "./library/intake.ts";

@@ -25,6 +25,10 @@ export interface RetrievalScores {
 const folded = (text: string) => text.normalize("NFKC").toLowerCase().replace(/\s+/g, "");
 const gain = (ranks: readonly number[]) => ranks.reduce((sum, rank) => sum + 1 / Math.log2(rank + 1), 0);
 
+/** Whether `text` has one of the expected answers, if there are any. Case, width and spacing do not count. */
+export const holdsAnswer = (text: string, answers: readonly string[]): boolean =>
+  answers.length === 0 || answers.some((answer) => folded(text).includes(folded(answer)));
+
 /** Gives the ids that a name stands for. A mistyped name would otherwise count as a failure of the search. */
 async function createFinder(
   knowledge: Knowledge,
@@ -53,11 +57,12 @@ function ranksOf(
   wanted: readonly string[][],
   answers: readonly string[],
 ): number[] {
-  const answersIt = ({ text }: Passage) =>
-    !answers.length || answers.some((answer) => folded(text).includes(folded(answer)));
   const ranks = (wanted.length ? wanted : [undefined]).map(
     (ids) =>
-      1 + found.findIndex((passage) => (ids?.includes(passage.documentId) ?? true) && answersIt(passage)),
+      1 +
+      found.findIndex(
+        (passage) => (ids?.includes(passage.documentId) ?? true) && holdsAnswer(passage.text, answers),
+      ),
   );
   return [...new Set(ranks)].filter((rank) => rank > 0);
 }

@@ -37,6 +37,9 @@ export interface Published {
   readonly record: DocumentRecord;
 }
 
+/** How long cutting passages may hold the event loop. */
+const SLICE_MS = 10;
+
 export function* passagesOf(sections: readonly Section[]): Generator<Section> {
   for (const section of sections) for (const text of splitPassages(section.text)) yield { ...section, text };
 }
@@ -51,17 +54,24 @@ async function fill(
   const total = sections.reduce((sum, { text }) => sum + text.length, 0);
   let done = 0;
   let batch: Section[] = [];
+  let pausedAt = performance.now();
+  async function pause(): Promise<void> {
+    await nextTurn();
+    pausedAt = performance.now();
+  }
   async function flush(): Promise<void> {
     signal?.throwIfAborted();
     await draft.addPassages(batch, space, signal);
     batch = [];
     onProgress?.({ phase: "indexing", done, total });
-    await nextTurn();
+    await pause();
   }
   for (const passage of passagesOf(sections)) {
     if (batch.length === BATCH) await flush();
     batch.push(passage);
     done += passage.text.length;
+    // Some text, such as brackets that never close, is slow to split.
+    if (performance.now() - pausedAt > SLICE_MS) await pause();
   }
   done = total;
   await flush();

@@ -9,6 +9,8 @@ const SEPARATORS = ["\t", ";", ",", "|"];
 const DECLARED = /^"?sep=(.)"?[,;\t]*$/im;
 /** Around a table that was copied from a chat. */
 const FENCE = /^```\w*$/gm;
+/** A header with no comma over nothing but numbers such as 1,5: one column, not two. */
+const DECIMAL_COMMAS = /^[^,\n]+\n[\d.,\n-]*$/;
 const SAMPLE_LENGTH = 100_000;
 const LENIENT = { relax_column_count: true, relax_quotes: true, record_delimiter: "\n", ltrim: true };
 
@@ -24,6 +26,7 @@ function agreement(sample: string, delimiter: string): number {
 }
 
 function separatorOf(text: string, name: string): string {
+  if (DECIMAL_COMMAS.test(text.slice(0, SAMPLE_LENGTH))) return ";";
   const scores = SEPARATORS.map((separator) => agreement(text.slice(0, SAMPLE_LENGTH), separator));
   const best = Math.max(...scores);
   return (best && SEPARATORS[scores.indexOf(best)]) || (/\.tsv$/i.test(name) ? "\t" : ",");

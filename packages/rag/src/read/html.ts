@@ -9,6 +9,8 @@ const SKIPPED = tags("script style template noscript svg nav iframe select rt rp
 const BLOCKS = tags(`p div section article main header footer aside blockquote pre ul ol dl table caption
   figure figcaption details summary address form fieldset hr body center`);
 const LINES = tags("br li dt dd");
+/** The parser slows with the square of the depth. */
+const MOST_DEPTH = 10_000;
 const levelOf = (tag: string) => (/^h[1-6]$/.test(tag) ? Number(tag[1]) : 0);
 
 class PageWalk implements Partial<Handler> {
@@ -23,13 +25,14 @@ class PageWalk implements Partial<Handler> {
   /** For each open list, the number of its next item. NaN where items have bullets. */
   readonly #lists: number[] = [];
   #marker = "";
+  #lastCharacter = "";
 
   constructor(outline: Outline) {
     this.#outline = outline;
   }
 
   onopentag(tag: string, { role, alt, start }: Record<string, string>): void {
-    this.#depth++;
+    if (++this.#depth > MOST_DEPTH) throw new Error(`its elements are nested over ${MOST_DEPTH} deep`);
     if (!this.#skipping && (SKIPPED.has(tag) || role === "navigation")) this.#skipping = this.#depth;
     if (this.#skipping) return;
     if (tag === "tr") this.#cellsInRow = 0;
@@ -38,7 +41,7 @@ class PageWalk implements Partial<Handler> {
     if (tag === "li") this.#startItem();
     if (tag === "img" && alt) this.#text += ` ${alt} `;
     // Without the mark, 10² would read as 102.
-    if (tag === "sup" && /\d/.test(this.#text.at(-1) ?? "")) this.#text += "^";
+    if (tag === "sup" && /\d/.test(this.#lastCharacter)) this.#text += "^";
     if (levelOf(tag)) this.onend();
     else if (tag !== "br") this.#break(tag);
     this.#count(tag, 1);
@@ -46,6 +49,7 @@ class PageWalk implements Partial<Handler> {
 
   ontext(text: string): void {
     if (this.#skipping) return;
+    this.#lastCharacter = text.slice(-1);
     if (this.#open.title) this.title += text;
     else if (this.#marker && !text.trim()) return;
     else this.#text += this.#marker + (this.#open.pre ? text : text.replace(/\s+/g, " "));

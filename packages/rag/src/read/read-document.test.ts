@@ -202,6 +202,7 @@ describe("refusals", () => {
     ],
     ["an empty file", "a.txt", "", "empty_document", /no text/],
     ["a page that is all script", "a.html", "<script>go()</script>", "empty_document", /no text/],
+    ["endless nesting", "a.html", "<div>".repeat(11_000), "corrupt_document", /nested/],
     ["broken JSON", "a.jsonl", '{"a":1}\n{"a":', "corrupt_document", /line 2/],
     ["an open quote", "a.csv", 'a,b\n1,"x\n2,y', "corrupt_document", /Quote Not Closed/],
     ["an archive that unpacks hugely", "a.docx", patched(word, 24, 2 ** 31), "too_large", /unpacks/],

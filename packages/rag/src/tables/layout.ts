@@ -63,6 +63,20 @@ function isData({ cells }: Row, next: Row | undefined): boolean {
   return !countsUp && !cells.some((cell, at) => labelsColumn(cell, next.cells[at]));
 }
 
+/** A header that spans columns, joined with the row of labels under it. Undefined if that row is data. */
+function withSubheader(header: Row, [labels, data]: readonly Row[]): Row | undefined {
+  const spans = header.cells.some((cell, at) => at > 1 && (cell === "" || cell === header.cells[at - 1]));
+  const continues = labels?.cells[0] === "" || labels?.cells[0] === header.cells[0];
+  if (!spans || !continues || !labels || !data?.cells.some(isValue)) return undefined;
+  if (labels.cells.some((cell) => isValue(cell) && !isYear(cell))) return undefined;
+  const cells = labels.cells.map((label, at) => {
+    const over =
+      label === "" ? header.cells[at] : header.cells.slice(0, at + 1).findLast((cell) => cell !== "");
+    return [...new Set([over, label])].join(" ").trim();
+  });
+  return { number: labels.number, cells };
+}
+
 /** A label such as "Total" followed by nothing but numbers. */
 function isTotal(row: Row): boolean {
   const first = row.cells.find((cell) => cell !== "");
@@ -98,9 +112,11 @@ export function layOut(grid: readonly (readonly Cell[])[]): Layout {
   const rows = grid.map((cells, at) => ({ number: at + 1, cells })).filter((row) => reach(row) >= 0);
   const start = firstTableRow(rows);
   const first = rows[start];
-  const header = first && !isData(first, rows[start + 1]) ? first : undefined;
+  const top = first && !isData(first, rows[start + 1]) ? first : undefined;
+  const joined = top && withSubheader(top, rows.slice(start + 1, start + 3));
+  const header = joined ?? top;
   const repeatsHeader = ({ cells }: Row) => header?.cells.every((label, at) => label === (cells[at] ?? ""));
-  const rest = rows.slice(header ? start + 1 : start).filter((row) => !repeatsHeader(row));
+  const rest = rows.slice(start + (joined ? 2 : top ? 1 : 0)).filter((row) => !repeatsHeader(row));
   const end = footerStart(rest, first ? filledCells(first).length : 0);
   // A firm may be called Total, so amid the rows only a line with gaps counts as one.
   const isSum = (row: Row, at: number) =>

@@ -146,6 +146,12 @@ test.each([
   ]);
 });
 
+test("a smaller table above the main one is named in a warning", async () => {
+  expect((await read(`a,b\n1,2\n\nitem,qty,bin\n${ROWS}`)).warnings).toEqual([
+    expect.stringContaining("Rows 1 to 2"),
+  ]);
+});
+
 test("what is left out of the table can still be searched", async () => {
   expect((await read(`Stock\nitem,qty,bin\n${ROWS}\nTotal,5,`)).text).toMatch(
     /^Stock\n[\s\S]*item: Total \| qty: 5$/,
@@ -156,6 +162,13 @@ test.each([
   [ROWS, ["column_1", "column_2", "column_3"], 2],
   ["region,2022,2023\nNorth,5,6\nSouth,7,8", ["region", "_2022", "_2023"], 2],
   ['Price ($),price,"a""; DROP",\n1,2,3,4', ["price", "price_2", "a_drop", "column_4"], 1],
+  ["Region,Sales,Sales\n,2023,2024\nN,1,2\nS,3,4", ["region", "sales_2023", "sales_2024"], 2],
+  [
+    "Region,Q1,,Q2,\n,Units,Sum,Units,Sum\nN,1,2,3,4",
+    ["region", "q1_units", "q1_sum", "q2_units", "q2_sum"],
+    1,
+  ],
+  ["amount\n1,5\n2,25\n3", ["amount"], 3],
   ["firm,sales\nTotal,5\nShell,6", ["firm", "sales"], 2],
   ["note\nfirst; really\nsecond\nthird\nfourth", ["note"], 4],
   ["name,note\nAnn,\nBob,\nCy,late", ["name", "note"], 3],

@@ -104,6 +104,14 @@ const warningsOf = ({ columns }: Surveyed): string[] =>
       : [];
   });
 
+/** More than a title stands above the header: perhaps another table. */
+function leftOutOf({ name, layout: { above } }: Surveyed): string[] {
+  if (above.filter((row) => filledCells(row).length > 1).length < 2) return [];
+  return [
+    `Rows 1 to ${above.at(-1)?.number}${name ? ` of "${name}"` : ""} can be searched, but are not in the table.`,
+  ];
+}
+
 /** Each sheet as text to search and as a typed table to query. */
 export function readSheets(sheets: readonly Sheet[], file: DocumentFile): Content {
   const surveyed = sheets
@@ -118,7 +126,7 @@ export function readSheets(sheets: readonly Sheet[], file: DocumentFile): Conten
     unique(sqlName(tabular.length > 1 ? `${stem} ${name}` : stem, "sheet"));
   return {
     sections: surveyed.map(toSection),
-    warnings: tabular.flatMap(warningsOf).slice(0, MOST_WARNINGS),
+    warnings: tabular.flatMap((sheet) => [...leftOutOf(sheet), ...warningsOf(sheet)]).slice(0, MOST_WARNINGS),
     tables: tabular.map((sheet) => toTable(nameOf(sheet), sheet, conventions, file.name)),
   };
 }

@@ -1,0 +1,120 @@
+import { type Command, Option } from "commander";
+import { GreenroomError, type Progress } from "greenroom/core";
+import {
+  DOCUMENT_EXTENSIONS,
+  describeDocument,
+  type Knowledge,
+  type Preview,
+  type ReadOptions,
+} from "greenroom/rag";
+import { openKnowledge, openStore, withKnowledgeFlags } from "../config.ts";
+import { expand, idOf, isUrl, readSource } from "../knowledge/sources.ts";
+import { printable } from "../terminal/printable.ts";
+import { progressBar } from "../terminal/progress-bar.ts";
+
+interface Flags extends ReadOptions {
+  readonly data: string;
+  readonly preview?: boolean;
+  readonly remove?: boolean;
+}
+
+const MOST_NAMED = 10;
+
+/** The library's hints name its options, which are flags here. */
+const withFlags = (hint: string) =>
+  hint.replace(/`(encoding|decimal|dateOrder)`/g, (_, name: string) => `--${name.replace("O", "-o")}`);
+
+function describePreview({ format, encoding, warnings, tables, passages }: Preview): string {
+  const schemas = tables.map(({ name, rowCount, columns }) => {
+    return `table ${name}, ${rowCount} rows: ${columns.map((column) => `${column.name} ${column.type}`).join(", ")}`;
+  });
+  return [
+    [format, encoding].filter(Boolean).join(", "),
+    ...warnings,
+    ...schemas,
+    "",
+    passages[0]?.text,
+    "",
+  ].join("\n");
+}
+
+/** Gives what happened in a word, and then the details. */
+async function take(
+  knowledge: Knowledge,
+  source: string,
+  flags: Flags,
+  onProgress: (progress: Progress) => void,
+) {
+  const { encoding, decimal, dateOrder } = flags;
+  const id = isUrl(source) ? URL.parse(source)?.href.replace(/#.*/, "") : idOf(source);
+  if (flags.remove) {
+    if (id && (await knowledge.remove(id))) return ["removed"];
+    const hint = "Give the path or address that it was added from.";
+    throw new GreenroomError("not_found", { message: "No document was added from there.", hint });
+  }
+  const file = {
+    encoding,
+    decimal,
+    dateOrder,
+    ...(await (isUrl(source) ? knowledge.download(source) : readSource(source))),
+  };
+  if (flags.preview) return ["previewed", describePreview(await knowledge.preview(file))];
+  const added = await knowledge.addFile({ ...file, id }, { onProgress });
+  const saved = added.encoding && added.encoding !== "utf-8" ? ` Read as ${added.encoding}.` : "";
+  return [added.change, describeDocument(added) + saved];
+}
+
+async function ingest(given: string[], flags: Flags): Promise<void> {
+  const { sources, skipped } = await expand(given);
+  if (skipped.length > 0) {
+    const more = skipped.length > MOST_NAMED ? ` and ${skipped.length - MOST_NAMED} more` : "";
+    console.error(
+      printable(
+        `Skipped, as links or other kinds of file: ${skipped.slice(0, MOST_NAMED).join(", ")}${more}`,
+      ),
+    );
+  }
+  if (sources.length === 0) {
+    const hint = `In a folder, it looks for ${DOCUMENT_EXTENSIONS.join(" ")}`;
+    throw new GreenroomError("not_found", { message: "There are no documents there.", hint });
+  }
+  const knowledge = openKnowledge(openStore(flags.data));
+  const counts = new Map<string, number>();
+  try {
+    for (const [at, source] of sources.entries()) {
+      const show = ({ done = 0, total = 1 }: Progress) =>
+        progressBar.show(at + done / total, sources.length, source);
+      show({});
+      const [outcome = "", details] = await take(knowledge, source, flags, show).catch((error) => {
+        if (!(error instanceof GreenroomError)) throw error;
+        process.exitCode = 1;
+        return ["failed", `${error.message} ${withFlags(error.hint)}`];
+      });
+      progressBar.clear();
+      console.log(printable([outcome.padEnd(9), source, details].filter(Boolean).join("  ")));
+      counts.set(outcome, (counts.get(outcome) ?? 0) + 1);
+    }
+  } finally {
+    progressBar.clear();
+    await knowledge.close();
+  }
+  console.log([...counts].map(([outcome, count]) => `${count} ${outcome}`).join(", "));
+}
+
+export function define(command: Command): void {
+  withKnowledgeFlags(command)
+    .argument("<source...>", "files, folders or web addresses")
+    .option("--preview", "show how each would be read, and add nothing")
+    .addOption(new Option("--remove", "remove what was added from them").conflicts("preview"))
+    .option("--encoding <name>", "the encoding of text files, if it is misdetected")
+    .addOption(
+      new Option("--decimal <mark>", "the decimal mark, where a table leaves it open").choices([".", ","]),
+    )
+    .addOption(
+      new Option("--date-order <order>", "whether the day or the month comes first, likewise").choices([
+        "dmy",
+        "mdy",
+      ]),
+    )
+    .action(ingest);
+}
