@@ -3,7 +3,7 @@ import { Events } from "../events.ts";
 import { createPurges } from "../history/purges.ts";
 import { inspectLookup } from "../history/search.ts";
 import { createJobRunner } from "../jobs/index.ts";
-import { localTime } from "../prompt/local-time.ts";
+import { wireMemory } from "../memory/wiring.ts";
 import { createPrompts } from "../prompt/prompts.ts";
 import type { RoomServices } from "../rooms/room-services.ts";
 import { roomKeys, roomStates } from "../rooms/room-state.ts";
@@ -16,13 +16,15 @@ import { tellRoom } from "./reports.ts";
 
 /** Builds a character's parts and hands each the others that it needs. */
 export function assemble(settings: Settings) {
-  const { id, persona, store, clock, features, workers, background } = settings;
+  const { id, persona, store, clock, workers, background } = settings;
   const events = new Events();
   const onError = events.failed;
   const connections = new Connections();
+  const remembering = wireMemory(settings, events, () => ({ rooms, services, jobs }));
+  const features = [...remembering.features, ...settings.features];
 
   const lookups: Lookups = Object.assign(
-    { inspect: inspectLookup((roomId, work) => rooms.use(roomId, work), localTime(settings.timeZone)) },
+    { inspect: inspectLookup((roomId, work) => rooms.use(roomId, work)) },
     ...features.map((feature) => feature.lookups),
   );
   const hints = intentHints(workers, () => supervisor.offered());
@@ -78,12 +80,14 @@ export function assemble(settings: Settings) {
     events,
     erasers,
     purges,
+    memory: remembering.site,
     gate: settings.gate,
     window: settings.window,
     channels: connections.channels,
     turn: {
       ...settings,
       selfId: id,
+      hooks: remembering.hooks,
       prompts,
       lookups,
       delegator: supervisor,
@@ -94,5 +98,5 @@ export function assemble(settings: Settings) {
     findRequest: (requestId) => supervisor.requests.get(requestId),
   };
   const rooms: Rooms = new Rooms(services);
-  return { services, rooms, connections, supervisor, jobs };
+  return { services, rooms, connections, supervisor, jobs, memory: remembering.memory };
 }

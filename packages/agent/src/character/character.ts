@@ -4,6 +4,7 @@ import type {
   GateVerdict,
   HearOptions,
   Jobs,
+  Memory,
   Room,
   RoomFiles,
   Turn,
@@ -22,6 +23,7 @@ export interface Character
     Pick<Supervisor, "runs" | "requests" | "policy"> {
   readonly persona: Persona;
   readonly history: History;
+  readonly memory: Memory;
   readonly jobs: Jobs;
 
   /** Stores a message without answering it. `from.id === id` records a line of the character's own. */

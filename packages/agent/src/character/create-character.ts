@@ -67,6 +67,7 @@ export function createCharacter(options: CharacterOptions): Character {
     ...createRoomRecords(services),
     persona,
     history: createHistory(rooms, services),
+    memory: parts.memory,
     runs: supervisor.runs,
     requests: supervisor.requests,
     policy: supervisor.policy,

@@ -1,6 +1,7 @@
 import {
   type Clock,
   check,
+  type Embedder,
   type Feature,
   type GateSettings,
   GreenroomError,
@@ -16,6 +17,7 @@ import {
   type WorkerSpec,
 } from "@greenroom/core";
 import { z } from "zod";
+import type { LearningOptions } from "../learning/options.ts";
 import { DEFAULT_DEADLINES, type ModelDeadlines } from "../models/call-model.ts";
 import { localTime } from "../prompt/local-time.ts";
 import type { PromptOverrides } from "../prompt/templates.ts";
@@ -59,7 +61,9 @@ export interface CharacterOptions {
   readonly budget?: Partial<TurnBudget>;
   readonly deadlines?: Partial<ModelDeadlines>;
   /** False turns off every background model task. */
-  readonly learning?: boolean;
+  readonly learning?: boolean | LearningOptions;
+  /** Lets searches of history and memory match by meaning as well as by words. */
+  readonly embedder?: Embedder;
 
   /** With `"manual"` no timer outlives a call, and `runDue` does what is due. For serverless hosts. */
   readonly background?: "auto" | "manual";
@@ -85,6 +89,17 @@ const durationMs = z
   .int()
   .positive()
   .max(2 ** 31 - 1);
+
+const learningSchema = z
+  .strictObject({
+    model: models,
+    batchLines: z.int().min(2).max(200),
+    idleMs: durationMs,
+    expressions: z.literal([true, false, "approved"]),
+    jargon: z.boolean(),
+    profiles: z.boolean(),
+  })
+  .partial();
 
 function isTimeZone(name: string): boolean {
   try {
@@ -120,7 +135,8 @@ const optionsSchema = z.strictObject({
     .partial()
     .optional(),
   deadlines: z.strictObject({ firstPartMs: durationMs, totalMs: durationMs }).partial().optional(),
-  learning: z.boolean().optional(),
+  learning: z.preprocess((given) => (typeof given === "boolean" ? {} : given), learningSchema).optional(),
+  embedder: having("embed", "an embedder, such as openaiEmbedder({ … })").optional(),
   background: z.enum(["auto", "manual"]).optional(),
   timeZone: z.string().refine(isTimeZone, 'expected an IANA time zone, such as "Asia/Shanghai"').optional(),
   clock: having("after", "a clock").optional(),

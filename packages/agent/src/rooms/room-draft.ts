@@ -1,10 +1,11 @@
-import { type Line, tokenize, type Write } from "@greenroom/core";
+import { indexTerms, type Line, type Write } from "@greenroom/core";
 import type { RoomState } from "./room-state.ts";
 
 /** Lines are indexed in batches, which costs a store far less than one at a time. A search indexes the rest first. */
 const INDEX_BATCH = 32;
 
-const isSearchable = (line: Line) => !line.erased && (line.kind === "message" || line.kind === "notice");
+export const isSearchable = (line: Line): boolean =>
+  !line.erased && (line.kind === "message" || line.kind === "notice");
 
 /** A change to one room, being put together. It is committed whole or not at all. */
 export class RoomDraft {
@@ -53,7 +54,7 @@ export class RoomDraft {
     this.state.indexed = this.state.head;
   }
 
-  #indexWrite({ seq, text }: Line): Write {
-    return { op: "index", index: this.#log, id: String(seq), terms: tokenize(text) };
+  #indexWrite({ seq, text, at, from }: Line): Write {
+    return { op: "index", index: this.#log, id: String(seq), terms: indexTerms(text, at, from) };
   }
 }

@@ -1,6 +1,7 @@
 import type { Channel, Clock, Eraser, GateSettings, OpenRequest, Store } from "@greenroom/core";
 import type { Events } from "../events.ts";
 import type { Purges } from "../history/purges.ts";
+import type { MemorySite } from "../memory/site.ts";
 import type { WindowSize } from "../prompt/window.ts";
 import type { TurnServices } from "../turn/run-turn.ts";
 
@@ -15,6 +16,7 @@ export interface RoomServices {
   readonly channels: ReadonlyMap<string, Channel>;
   readonly erasers: readonly Eraser[];
   readonly purges: Purges;
+  readonly memory: MemorySite;
   readonly turn: TurnServices;
   findRequest(requestId: string): Promise<OpenRequest | undefined>;
 }

@@ -5,8 +5,8 @@ import { longestTerm } from "./query.ts";
 
 /** A third of a learned text must be in the words of the people that it came from. */
 const LEAST_SUPPORT = 1 / 3;
-/** An echo holds half of the original's words. */
-const LEAST_ECHO = 1 / 2;
+/** Fewer words than this may be shared by chance. */
+const TELLING_RUN = 3;
 const NUMBER = /^\d+$/;
 const ONE_CHARACTER = /^.$/u;
 
@@ -50,16 +50,19 @@ export function isSupported(text: string, said: string): boolean {
   const isWord = (term: string) => !NUMBER.test(term) && tokenize(term).length === 1;
   const telling = [...tellingTerms(text)];
   const words = telling.filter(isWord);
-  const numbers = telling.filter((term) => NUMBER.test(term));
-  const all = telling.length > 0 ? telling : tokenize(text);
-  return [words, numbers, all].some((terms) => shareIn(terms, said) >= LEAST_SUPPORT);
+  return shareIn([words, telling].find((terms) => terms.length > 0) ?? tokenize(text), said) >= LEAST_SUPPORT;
 }
 
-/** Tells whether a text repeats `original`. One word in common is chance, unless the text `names` its subject. */
-export function echoOf(original: string): (text: ReadonlySet<string>, names: boolean) => boolean {
-  const terms = [...tellingTerms(original)];
-  return (text, names) => {
-    const shared = terms.filter((term) => text.has(term)).length;
-    return names ? shared > 0 : shared >= 2 && shared / terms.length >= LEAST_ECHO;
+/** Tells whether a text repeats one of `originals`. Less is needed if the text is known to be `onSubject`. */
+export function echoesOf(originals: readonly string[]): (text: string, onSubject: boolean) => boolean {
+  const termLists = originals.map((original) => [...tellingTerms(original)]);
+  return (text, onSubject) => {
+    const held = new Set(tokenize(text));
+    return termLists.some((terms) => {
+      const shared = terms.filter((term) => held.has(term));
+      if (onSubject) return shared.length / terms.length >= LEAST_SUPPORT;
+      const words = shared.filter((term) => !ONE_CHARACTER.test(term));
+      return words.length >= TELLING_RUN && 2 * shared.length > terms.length;
+    });
   };
 }

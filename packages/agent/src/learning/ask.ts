@@ -1,0 +1,45 @@
+import { GreenroomError, type Model, type Room } from "@greenroom/core";
+import type { z } from "zod";
+import { callModel } from "../models/call-model.ts";
+import { readJson } from "../supervisor/consult.ts";
+import type { LearningSite } from "./options.ts";
+
+export interface Question<Schema extends z.ZodType> {
+  /** Names the task to the model's adapter, and in traces. */
+  readonly purpose: string;
+  readonly system: string;
+  readonly prompt: string;
+  readonly answer: Schema;
+}
+
+/** What a background call is made for. */
+export interface Errand {
+  readonly room: Room;
+  /** Those whose lines or facts it reads. */
+  readonly people: readonly string[];
+  /** How often the same step has failed. */
+  readonly failures: number;
+  readonly signal: AbortSignal;
+}
+
+export type Ask = <Schema extends z.ZodType>(question: Question<Schema>) => Promise<z.output<Schema>>;
+
+/** Every background call to a chat model is made here. */
+export async function askModel<Schema extends z.ZodType>(
+  { models, clock, deadlines }: LearningSite,
+  { failures, signal }: Errand,
+  { purpose, system, prompt, answer }: Question<Schema>,
+): Promise<z.output<Schema>> {
+  const messages = [
+    { role: "system", content: system },
+    { role: "user", content: prompt },
+  ] as const;
+  const model = models[failures % models.length] as Model;
+  const { text, finish } = await callModel(model, { purpose, messages, signal }, { clock, deadlines });
+  const read = await readJson(text, answer);
+  if ("value" in read) return read.value;
+  throw new GreenroomError("invalid_result", {
+    message: `The model's answer to "${purpose}" was discarded. ${finish === "length" ? "It was cut off." : read.problem}`,
+    hint: "Give `learning.model` a model that can write JSON, then call `memory.learn` for the room.",
+  });
+}

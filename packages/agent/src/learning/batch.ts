@@ -1,0 +1,138 @@
+import {
+  type Audience,
+  clip,
+  FACT_SLOTS,
+  fence,
+  type Line,
+  namesAnyOf,
+  type Room,
+  readerKeys,
+  type Subject,
+} from "@greenroom/core";
+import { endingOf, factsAbout, searchMemories, speakersOf, withoutRepeats } from "../memory/recall.ts";
+import type { MemoryRecord } from "../memory/records.ts";
+import { findKept, listed } from "../memory/shelf.ts";
+import { type MemorySite, readLines } from "../memory/site.ts";
+import { personHandle } from "../prompt/fingerprint.ts";
+import { isSearchable } from "../rooms/room-draft.ts";
+import type { Range } from "./backlog.ts";
+
+const LINE_LENGTH = 2_000;
+const BATCH_LENGTH = 12_000;
+/** So many earlier lines are shown for context, and so many are searched for the people being talked about. */
+const CONTEXT_LINES = 3;
+const EARLIER_LINES = 60;
+const MOST_KNOWN = 30;
+const PAUSE_MS = 30 * 60_000;
+
+/** The lines that one digest reads, with all that it is shown beside them. */
+export interface Batch {
+  readonly room: Room;
+  readonly reader: Audience;
+  /** The last line that it covers, and when that was said. */
+  readonly seq: number;
+  readonly at: number;
+  /** The context, and then the batch's own lines. */
+  readonly shown: readonly Line[];
+  /** Those of its own lines that people said. Nothing else is learned from. */
+  readonly heard: readonly Line[];
+  /** Those whom a fact may be about. */
+  readonly cast: readonly Subject[];
+  /** Of the character, and of everyone who spoke lately. */
+  readonly names: readonly string[];
+  readonly known: readonly MemoryRecord[];
+}
+
+export const isByPerson = ({ from, kind }: Line, characterId: string): boolean =>
+  kind === "message" && from !== undefined && from.id !== characterId && !from.bot;
+
+function fitting(lines: readonly Line[]): Line[] {
+  let length = 0;
+  return lines.filter((line) => {
+    length += Math.min(line.text.length, LINE_LENGTH);
+    return length <= BATCH_LENGTH;
+  });
+}
+
+/** What the lines may restate or end: facts in their words first, then those in slots, then the strongest. */
+async function findKnown(
+  site: MemorySite,
+  { reader, cast, heard }: Pick<Batch, "reader" | "cast" | "heard">,
+) {
+  const limit = Math.ceil(MOST_KNOWN / Math.max(2, cast.length));
+  const each = cast.map(async ({ id }) => {
+    const query = heard
+      .filter(({ from }) => from?.id === id)
+      .map(({ text }) => text)
+      .join("\n");
+    const [relevant, slotted, strongest] = await Promise.all([
+      searchMemories(site, { reader, people: cast, query, limit }),
+      findKept<"fact">(
+        site,
+        FACT_SLOTS.flatMap((slot) => listed.slot(reader, id, slot)),
+        MOST_KNOWN,
+      ),
+      factsAbout(site, reader, id, limit),
+    ]);
+    const theirs = (fact: MemoryRecord) => fact.about?.id === id && !endingOf(fact, reader);
+    const facts = [
+      ...relevant.filter(theirs).slice(0, Math.ceil(limit / 2)),
+      ...slotted.map(({ value }) => value),
+      ...strongest,
+    ];
+    return withoutRepeats(facts.filter(theirs), reader).slice(0, limit);
+  });
+  return (await Promise.all(each)).flat();
+}
+
+/** The start of `range`, as much of it as one request should hold. */
+export async function readBatch(
+  site: MemorySite,
+  room: Room,
+  [after, upTo]: Range,
+  most: number,
+): Promise<Batch> {
+  const { id: characterId, names } = site.self;
+  const [earlier, page] = await Promise.all([
+    readLines(site, room.id, { before: after + 1, limit: EARLIER_LINES, newest: true }),
+    readLines(site, room.id, { after, before: upTo + 1, limit: most }).then(fitting),
+  ]);
+  const lines = page.filter(isSearchable);
+  const heard = lines.filter((line) => isByPerson(line, characterId));
+  const lately = speakersOf([...earlier, ...page].filter((line) => isByPerson(line, characterId)));
+  const takesPart = ({ id, name = "" }: Subject) =>
+    heard.some(({ from }) => from?.id === id) ||
+    lines.some(
+      ({ mentions, replyTo, text }) =>
+        mentions?.includes(id) || replyTo?.personId === id || namesAnyOf(text, [name]),
+    );
+  const batch = {
+    room,
+    reader: readerKeys(characterId, room),
+    seq: page.at(-1)?.seq ?? upTo,
+    at: page.at(-1)?.at ?? site.clock.now(),
+    shown: [...earlier.filter(isSearchable).slice(-CONTEXT_LINES), ...lines],
+    heard,
+    cast: lately.filter(takesPart).map(({ id, name }) => ({ id, name })),
+    names: [...names, ...lately.flatMap(({ name }) => name ?? [])],
+  };
+  return { ...batch, known: await findKnown(site, batch) };
+}
+
+/** Lines as the transcript shows them. Only the `citable` ones have an id. */
+export function renderLines(site: MemorySite, lines: readonly Line[], citable: readonly Line[] = []): string {
+  const handle = (personId: string) => (personId === site.self.id ? "character" : personHandle(personId));
+  const rendered = lines.map((line, index) => {
+    const { seq, from, mentions, replyTo, at } = line;
+    const isAfterPause = Math.abs(at - (lines[index - 1]?.at ?? Number.NEGATIVE_INFINITY)) >= PAUSE_MS;
+    return fence(from ? "message" : "event", clip(line.text, LINE_LENGTH), {
+      id: citable.includes(line) ? seq : undefined,
+      from: from?.name,
+      who: from && handle(from.id),
+      time: isAfterPause ? site.localTime(at) : undefined,
+      mentions: mentions?.length ? mentions.map(handle).join(",") : undefined,
+      replies_to: replyTo?.personId && handle(replyTo.personId),
+    });
+  });
+  return rendered.join("\n");
+}

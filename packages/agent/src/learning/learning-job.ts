@@ -1,0 +1,123 @@
+import {
+  defineJob,
+  GreenroomError,
+  idSchema,
+  type JobContext,
+  type Json,
+  toError,
+  type Write,
+} from "@greenroom/core";
+import { z } from "zod";
+import { noteFailure } from "../memory/failures.ts";
+import { guardAgainstRemoval } from "../memory/shelf.ts";
+import { readState } from "../memory/site.ts";
+import { embedLater } from "../memory/vectors.ts";
+import { askModel } from "./ask.ts";
+import type { LearningSite } from "./options.ts";
+import type { Occasion, Step, Task } from "./task.ts";
+
+/** The waits before the second try at a step and the third, which is the last. */
+const RETRY_WAITS_MS = [60_000, 10 * 60_000];
+const AFTER_TURN_MS = 2_000;
+
+export const learningInput = z.object({
+  roomId: idSchema,
+  /** The room counts as quiet from then on, and until then the job does not end. */
+  until: z.number(),
+  wish: z.object({ id: z.string(), upTo: z.int() }).optional(),
+});
+export type LearningInput = z.output<typeof learningInput>;
+
+type Progress = { readonly position: Json; readonly failures?: number; readonly retryAt?: number };
+/** The job's cursor: how far each task has got in the room, by name. */
+export type Cursors = Readonly<Record<string, Progress | undefined>>;
+
+interface Run {
+  readonly site: LearningSite;
+  readonly occasion: Occasion;
+  readonly context: JobContext;
+}
+
+const cursorsOf = ({ cursor }: JobContext) => (cursor ?? {}) as Cursors;
+
+const overtaken = () =>
+  new GreenroomError("conflict", {
+    message: "Lines or memories were changed or erased while the model was reading them.",
+    hint: "Call `memory.learn` for the room.",
+  });
+
+/** A failure is counted here and not by the runner, so that one bad batch cannot hold up those after it. */
+async function takeStep(
+  { site, occasion, context }: Run,
+  task: Task,
+  step: Step<Json>,
+  guards: readonly Write[],
+) {
+  const { room, signal } = occasion;
+  const { position = task.start, failures = 0 } = cursorsOf(context)[task.name] ?? {};
+  const save = (progress: Progress, writes?: readonly Write[]) =>
+    context.checkpoint({ ...cursorsOf(context), [task.name]: progress }, writes);
+  const { work } = step;
+  if (!work) return save({ position: step.position });
+
+  try {
+    const errand = { room, people: work.origin.people, failures, signal };
+    const writes = await work.run((question) => askModel(site, errand, question));
+    if (!(await save({ position: step.position }, [...guards, ...writes]))) throw overtaken();
+  } catch (thrown) {
+    signal.throwIfAborted();
+    const waitMs = RETRY_WAITS_MS[failures];
+    if (waitMs) return save({ position, failures: failures + 1, retryAt: site.clock.now() + waitMs });
+    const error = toError(thrown, "job_failed", "Call `memory.learn` for the room.").toJSON();
+    const failed = { task: task.name, roomId: room.id, error };
+    const { givenUp, origin } = work;
+    const moved = { position: givenUp.position };
+    const writes = [...guards, ...(givenUp.writes ?? []), noteFailure(site, { ...failed, ...origin })];
+    if (!(await save(moved, writes)))
+      await save(moved, [noteFailure(site, { ...failed, error: overtaken().toJSON() })]);
+  }
+}
+
+/** Takes every step that is due. If one has failed, resolves to when it may be tried again. */
+async function advance(run: Run, task: Task): Promise<number | undefined> {
+  const { site, occasion, context } = run;
+  for (;;) {
+    const { position = task.start, retryAt = 0 } = cursorsOf(context)[task.name] ?? {};
+    if (retryAt > site.clock.now()) return retryAt;
+    const guards = await guardAgainstRemoval(site, [occasion.room.id]);
+    const step = await task.next(occasion, position);
+    if (!step) return undefined;
+    await takeStep(run, task, step, guards);
+  }
+}
+
+/** One job for each room runs its tasks in order. `unread` counts the lines that they have yet to read. */
+export const defineLearningJob = (
+  site: LearningSite,
+  tasks: readonly Task[],
+  unread: (cursors: Cursors, head: number) => number,
+) =>
+  defineJob({
+    name: "learn",
+    input: learningInput,
+    concurrency: 2,
+    async run({ roomId, until, wish }, context) {
+      const now = site.clock.now();
+      const state = await readState(site, roomId);
+      if (state) {
+        const { room, head, lease } = state;
+        // A local model serves one request at a time, so a turn goes first unless learning is falling behind.
+        const isAnswering = lease && lease.expiresAt > now;
+        if (isAnswering && !wish && unread(cursorsOf(context), head) < 2 * site.batchLines)
+          return { againAt: now + AFTER_TURN_MS };
+
+        const occasion = { room, head, wish, idle: now >= until, signal: context.signal };
+        for (const task of tasks) {
+          const againAt = await advance({ site, occasion, context }, task);
+          if (againAt) return { againAt };
+        }
+        await embedLater(site, roomId);
+      }
+      return now < until ? { againAt: until } : undefined;
+    },
+  });

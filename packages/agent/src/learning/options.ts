@@ -1,0 +1,40 @@
+import type { Model, Random } from "@greenroom/core";
+import type { MemorySite } from "../memory/site.ts";
+import type { ModelDeadlines } from "../models/call-model.ts";
+
+export interface LearningOptions {
+  /** Often a cheaper one than the character's, which is the default. With a list, a retry takes the next. */
+  readonly model?: Model | readonly Model[];
+  /** A room is read once it has this many new lines. Defaults to 30. */
+  readonly batchLines?: number;
+  /** It is also read after being quiet for this long at most, and half of it at least. Defaults to ten minutes. */
+  readonly idleMs?: number;
+  /** With `"approved"`, only expressions passed to `memory.expressions.approve` are used. Defaults to true. */
+  readonly expressions?: boolean | "approved";
+  /** Defaults to true. */
+  readonly jargon?: boolean;
+  /** Whether a model writes impressions of people. Defaults to true. */
+  readonly profiles?: boolean;
+}
+
+export interface LearningSite extends MemorySite, Required<Omit<LearningOptions, "model">> {
+  readonly models: readonly Model[];
+  readonly deadlines: ModelDeadlines;
+  readonly random: Random;
+}
+
+export function learningSite(
+  site: MemorySite,
+  { model, ...options }: LearningOptions,
+  { models, deadlines, random }: Pick<LearningSite, "models" | "deadlines" | "random">,
+): LearningSite {
+  const {
+    batchLines = 30,
+    idleMs = 10 * 60_000,
+    expressions = true,
+    jargon = true,
+    profiles = true,
+  } = options;
+  const chosen = model ? [model].flat() : models;
+  return { ...site, models: chosen, deadlines, random, batchLines, idleMs, expressions, jargon, profiles };
+}

@@ -1,0 +1,61 @@
+import {
+  type Audience,
+  type Line,
+  namesAnyOf,
+  narrowAudience,
+  roomAudience,
+  traceWords,
+} from "@greenroom/core";
+import { joinOrigins, type MemoryRecord, type Provenance } from "../memory/records.ts";
+import type { Batch } from "./batch.ts";
+
+export type Shown = Line | MemoryRecord;
+
+export const isLine = (shown: Shown): shown is Line => !("audience" in shown);
+
+export const lineOrigin = (roomId: string, { id, from }: Line): Omit<Provenance, "audience"> => ({
+  sources: [{ roomId, messageId: id }],
+  people: from ? [from.id] : [],
+});
+
+export const memoryOrigin = ({ id, sources, people }: MemoryRecord): Omit<Provenance, "audience"> => ({
+  sources,
+  people,
+  basedOn: [id],
+});
+
+/** The lines that a model's text rests on, and whatever else of the batch it has taken words from. */
+export function drawnFrom(
+  batch: Batch,
+  text: string,
+  lines: readonly Line[],
+  preferred: readonly Shown[] = [],
+): Shown[] {
+  const own = [...lines.map((line) => line.text), ...batch.names];
+  return [
+    ...lines,
+    ...traceWords<Shown>(text, own, [...preferred, ...batch.heard, ...batch.known, ...batch.shown]),
+  ];
+}
+
+/** The provenance of a text that was drawn from these: no wider than `audience`, or than any of them. */
+export function provenanceOf(
+  characterId: string,
+  { room, cast }: Batch,
+  { text, from, about }: { text: string; from: readonly Shown[]; about?: string },
+  audience: Audience = roomAudience(characterId, room),
+): Provenance {
+  const subject = cast.find(({ id }) => id === about);
+  const named = cast.filter(
+    ({ id, name = "" }) => id === about || (name !== subject?.name && namesAnyOf(text, [name])),
+  );
+  const origins = from.map((shown) => (isLine(shown) ? lineOrigin(room.id, shown) : memoryOrigin(shown)));
+  return {
+    ...joinOrigins([...origins, { sources: [], people: named.map(({ id }) => id) }]),
+    audience: from.reduce(
+      (narrowed, shown) =>
+        isLine(shown) ? narrowed : narrowAudience(characterId, room, narrowed, shown.audience),
+      audience,
+    ),
+  };
+}

@@ -1,0 +1,36 @@
+import type { Json, Room, Write } from "@greenroom/core";
+import type { Provenance } from "../memory/records.ts";
+import type { Ask } from "./ask.ts";
+
+/** The host's wish that every line up to `upTo` be read. `id` tells one wish from the next. */
+export type Wish = { readonly id: string; readonly upTo: number };
+
+/** A room, as a run of its learning job found it. */
+export interface Occasion {
+  readonly room: Room;
+  readonly head: number;
+  /** The room has gone quiet, so nothing should wait for more lines. */
+  readonly idle: boolean;
+  readonly wish?: Wish;
+  readonly signal: AbortSignal;
+}
+
+/** Work that is stored whole or not at all, together with the task's new position. */
+export interface Step<Position> {
+  readonly position: Position;
+  /** Absent where there is only the position to move. */
+  readonly work?: {
+    /** What the model is shown. */
+    readonly origin: Omit<Provenance, "audience">;
+    run(ask: Ask): Promise<Write[]>;
+    /** Stored instead once it has failed too often, so that the task can go on. */
+    readonly givenUp: { readonly position: Position; readonly writes?: readonly Write[] };
+  };
+}
+
+/** One kind of background work. It has a position in each room, and says what the next step from there is. */
+export interface Task<Position extends Json = Json> {
+  readonly name: string;
+  readonly start: Position;
+  next(occasion: Occasion, position: Position): Promise<Step<Position> | undefined>;
+}

@@ -1,0 +1,97 @@
+import type { Job, JobDefinition } from "@greenroom/core";
+import { jobIdOf, jobRecords } from "../jobs/record.ts";
+import { readState } from "../memory/site.ts";
+import { unreadLines } from "./backlog.ts";
+import type { Cursors, LearningInput } from "./learning-job.ts";
+import type { LearningSite } from "./options.ts";
+
+interface Watched {
+  /** Until then the room's job is sure to run later than any line that arrives. */
+  trustedUntil: number;
+  unread: number;
+  readonly ready: Promise<void>;
+}
+
+/**
+ * Keeps a learning job queued for each room that is being talked in. The job is stored before the first line
+ * is, so a crash cannot leave lines that nothing will come for, and it then serves for minutes of further lines.
+ */
+export class Watch {
+  readonly #site: LearningSite;
+  readonly #job: JobDefinition<LearningInput>;
+  /** Longest watched first. */
+  readonly #rooms = new Map<string, Watched>();
+
+  constructor(site: LearningSite, job: JobDefinition<LearningInput>) {
+    this.#site = site;
+    this.#job = job;
+  }
+
+  /** A message is about to be stored. Those that are merely recorded do not come this way. */
+  expect(roomId: string): Promise<void> {
+    const { clock, batchLines, idleMs } = this.#site;
+    const now = clock.now();
+    const known = this.#rooms.get(roomId);
+    if (known && known.trustedUntil > now && known.unread < batchLines) return known.ready;
+
+    this.#rooms.delete(roomId);
+    for (const [id, { trustedUntil }] of this.#rooms) {
+      if (trustedUntil > now) break;
+      this.#rooms.delete(id);
+    }
+    const ready = this.#queue(roomId).then(
+      (found) => {
+        watched.trustedUntil = Math.min(watched.trustedUntil, found.dueAt - idleMs / 2);
+        watched.unread += found.unread;
+      },
+      // The message's own commit reports a failing store, and the next message tries again.
+      () => void this.#rooms.delete(roomId),
+    );
+    const watched: Watched = { trustedUntil: now + idleMs / 2, unread: 0, ready };
+    this.#rooms.set(roomId, watched);
+    return ready;
+  }
+
+  count(roomId: string, lines: number): void {
+    const watched = this.#rooms.get(roomId);
+    if (watched) watched.unread += lines;
+  }
+
+  /** Has every line so far read, however many there are. */
+  async wish(roomId: string): Promise<Job> {
+    const { input, head } = await this.#read(roomId);
+    const wish = { id: crypto.randomUUID(), upTo: head };
+    return this.#site.jobs().start(this.#job, { roomId, until: input?.until ?? 0, wish }, { key: roomId });
+  }
+
+  async #read(roomId: string) {
+    const { store, self } = this.#site;
+    const id = jobIdOf({ namespace: self.id, name: this.#job.name, key: roomId });
+    const [found, state] = await Promise.all([jobRecords.get(store, id), readState(this.#site, roomId)]);
+    const job = found?.value;
+    const input = job?.status === "queued" || job?.status === "running" ? (job.next ?? job).input : undefined;
+    return { job, input: input as LearningInput | undefined, head: state?.head ?? 0 };
+  }
+
+  /** Tells until when the job will go on looking, and how many lines count towards its next batch. */
+  async #queue(roomId: string): Promise<{ dueAt: number; unread: number }> {
+    const { clock, batchLines, idleMs } = this.#site;
+    const { job, input, head } = await this.#read(roomId);
+    const now = clock.now();
+    const unread = unreadLines((job?.cursor ?? {}) as Cursors, head);
+    const isFull = unread >= batchLines;
+    const queuedFor = job?.status === "queued" ? job.dueAt : Number.POSITIVE_INFINITY;
+    // Another process, or an earlier life of this one, has seen to it.
+    if (input && input.until - idleMs / 2 > now && (!isFull || queuedFor <= now))
+      return { dueAt: input.until, unread: isFull ? 0 : unread };
+
+    const until = now + idleMs;
+    // Only the wait for quiet is put off, and not a retry or a run that is overdue.
+    const isAwaitingQuiet = queuedFor === input?.until && queuedFor > now;
+    const dueAt = Math.min(isFull ? now : until, isAwaitingQuiet ? until : queuedFor);
+    await this.#site
+      .jobs()
+      .start(this.#job, { roomId, until, wish: input?.wish }, { key: roomId, dueAt, sync: false });
+    return { dueAt: until, unread: isFull ? 0 : unread };
+  }
+}

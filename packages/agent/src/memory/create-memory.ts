@@ -1,0 +1,97 @@
+import {
+  defineJob,
+  type Feature,
+  type Finding,
+  idSchema,
+  type Memory,
+  renderAttributes,
+  type TurnView,
+} from "@greenroom/core";
+import { lineFindings, type UseRoom } from "../history/search.ts";
+import { read } from "./arguments.ts";
+import { renderMemories } from "./block.ts";
+import { eraseSources } from "./erase.ts";
+import { exportPerson } from "./export.ts";
+import { listFailures } from "./failures.ts";
+import { type Erasing, forget } from "./forget.ts";
+import { memoryAttributes } from "./labels.ts";
+import { createLanguage } from "./language.ts";
+import { createReading } from "./reading.ts";
+import { describe, searchMemories, speakersOf, withConflicts } from "./recall.ts";
+import { remember } from "./remember.ts";
+import { correct, remove, share } from "./revise.ts";
+import type { MemorySite } from "./site.ts";
+import { createProbe, defineEmbedJob, TURN_PAGES } from "./vectors.ts";
+
+const RECALLED_MEMORIES = 8;
+const RECALLED_LINES = 4;
+
+export interface MemoryWiring extends Erasing, Pick<Memory, "learn"> {
+  readonly useRoom: UseRoom;
+  /** Has the bytes of what was deleted purged before long. */
+  purgeSoon(): Promise<void>;
+}
+
+/** The `recall` action: memories, and then this room's lines that have left the prompt. */
+async function recall(site: MemorySite, useRoom: UseRoom, query: string, view: TurnView): Promise<Finding[]> {
+  const { audience: reader, room, history, signal } = view;
+  const people = speakersOf(history);
+  const probe = createProbe(site, room.id, query, { pages: TURN_PAGES, signal });
+  const similar = await probe.memories(reader);
+  const [found, lines] = await Promise.all([
+    searchMemories(site, { reader, people, query, similar, limit: RECALLED_MEMORIES }),
+    lineFindings(useRoom, view, { query, probe, limit: RECALLED_LINES, before: history[0]?.seq }),
+  ]);
+  const memories = await withConflicts(site, found, { reader, bringRivals: true });
+  const labelled = memories.map((memory) => ({
+    text: memory.text,
+    label: renderAttributes(memoryAttributes(site, memory, people))
+      .replace(/(\w+)="(.*?)"/g, "$1: $2;")
+      .trim(),
+  }));
+  return [...labelled, ...lines];
+}
+
+/** A character's memory: what the host calls, and the feature through which turns are served. */
+export function createMemory(site: MemorySite, wiring: MemoryWiring): { memory: Memory; feature: Feature } {
+  const forgetting = defineJob({
+    name: "forget",
+    input: idSchema,
+    attempts: 10,
+    run: (person) => forget(site, wiring, person).then(() => undefined),
+  });
+  const feature: Feature = {
+    name: "memory",
+    blocks: [{ name: "memory", render: (view) => renderMemories(site, view) }],
+    lookups: { recall: (query, view) => recall(site, wiring.useRoom, query, view) },
+    jobs: [forgetting, ...(site.embedder ? [defineEmbedJob(site, site.embedder)] : [])],
+    erase: (sources) => eraseSources(site, sources),
+  };
+  const memory: Memory = {
+    ...createReading(site),
+    ...createLanguage(site),
+    remember: async (given) => describe(site, await remember(site, read.remember(given))),
+    async correct(change) {
+      const corrected = await correct(site, read.correct(change));
+      await wiring.purgeSoon();
+      return describe(site, corrected);
+    },
+    async share(target) {
+      const { id, to } = read.share(target);
+      return describe(site, await share(site, id, to));
+    },
+    async remove(target) {
+      await remove(site, read.id(target).id);
+      await wiring.purgeSoon();
+    },
+    export: async (target) => exportPerson(site, read.person(target).person),
+    async forget(target) {
+      const { person, delayMs } = read.forget(target);
+      if (delayMs === undefined) await forget(site, wiring, person);
+      else await site.jobs().start(forgetting, person, { key: person, dueAt: site.clock.now() + delayMs });
+    },
+    learn: wiring.learn,
+    failures: async (query = {}) => listFailures(site, read.page(query).limit),
+  };
+  return { memory, feature };
+}

@@ -1,0 +1,41 @@
+import { type ErrorInfo, type LearningFailure, storeKey, type Write } from "@greenroom/core";
+import type { Provenance } from "./records.ts";
+import { findKept, kept, listed } from "./shelf.ts";
+import type { MemorySite } from "./site.ts";
+
+export interface Failed extends Partial<Omit<Provenance, "audience">> {
+  readonly task: string;
+  readonly roomId: string;
+  readonly error: ErrorInfo;
+}
+
+/** A service's error may quote the request, so a failure is erased with the lines that were in it. */
+export function noteFailure(
+  { self, clock }: MemorySite,
+  { sources = [], people = [], ...failed }: Failed,
+): Write {
+  // The same failure again takes the place of the last.
+  const id = storeKey("failure", self.id, failed.roomId, failed.task, sources[0]?.messageId ?? "");
+  const at = clock.now();
+  return kept.put(id, {
+    ...failed,
+    id,
+    type: "failure",
+    characterId: self.id,
+    audience: [],
+    sources,
+    people,
+    at,
+  });
+}
+
+export async function listFailures(site: MemorySite, limit: number): Promise<LearningFailure[]> {
+  const found = await findKept<"failure">(site, listed.owned(site.self.id, "failure"), limit);
+  return found.map(({ value: { task, roomId = "", sources, error, at } }) => ({
+    task,
+    roomId,
+    messageIds: sources.filter((source) => source.roomId === roomId).map(({ messageId }) => messageId),
+    error,
+    at: new Date(at),
+  }));
+}

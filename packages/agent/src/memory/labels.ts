@@ -1,0 +1,32 @@
+import type { Attributes, Remembered, Subject } from "@greenroom/core";
+import { personHandle } from "../prompt/fingerprint.ts";
+import { dayOf, type MemorySite } from "./site.ts";
+
+/** The name that someone goes by among `people` now, or else the one that was stored. */
+const nameOf = ({ id, name }: Subject, people: readonly Subject[]) =>
+  people.find((person) => person.id === id)?.name ?? name;
+
+/** The same `who` as the transcript's, since a name alone may be two people's. */
+export const aboutAttributes = (person: Subject, people: readonly Subject[]): Attributes => ({
+  about: nameOf(person, people),
+  who: personHandle(person.id),
+});
+
+export const personLabel = (person: Subject, people: readonly Subject[] = []): string =>
+  `${nameOf(person, people) ?? "someone"} (${personHandle(person.id)})`;
+
+/** What a model needs beside a memory's words: whose it is, how old, and how far to trust it. */
+export function memoryAttributes(
+  site: MemorySite,
+  memory: Remembered,
+  people: readonly Subject[],
+): Attributes {
+  const { type, about, from, at, endedAt, conflicts, slot } = memory;
+  return {
+    ...(about ? aboutAttributes(about, people) : { type }),
+    said_by: from && from.id !== about?.id && type !== "note" ? personLabel(from, people) : undefined,
+    date: type === "note" ? undefined : dayOf(site, at.getTime()),
+    no_longer_true_since: endedAt && dayOf(site, endedAt.getTime()),
+    conflicting: conflicts && slot,
+  };
+}

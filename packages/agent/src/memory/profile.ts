@@ -1,0 +1,34 @@
+import { type Audience, storeKey } from "@greenroom/core";
+import { endingOf, factsAbout } from "./recall.ts";
+import type { MemoryRecord, ProfileRecord } from "./records.ts";
+import { readKept } from "./shelf.ts";
+import type { MemorySite } from "./site.ts";
+
+const PROFILE_FACTS = 20;
+
+/** An impression rests on all that a reader may see, so each set of keys has its own. */
+export const profileId = (reader: Audience, personId: string): string =>
+  storeKey("profile", personId, ...reader);
+
+export interface PersonAsKnown {
+  /** Current and not faded. */
+  readonly facts: readonly MemoryRecord[];
+  /** Absent once a fact that it rests on has ended. */
+  readonly impression?: ProfileRecord;
+}
+
+export async function readProfile(
+  site: MemorySite,
+  reader: Audience,
+  personId: string,
+): Promise<PersonAsKnown> {
+  const [all, [stored]] = await Promise.all([
+    factsAbout(site, reader, personId, PROFILE_FACTS),
+    readKept<"profile">(site, reader, [profileId(reader, personId)]),
+  ]);
+  const isOutdated = all.some((fact) => endingOf(fact, reader) && stored?.value.evidence.includes(fact.id));
+  return {
+    facts: all.filter((fact) => !endingOf(fact, reader)),
+    impression: isOutdated ? undefined : stored?.value,
+  };
+}

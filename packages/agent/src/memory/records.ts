@@ -1,0 +1,148 @@
+import type {
+  Audience,
+  ErrorInfo,
+  FactSlot,
+  Hold,
+  Match,
+  MemoryType,
+  Source,
+  Subject,
+} from "@greenroom/core";
+
+/** Who may read a record, and what it goes with. */
+export interface Provenance {
+  readonly audience: Audience;
+  /** The messages that it came from. */
+  readonly sources: readonly Source[];
+  /** Those whom it is about, or whose words are in it. */
+  readonly people: readonly string[];
+  /** The memories whose words are in it. */
+  readonly basedOn?: readonly string[];
+}
+
+interface Entry extends Provenance {
+  readonly id: string;
+  readonly characterId: string;
+  readonly roomId?: string;
+  readonly at: number;
+}
+
+/** That a fact has stopped being true is itself known only where that was heard. */
+export interface Ending {
+  readonly by: string;
+  readonly at: number;
+  readonly audience: Audience;
+}
+
+export interface MemoryRecord extends Entry, Hold {
+  readonly type: MemoryType;
+  readonly text: string;
+  /** Finds its duplicates, and its refusal. */
+  readonly gist: string;
+  readonly about?: Subject;
+  readonly from?: Subject;
+  readonly slot?: FactSlot;
+  /** Those of its sources that state it, by id. */
+  readonly statedIn?: readonly string[];
+  readonly endings?: readonly Ending[];
+  /** The facts that it has ended. */
+  readonly replaces?: readonly string[];
+  /** On an episode: further words to find it by, and its last line. */
+  readonly cues?: readonly string[];
+  readonly seq?: number;
+  /** The embedder that has made its vector. */
+  readonly embeddedBy?: string;
+}
+
+export const ATMOSPHERES = ["lively", "playful", "serious", "flat", "low", "stalled"] as const;
+
+/** What the last digest of a room leaves for the turns after it. */
+export interface SceneRecord extends Entry {
+  readonly type: "scene";
+  /** The last line that it covers. */
+  readonly seq: number;
+  readonly scene?: { readonly topic: string; readonly atmosphere: (typeof ATMOSPHERES)[number] };
+  /** The gist of the talk, used as a second query, and what an embedder found close to it. */
+  readonly impression?: string;
+  readonly similar: readonly Match[];
+  /** The ids of the expressions that suit it. */
+  readonly expressions: readonly string[];
+}
+
+export interface ProfileRecord extends Entry {
+  readonly type: "profile";
+  readonly about: Subject;
+  /** Empty if the model had nothing to say. */
+  readonly text: string;
+  readonly evidence: readonly string[];
+  readonly fingerprint: string;
+}
+
+export interface ExpressionRecord extends Entry {
+  readonly type: "expression";
+  readonly gist: string;
+  readonly situation: string;
+  readonly style: string;
+  readonly approved?: true;
+  readonly timesLearned: number;
+  readonly usedAt?: number;
+}
+
+/** A line in which a term was used. */
+export interface Sighting extends Source {
+  readonly seq: number;
+  readonly personId: string;
+}
+
+export interface TermRecord extends Entry {
+  readonly type: "term";
+  readonly gist: string;
+  readonly term: string;
+  /** Once confirmed. `at` is when. */
+  readonly meaning?: { readonly text: string; readonly at: number };
+  readonly sightings: number;
+  /** The latest sightings. Its `sources` are these, and the lines that its meaning was inferred from. */
+  readonly evidence: readonly Sighting[];
+  /** How many sightings it had at its last inference. */
+  readonly inferredAt: number;
+  /** The host gave its meaning. */
+  readonly defined?: true;
+}
+
+/** Keeps what was deleted from being learned again. It holds a hash, and none of the words. */
+export interface RefusalRecord extends Entry {
+  readonly type: "refusal";
+  readonly gist: string;
+}
+
+export interface FailureRecord extends Entry {
+  readonly type: "failure";
+  readonly task: string;
+  readonly error: ErrorInfo;
+}
+
+/** Everything that memory and learning keep. Being one kind of record, it is all read and erased by the same code. */
+export type Kept =
+  MemoryRecord | SceneRecord | ProfileRecord | ExpressionRecord | TermRecord | RefusalRecord | FailureRecord;
+
+export type KeptOf<Type extends Kept["type"]> = Type extends MemoryType
+  ? MemoryRecord
+  : Extract<Kept, { type: Type }>;
+
+export const isMemory = (record: Kept): record is MemoryRecord => "strength" in record;
+
+export const newId = (): string => crypto.randomUUID().replaceAll("-", "").slice(-16);
+
+/** Adds up what a record is erased with. Its audience is another matter: that narrows. */
+export function joinOrigins(
+  origins: readonly Omit<Provenance, "audience">[],
+): Required<Omit<Provenance, "audience">> {
+  const sources = new Map<string, Source>();
+  for (const { roomId, messageId } of origins.flatMap((origin) => origin.sources))
+    sources.set(`${roomId}\0${messageId}`, { roomId, messageId });
+  return {
+    sources: [...sources.values()],
+    people: [...new Set(origins.flatMap(({ people }) => people))],
+    basedOn: [...new Set(origins.flatMap(({ basedOn = [] }) => basedOn))],
+  };
+}

@@ -1,0 +1,118 @@
+import {
+  type Audience,
+  audienceKeys,
+  GreenroomError,
+  guardAgainstErasure,
+  isSameWording,
+  type Line,
+  type NewMemory,
+  ownWordsAudience,
+  type Room,
+  reinforce,
+  roomAudience,
+  type Subject,
+  storeKey,
+  type Versioned,
+  type Write,
+} from "@greenroom/core";
+import { roomKeys, speakers } from "../rooms/room-state.ts";
+import { endingOf } from "./recall.ts";
+import { isMemory, type Kept, type MemoryRecord, newId } from "./records.ts";
+import { commitDraft, drop, findKept, gistKey, keep, kept, listed } from "./shelf.ts";
+import { findRoom, type MemorySite, readLines } from "./site.ts";
+
+const MOST_ALIKE = 100;
+const LINES_SEARCHED_FOR_A_NAME = 50;
+
+export const refuseIsolated = (room: Room): GreenroomError =>
+  new GreenroomError("not_allowed", {
+    message: `The room "${room.id}" is isolated, so no memory goes into or out of it.`,
+    hint: "Keep the memory to the room in which it was heard.",
+  });
+
+/** The records with the same gist, refusals included, whoever may read them. */
+export const findAlike = (site: MemorySite, gist: string): Promise<Versioned<Kept>[]> =>
+  findKept(site, [listed.gist(gist)], MOST_ALIKE);
+
+/** Whether `known` says the same as `next`, and is current for everyone who could read that. */
+export function covers(known: Kept, next: MemoryRecord): known is MemoryRecord {
+  if (!isMemory(known) || known.type !== next.type || endingOf(known, next.audience)) return false;
+  return next.audience.every((key) => known.audience.includes(key)) && isSameWording(known.text, next.text);
+}
+
+/** The name that they last went by in the room, or in one of theirs. */
+async function withName(site: MemorySite, person: string | Subject, room?: Room): Promise<Subject> {
+  const { id, name } = typeof person === "string" ? { id: person, name: undefined } : person;
+  if (name !== undefined) return { id, name };
+  const roomId =
+    room?.id ??
+    (await speakers.find(site.store, { keys: [storeKey(site.self.id, id)], limit: 1 }))[0]?.value.roomId;
+  const lines = roomId
+    ? await readLines(site, roomId, { limit: LINES_SEARCHED_FOR_A_NAME, newest: true })
+    : [];
+  const from = lines.findLast((line) => line.from?.id === id)?.from;
+  return from ? { id, name: from.name } : { id };
+}
+
+function audienceOf(
+  characterId: string,
+  { scope }: NewMemory,
+  room: Room | undefined,
+  ownWordsOf?: string,
+): Audience {
+  if (room?.isolated && scope) throw refuseIsolated(room);
+  if (scope === "workspace") return [audienceKeys.workspace];
+  if (scope || !room) return [audienceKeys.character(characterId)];
+  return ownWordsOf ? ownWordsAudience(characterId, room, ownWordsOf) : roomAudience(characterId, room);
+}
+
+/** The message must still be there when the memory is stored, or nothing would ever erase it. */
+async function guardSource({ store, self }: MemorySite, roomId: string, messageId: string): Promise<Write> {
+  const guard = await guardAgainstErasure(store, self.id, roomId);
+  const [entry] = await store.logs.byId(roomKeys.lines(self.id, roomId), [messageId]);
+  if (entry && !(entry.value as Line).erased) return guard;
+  const message = `The room "${roomId}" has no message "${messageId}".`;
+  throw new GreenroomError("not_found", { message, hint: "Use an id from history.list, or give none." });
+}
+
+/** The record for something that the host or a worker adds, and the conditions for storing it. */
+export async function draftMemory(
+  site: MemorySite,
+  given: NewMemory,
+): Promise<{ record: MemoryRecord; guards: Write[] }> {
+  const { text, messageId, kind, slot } = given;
+  const characterId = site.self.id;
+  const room = given.room === undefined ? undefined : await findRoom(site, given.room);
+  const about = given.about === undefined ? undefined : await withName(site, given.about, room);
+  const from = given.from === undefined ? undefined : await withName(site, given.from, room);
+  const source = room && messageId !== undefined && { roomId: room.id, messageId };
+  const isOwnWord = from?.id === about?.id && !room?.unknown;
+  const at = site.clock.now();
+  const record: MemoryRecord = {
+    id: newId(),
+    type: about ? "fact" : "note",
+    characterId,
+    roomId: room?.id,
+    audience: audienceOf(characterId, given, room, isOwnWord ? about?.id : undefined),
+    sources: source ? [source] : [],
+    statedIn: source ? [source.messageId] : [],
+    people: [...new Set([about, from].flatMap((person) => person?.id ?? []))],
+    gist: gistKey(characterId, about?.id ?? "", text),
+    ...{ text, about, from, kind, slot, at, heldAt: at, strength: 1 },
+  };
+  return { record, guards: source ? [await guardSource(site, source.roomId, source.messageId)] : [] };
+}
+
+export const remember = (site: MemorySite, given: NewMemory): Promise<MemoryRecord> =>
+  commitDraft(site, async () => {
+    const { record, guards } = await draftMemory(site, given);
+    const alike = await findAlike(site, record.gist);
+    for (const { id, value, version } of alike) {
+      if (!covers(value, record)) continue;
+      const result = reinforce(value, record.at);
+      return { result, writes: [kept.put(id, result, version)] };
+    }
+    // Whoever asks for it by name wants it back.
+    const refusals = alike.filter(({ value }) => value.type === "refusal").flatMap(drop);
+    return { result: record, writes: [...guards, ...refusals, ...keep(record, 0)] };
+  });

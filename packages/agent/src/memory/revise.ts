@@ -1,0 +1,117 @@
+import {
+  audienceKeys,
+  echoesOf,
+  type Memory,
+  type RoomName,
+  readerKeys,
+  sourceKey,
+  type Versioned,
+  type Write,
+} from "@greenroom/core";
+import { builtOn } from "./erase.ts";
+import {
+  type ExpressionRecord,
+  isMemory,
+  type Kept,
+  type MemoryRecord,
+  newId,
+  type TermRecord,
+} from "./records.ts";
+import { draftMemory, refuseIsolated } from "./remember.ts";
+import { commitDraft, drop, findOwn, keep, kept, markRemoval, notKept } from "./shelf.ts";
+import { findRoom, type MemorySite } from "./site.ts";
+import { removeMemoryVectors } from "./vectors.ts";
+
+const MOST_RETELLINGS = 200;
+
+async function findMemory(site: MemorySite, id: string, room?: RoomName): Promise<Versioned<MemoryRecord>> {
+  const reader = room === undefined ? undefined : readerKeys(site.self.id, await findRoom(site, room));
+  const found = await findOwn(site, id, reader);
+  if (!found || !isMemory(found.value)) throw notKept(id);
+  return { ...found, value: found.value };
+}
+
+/** The episodes and scenes that tell a memory again, having read the same lines. */
+async function retellings({ store }: MemorySite, { characterId, sources, text }: MemoryRecord) {
+  const keys = sources.map((source) => sourceKey(characterId, source));
+  const found = keys.length > 0 ? await kept.find(store, { keys, limit: MOST_RETELLINGS }) : [];
+  const echoes = echoesOf([text]);
+  return found.filter(
+    ({ value }) =>
+      value.type === "scene" ||
+      (value.type === "episode" && echoes([value.text, ...(value.cues ?? [])].join("\n"), true)),
+  );
+}
+
+/** Takes a record away with whatever repeats it, and leaves a refusal in its place. */
+async function removal(
+  site: MemorySite,
+  found: Versioned<MemoryRecord | ExpressionRecord | TermRecord>,
+): Promise<Write[]> {
+  const { value } = found;
+  const repeats = isMemory(value)
+    ? [...(await builtOn(site, found.id)), ...(await retellings(site, value))]
+    : [];
+  const doomed = new Map<string, Versioned<Kept>>([found, ...repeats].map((record) => [record.id, record]));
+  await removeMemoryVectors(site, [...doomed.keys()]);
+  const people = isMemory(value) && value.about ? [value.about.id] : [];
+  const refusal = {
+    id: newId(),
+    type: "refusal",
+    characterId: site.self.id,
+    gist: value.gist,
+    at: site.clock.now(),
+  } as const;
+  return [
+    markRemoval(site),
+    ...[...doomed.values()].flatMap(drop),
+    ...keep({ ...refusal, audience: [], sources: [], people }),
+  ];
+}
+
+export const remove = (site: MemorySite, id: string): Promise<void> =>
+  commitDraft(site, async () => {
+    const found = await findOwn(site, id);
+    const value = found?.value;
+    if (!found || !value || !("gist" in value) || value.type === "refusal") throw notKept(id);
+    return { result: undefined, writes: await removal(site, { ...found, value }) };
+  });
+
+export const correct = (
+  site: MemorySite,
+  { id, ...change }: Parameters<Memory["correct"]>[0],
+): Promise<MemoryRecord> =>
+  commitDraft(site, async () => {
+    const old = await findMemory(site, id, change.room);
+    const { about, kind, slot, type, audience, roomId, from, sources, people } = old.value;
+    const { record, guards } = await draftMemory(site, { ...change, about, kind, slot });
+    // Words said in one room must not take over the wider audience of the old ones.
+    const inPlace = change.room === undefined && { audience, roomId, from, sources, people };
+    const result = { ...record, ...inPlace, type };
+    return { result, writes: [...guards, ...(await removal(site, old)), ...keep(result, 0)] };
+  });
+
+export const share = (site: MemorySite, id: string, to?: RoomName): Promise<MemoryRecord> =>
+  commitDraft(site, async () => {
+    const { value, version } = await findMemory(site, id);
+    const rooms = await Promise.all(
+      [to, value.roomId].map((room) => (room === undefined ? undefined : findRoom(site, room))),
+    );
+    const isolated = rooms.find((room) => room?.isolated);
+    if (isolated) throw refuseIsolated(isolated);
+
+    const key = rooms[0]
+      ? audienceKeys.room(site.self.id, rooms[0].id)
+      : audienceKeys.character(site.self.id);
+    const audience = [...new Set([...value.audience, key])];
+    const widen = ({ endings, ...rest }: MemoryRecord): MemoryRecord => ({
+      ...rest,
+      endings: endings?.map((ending) => (ending.by === id ? { ...ending, audience } : ending)),
+    });
+    // Its vector holds the old audience, so it is made again.
+    const result = { ...widen(value), audience, embeddedBy: undefined };
+    const ended = (await kept.getMany(site.store, value.replaces ?? [])).flatMap((record) =>
+      record && isMemory(record.value) ? kept.put(record.id, widen(record.value), record.version) : [],
+    );
+    return { result, writes: [...keep(result, version), ...ended] };
+  });

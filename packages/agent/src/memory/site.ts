@@ -1,0 +1,55 @@
+import type { Clock, Embedder, Jobs, Line, LogRange, Room, RoomName, Store } from "@greenroom/core";
+import type { LocalTime } from "../prompt/local-time.ts";
+import { roomMismatch } from "../rooms/admit.ts";
+import { type RoomState, roomKeys, roomStates } from "../rooms/room-state.ts";
+
+/** All of a character that its memory needs. */
+export interface MemorySite {
+  readonly self: { readonly id: string; readonly name: string; readonly names: readonly string[] };
+  readonly store: Store;
+  readonly clock: Clock;
+  readonly localTime: LocalTime;
+  readonly embedder?: Embedder;
+  jobs(): Jobs;
+}
+
+/** The local date, as `2027-01-02`. */
+export const dayOf = ({ localTime }: MemorySite, at: number): string => localTime(at).split(" ")[1] ?? "";
+
+export const readState = async (
+  { store, self }: MemorySite,
+  roomId: string,
+): Promise<RoomState | undefined> => (await roomStates.get(store, roomKeys.id(self.id, roomId)))?.value;
+
+/** Erased lines included. */
+export async function readLines(
+  { store, self }: MemorySite,
+  roomId: string,
+  range: LogRange,
+): Promise<Line[]> {
+  return (await store.logs.range(roomKeys.lines(self.id, roomId), range)).map(({ value }) => value as Line);
+}
+
+const PAGE = 500;
+
+export async function* scanLines(site: MemorySite, roomId: string): AsyncIterable<Line> {
+  let after: number | undefined = 0;
+  while (after !== undefined) {
+    const page = await readLines(site, roomId, { after, limit: PAGE });
+    yield* page.filter(({ erased }) => !erased);
+    after = page[PAGE - 1]?.seq;
+  }
+}
+
+/** The room as it is stored. Of one that has no message yet and is named by id alone, nothing is assumed. */
+export async function findRoom(
+  site: MemorySite,
+  name: RoomName,
+): Promise<Room & { readonly unknown?: true }> {
+  const named = typeof name === "string" ? { id: name } : name;
+  const state = await readState(site, named.id);
+  if (!state) return named.kind ? { ...named, kind: named.kind } : { ...named, kind: "group", unknown: true };
+  const mismatch = roomMismatch(state, { ...named, kind: named.kind ?? state.room.kind });
+  if (mismatch) throw mismatch;
+  return state.room;
+}

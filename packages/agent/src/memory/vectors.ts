@@ -1,0 +1,216 @@
+import {
+  type Audience,
+  audienceKeys,
+  clip,
+  defineCollection,
+  defineJob,
+  type Embedder,
+  GreenroomError,
+  type Match,
+  type Source,
+  storeKey,
+  toError,
+} from "@greenroom/core";
+import { z } from "zod";
+import { isSearchable } from "../rooms/room-draft.ts";
+import { roomKeys } from "../rooms/room-state.ts";
+import { noteFailure } from "./failures.ts";
+import { findKept, kept, listed } from "./shelf.ts";
+import { type MemorySite, readLines } from "./site.ts";
+
+const PAGE = 128;
+const EMBEDDED_LENGTH = 2_000;
+const SIMILAR = 50;
+const HINT = "Check the embedder. Until it works, searches match words only.";
+
+/** How many pages of missing vectors a search waits for: in a turn, and when the host asks. */
+export const TURN_PAGES = 1;
+export const HOST_PAGES = 8;
+
+/** Every embedder that the store has held vectors of, so that erasure reaches those no longer in use. */
+const embedders = defineCollection<null>("embedders", () => [{ key: "all", order: 0 }]);
+/** How far each index of lines has got. */
+const progress = defineCollection<number>("embedded-lines");
+
+const memoryIndex = (embedderId: string) => storeKey("memories", embedderId);
+const lineIndex = ({ self }: MemorySite, roomId: string, embedderId: string) =>
+  `${roomKeys.lines(self.id, roomId)}/${storeKey(embedderId)}`;
+
+const knownEmbedders = async ({ store }: MemorySite) =>
+  (await embedders.find(store, { keys: ["all"], limit: 1_000 })).map(({ id }) => id);
+
+interface Embedding {
+  readonly site: MemorySite;
+  readonly embedder: Embedder;
+  readonly signal?: AbortSignal;
+}
+
+async function embed({ embedder, signal }: Embedding, texts: readonly string[]): Promise<Float32Array[]> {
+  const vectors = await embedder.embed(
+    texts.map((text) => clip(text, EMBEDDED_LENGTH)),
+    { signal },
+  );
+  if (vectors.length === texts.length) return vectors;
+  const message = `The embedder gave ${vectors.length} vectors for ${texts.length} texts.`;
+  throw new GreenroomError("provider_error", { message, hint: HINT });
+}
+
+async function addVectors(
+  embedding: Embedding,
+  index: string,
+  items: readonly { id: string; text: string; audience: Audience }[],
+) {
+  if (items.length === 0) return;
+  const { store } = embedding.site;
+  const vectors = await embed(
+    embedding,
+    items.map(({ text }) => text),
+  );
+  await store.commit([embedders.put(embedding.embedder.id, null, 0)]);
+  await store.vectors.upsert(
+    index,
+    items.map(({ id, audience }, at) => ({ id, audience, vector: vectors[at] as Float32Array })),
+  );
+}
+
+/** Embeds one page of a room's lines, and tells whether there may be more. */
+async function embedLines(embedding: Embedding, roomId: string): Promise<boolean> {
+  const { site, embedder } = embedding;
+  const index = lineIndex(site, roomId, embedder.id);
+  const after = (await progress.get(site.store, index))?.value ?? 0;
+  const page = await readLines(site, roomId, { after, limit: PAGE });
+  if (page.length === 0) return false;
+  const audience = [audienceKeys.room(site.self.id, roomId)];
+  const lines = page.filter((line) => isSearchable(line) && line.text.trim());
+  await addVectors(
+    embedding,
+    index,
+    lines.map(({ seq, text }) => ({ id: String(seq), text, audience })),
+  );
+  // An erasure during the call found no vector to remove yet.
+  const erased = (await readLines(site, roomId, { after, limit: page.length })).filter((line) => line.erased);
+  if (erased.length > 0)
+    await site.store.vectors.remove(
+      index,
+      erased.map(({ seq }) => String(seq)),
+    );
+  await site.store.commit([progress.put(index, after + page.length)], { sync: false });
+  return page.length === PAGE;
+}
+
+async function embedMemories(embedding: Embedding): Promise<boolean> {
+  const { site, embedder } = embedding;
+  const { store, self } = site;
+  const others = ["", ...(await knownEmbedders(site))].filter((id) => id !== embedder.id);
+  const page = await findKept<"fact">(
+    site,
+    others.map((id) => listed.embeddedBy(self.id, id)),
+    PAGE,
+  );
+  const index = memoryIndex(embedder.id);
+  await addVectors(
+    embedding,
+    index,
+    page.map(({ value }) => value),
+  );
+  const marks = page.map(async ({ id, value, version }) => {
+    const { ok } = await store.commit([kept.put(id, { ...value, embeddedBy: embedder.id }, version)], {
+      sync: false,
+    });
+    // Changed or erased during the call. If it still exists, it is still listed to be embedded.
+    if (!ok && (await kept.get(store, id))?.value.type !== value.type)
+      await store.vectors.remove(index, [id]);
+  });
+  await Promise.all(marks);
+  return page.length === PAGE;
+}
+
+/** An embedder that fails is listed, and costs a search only its vectors. */
+async function tolerating<Result>({ site, signal }: Embedding, roomId: string, work: () => Promise<Result>) {
+  try {
+    return await work();
+  } catch (thrown) {
+    signal?.throwIfAborted();
+    const error = toError(thrown, "provider_error", HINT).toJSON();
+    await site.store.commit([noteFailure(site, { task: "embed", roomId, error })], { sync: false });
+    return undefined;
+  }
+}
+
+/** Embeds all that a room and the character's memories still lack. */
+export const defineEmbedJob = (site: MemorySite, embedder: Embedder) =>
+  defineJob({
+    name: "embed",
+    input: z.string(),
+    run: (roomId, { signal }) =>
+      tolerating({ site, embedder, signal }, roomId, async () => {
+        while (await embedMemories({ site, embedder, signal })) signal.throwIfAborted();
+        while (await embedLines({ site, embedder, signal }, roomId)) signal.throwIfAborted();
+        return undefined;
+      }),
+  });
+
+export async function embedLater(site: MemorySite, roomId: string): Promise<void> {
+  if (site.embedder)
+    await site.jobs().start(defineEmbedJob(site, site.embedder), roomId, { key: roomId, sync: false });
+}
+
+/** What is close in meaning to one query. Without an embedder, nothing is. */
+export interface Probe {
+  lines(): Promise<Match[]>;
+  memories(reader: Audience): Promise<Match[]>;
+}
+
+/** Vectors are made when first searched: `pages` of them at once, and the rest in the background. */
+export function createProbe(
+  site: MemorySite,
+  roomId: string,
+  query: string,
+  { pages, signal }: { pages: number; signal?: AbortSignal },
+): Probe {
+  const { embedder, store, self } = site;
+  if (!embedder || !query.trim()) return { lines: async () => [], memories: async () => [] };
+  const embedding = { site, embedder, signal };
+  let embedded: Promise<Float32Array[]> | undefined;
+
+  async function search(index: string, audience: Audience, catchUp: () => Promise<boolean>) {
+    const found = await tolerating(embedding, roomId, async () => {
+      let more = true;
+      for (let page = 0; more && page < pages; page++) more = await catchUp();
+      if (more) await embedLater(site, roomId);
+      embedded ??= embed(embedding, [query]);
+      const [vector] = await embedded;
+      return vector && store.vectors.search(index, { vector, audience, limit: SIMILAR });
+    });
+    return found ?? [];
+  }
+  return {
+    lines: () =>
+      search(lineIndex(site, roomId, embedder.id), [audienceKeys.room(self.id, roomId)], () =>
+        embedLines(embedding, roomId),
+      ),
+    memories: (reader) => search(memoryIndex(embedder.id), reader, () => embedMemories(embedding)),
+  };
+}
+
+export async function removeMemoryVectors(site: MemorySite, ids: readonly string[]): Promise<void> {
+  if (ids.length === 0) return;
+  for (const embedderId of await knownEmbedders(site))
+    await site.store.vectors.remove(memoryIndex(embedderId), ids);
+}
+
+export async function removeLineVectors(site: MemorySite, sources: readonly Source[]): Promise<void> {
+  const { store, self } = site;
+  for (const embedderId of await knownEmbedders(site)) {
+    for (const [roomId, some] of Map.groupBy(sources, (source) => source.roomId)) {
+      const lines = await store.logs.byId(
+        roomKeys.lines(self.id, roomId),
+        some.map(({ messageId }) => messageId),
+      );
+      await store.vectors.remove(
+        lineIndex(site, roomId, embedderId),
+        lines.map(({ seq }) => String(seq)),
+      );
+    }
+  }
+}

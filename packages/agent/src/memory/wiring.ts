@@ -1,0 +1,42 @@
+import type { Feature, Jobs, Memory } from "@greenroom/core";
+import type { Hooks } from "../character/hooks.ts";
+import type { Settings } from "../character/options.ts";
+import type { Events } from "../events.ts";
+import { createHistory } from "../history/history.ts";
+import { createLearning, noLearning } from "../learning/create-learning.ts";
+import { learningSite } from "../learning/options.ts";
+import { localTime } from "../prompt/local-time.ts";
+import type { RoomServices } from "../rooms/room-services.ts";
+import type { Rooms } from "../rooms/rooms.ts";
+import { createMemory } from "./create-memory.ts";
+import type { MemorySite } from "./site.ts";
+
+/** Joins memory and learning to a character's other parts, which are built later since they need these features. */
+export function wireMemory(
+  settings: Settings,
+  events: Events,
+  parts: () => { rooms: Rooms; services: RoomServices; jobs: Jobs },
+): { site: MemorySite; memory: Memory; features: Feature[]; hooks: Hooks } {
+  const { id, persona, store, clock, embedder, hooks, learning: options = true } = settings;
+  const site: MemorySite = {
+    self: { id, name: persona.name, names: [persona.name, ...(persona.aliases ?? [])] },
+    ...{ store, clock, embedder, localTime: localTime(settings.timeZone) },
+    jobs: () => parts().jobs,
+  };
+  const learning = options
+    ? createLearning(learningSite(site, options === true ? {} : options, settings), hooks, events)
+    : noLearning(hooks);
+  const { memory, feature } = createMemory(site, {
+    learn: learning.learn,
+    useRoom: (roomId, work) => parts().rooms.use(roomId, work),
+    eraseLines: (roomId, seqs) =>
+      parts().rooms.use(roomId, (room) => {
+        const first = [...seqs].reduce((least, seq) => Math.min(least, seq));
+        return room.erase({ after: first - 1, selects: ({ seq }) => seqs.has(seq) });
+      }),
+    erasePerson: (person) => createHistory(parts().rooms, parts().services).remove({ person }),
+    purge: () => parts().services.purges.now(),
+    purgeSoon: () => parts().services.purges.soon(),
+  });
+  return { site, memory, features: [feature, learning.feature], hooks: learning.hooks };
+}
