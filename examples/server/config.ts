@@ -20,9 +20,11 @@ export interface CharacterFlags {
   readonly rehearse?: boolean;
 }
 
+export const withDataFlag = (command: Command): Command =>
+  command.option("--data <dir>", "the folder that holds everything it stores", ".greenroom");
+
 export const withCharacterFlags = (command: Command): Command =>
-  command
-    .option("--data <dir>", "the folder that holds everything it stores", ".greenroom")
+  withDataFlag(command)
     .option("--rehearse", "use the rehearsal model, whatever the environment says")
     .addHelpText(
       "after",
@@ -70,7 +72,9 @@ function inFolder<Result>(data: string, work: () => Result): Result {
   }
 }
 
-export const openStore = (data: string) => inFolder(data, () => sqliteStore(join(data, "greenroom.db")));
+export const storePath = (data: string) => join(data, "greenroom.db");
+
+export const openStore = (data: string) => inFolder(data, () => sqliteStore(storePath(data)));
 
 /** A generated token is kept with the data, so that a restart signs nobody out. */
 export function operatorToken(data: string): { token: string; generated: boolean } {

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
+import { postgresStore } from "greenroom/postgres";
 import { createServer } from "greenroom/server";
 import {
   type CharacterFlags,
@@ -16,6 +17,7 @@ import { REHEARSAL_NOTICE } from "../rehearsal/model.ts";
 interface Flags extends CharacterFlags {
   readonly port: number;
   readonly host: string;
+  readonly database?: string;
   readonly allowHost?: string[];
   readonly allowOrigin?: string[];
 }
@@ -42,7 +44,7 @@ function stopRequested(): Promise<void> {
 async function serve({ port, host, allowHost, allowOrigin, ...flags }: Flags): Promise<void> {
   const model = configuredModel(flags);
   const { token, generated } = operatorToken(flags.data);
-  const store = openStore(flags.data);
+  const store = flags.database === undefined ? openStore(flags.data) : postgresStore(flags.database);
   const server = createServer({
     store,
     token,
@@ -62,7 +64,8 @@ async function serve({ port, host, allowHost, allowOrigin, ...flags }: Flags): P
       ? `${url}/#token=${encodeURIComponent(token)}`
       : `${url}/  (sign in with GREENROOM_TOKEN)`;
     const answering = model ? `Model: ${model.name} at ${model.provider}` : REHEARSAL_NOTICE;
-    console.log(`Greenroom is running. Open\n\n  ${link}\n\nData: ${resolve(flags.data)}\n${answering}`);
+    const data = flags.database ? "in Postgres" : resolve(flags.data);
+    console.log(`Greenroom is running. Open\n\n  ${link}\n\nData: ${data}\n${answering}`);
     await stopped;
     console.log("Finishing the turns under way. Ctrl-C again stops at once.");
   } finally {
@@ -75,6 +78,7 @@ export function define(command: Command): void {
   withCharacterFlags(command)
     .option("--port <n>", "the port to listen on, or 0 for any that is free", parsePort, 4747)
     .option("--host <address>", "the address to listen on", "127.0.0.1")
+    .option("--database <url>", "keep everything in Postgres, which several servers may share")
     .option("--allow-host <name...>", "host names to answer to, besides localhost")
     .option("--allow-origin <origin...>", "other sites whose pages may call it")
     .addHelpText(

@@ -17,7 +17,7 @@ const ABANDONED_AFTER_MS = 86_400_000;
 /** Going through the database refuses a path that is not a store, before anything is put beside it. */
 const folderOf = (database: Database) => database.read((sql) => `${sql.file}-files`);
 
-function ifMissing<Fallback>(fallback: Fallback) {
+export function ifMissing<Fallback>(fallback: Fallback) {
   return (thrown: unknown): Fallback => {
     if (codeOf(thrown) === "ENOENT") return fallback;
     throw thrown;
@@ -25,7 +25,7 @@ function ifMissing<Fallback>(fallback: Fallback) {
 }
 
 /** Makes the folder's list of names durable. Windows has no such call. */
-async function syncFolder(folder: string): Promise<void> {
+export async function syncFolder(folder: string): Promise<void> {
   if (process.platform === "win32") return;
   const handle = await open(folder, "r");
   await handle.sync().finally(() => handle.close());
@@ -108,6 +108,11 @@ function measured(heading: Uint8Array, bytes: Bytes) {
     }
   }
   return { parts: parts(), size: () => size, failed: () => failed };
+}
+
+/** The names of a folder's finished files. */
+export async function listFiles(folder: string): Promise<string[]> {
+  return (await readdir(folder).catch(ifMissing([]))).filter((name) => /^[0-9a-f]{64}$/.test(name));
 }
 
 /** Removes what processes were writing when they died. */

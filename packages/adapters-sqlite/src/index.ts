@@ -1,1 +1,3 @@
+export { type BackupOptions, backupSqliteStore } from "./backup.ts";
+export { type MoveCounts, moveSqliteStore } from "./move.ts";
 export { type SqliteStore, type SqliteStoreOptions, sqliteStore } from "./store.ts";

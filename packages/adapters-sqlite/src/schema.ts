@@ -37,8 +37,17 @@ export const MIGRATIONS: readonly string[] = [
    CREATE TABLE processes (name TEXT PRIMARY KEY, seat INTEGER, ended_at INTEGER) STRICT, WITHOUT ROWID;`,
 ];
 
+/** The format of a store that was moved elsewhere. */
+export const RETIRED = 2 ** 31 - 1;
+
 export function checkFormat(path: string, format: number, newest = MIGRATIONS.length): void {
   if (format <= newest) return;
+  if (format === RETIRED) {
+    throw new GreenroomError("storage_error", {
+      message: `The store "${path}" was moved to another database, and is retired.`,
+      hint: "Use that database. If the move was cut short, run it again.",
+    });
+  }
   throw new GreenroomError("store_too_new", {
     message: `The store "${path}" has format ${format}, and this Greenroom reads up to ${newest}.`,
     hint: "Upgrade Greenroom. The file was left untouched.",

@@ -14,3 +14,4 @@ export { DEFAULT_PROMPTS, type PromptOverrides } from "./prompt/templates.ts";
 export type { Failure } from "./rooms/failures.ts";
 export type { TurnRecord } from "./rooms/turn-records.ts";
 export { createSupervisor, type Supervisor, type SupervisorOptions } from "./supervisor/index.ts";
+export { settleCopy } from "./supervisor/settle-copy.ts";

@@ -1,0 +1,99 @@
+import { randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
+import { copyFile, mkdir, open, rename, rm } from "node:fs/promises";
+import { dirname, join, resolve } from "node:path";
+import { backup, DatabaseSync } from "node:sqlite";
+import { escapeId, GreenroomError, type Store, unescapeId } from "@greenroom/core";
+import { storageError } from "./errors.ts";
+import { existingStore } from "./existing.ts";
+import { ifMissing, listFiles, syncFolder } from "./files.ts";
+import { createPrivately, openDatabase, PRIVATE_FOLDER } from "./open.ts";
+import { sqliteStore } from "./store.ts";
+
+export interface BackupOptions {
+  /**
+   * Makes one scope of the copy safe to start from, given the ids in any of its collections. For a store that
+   * characters use, pass `settleCopy` from `greenroom/agent`.
+   */
+  settle(scope: Store, idsIn: (collection: string) => readonly string[]): Promise<void>;
+}
+
+/** In smaller steps, every write to the source would start the copy again. */
+const ALL_PAGES = 2 ** 31 - 1;
+
+async function syncFile(path: string): Promise<void> {
+  const handle = await open(path, "r+");
+  await handle.sync().finally(() => handle.close());
+}
+
+function openSource(path: string): DatabaseSync {
+  try {
+    return openDatabase(path);
+  } catch (thrown) {
+    throw storageError(path, thrown);
+  }
+}
+
+/**
+ * A file is written before the record that names it, so copying files last misses none, but for those erased
+ * meanwhile.
+ */
+async function copy(from: string, to: string): Promise<void> {
+  const source = openSource(from);
+  const folder = `${source.location()}-files`;
+  createPrivately(to);
+  await backup(source, to, { rate: ALL_PAGES }).finally(() => source.close());
+  await mkdir(`${to}-files`, { mode: PRIVATE_FOLDER });
+  for (const name of await listFiles(folder)) {
+    const target = join(`${to}-files`, name);
+    await copyFile(join(folder, name), target).then(() => syncFile(target), ifMissing(undefined));
+  }
+  await syncFolder(`${to}-files`);
+}
+
+async function settleScopes(path: string, { settle }: BackupOptions): Promise<void> {
+  const db = new DatabaseSync(path);
+  const store = sqliteStore(path);
+  try {
+    // To the copy, the source's processes have ended, so their leases are free at once.
+    db.exec("UPDATE processes SET seat = NULL, ended_at = unixepoch()");
+    const ids = db.prepare(
+      "SELECT id FROM records JOIN names ON number = collection WHERE tenant = ? AND name = ?",
+    );
+    for (const { tenant } of db.prepare("SELECT DISTINCT tenant FROM names").all() as { tenant: string }[]) {
+      const names = tenant.split("/").slice(1).map(decodeURIComponent);
+      const scope = names.reduce((parent: Store, name) => parent.scope(name), store);
+      await settle(scope, (collection) =>
+        ids.all(tenant, escapeId(collection)).map(({ id }) => unescapeId(String(id))),
+      );
+    }
+  } finally {
+    await store.close();
+    db.close();
+  }
+}
+
+/** Copies a store, with its files, while others go on using it. The copy appears at `to` whole or not at all. */
+export async function backupSqliteStore(path: string, to: string, options: BackupOptions): Promise<void> {
+  const source = existingStore(path);
+  const target = resolve(to);
+  const taken = [target, `${target}-wal`, `${target}-files`].find((each) => existsSync(each));
+  if (taken) {
+    const hint = "Give the backup a new file name. Nothing is ever overwritten.";
+    throw new GreenroomError("conflict", { message: `"${taken}" already exists.`, hint });
+  }
+  const draft = join(`${target}-unfinished-${randomUUID()}`, "store.db");
+  try {
+    await mkdir(dirname(draft), { recursive: true, mode: PRIVATE_FOLDER });
+    await copy(source, draft);
+    await settleScopes(draft, options);
+    await syncFile(draft);
+    await rename(`${draft}-files`, `${target}-files`);
+    await rename(draft, target);
+    await syncFolder(dirname(target));
+  } catch (thrown) {
+    throw storageError(target, thrown);
+  } finally {
+    await rm(dirname(draft), { recursive: true, force: true }).catch(() => {});
+  }
+}
