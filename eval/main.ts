@@ -6,6 +6,8 @@ type Evaluation = (data: string) => Promise<boolean>;
 
 const EVALUATIONS: Record<string, () => Promise<{ evaluate: Evaluation }>> = {
   gate: () => import("./gate.ts"),
+  memory: () => import("./memory.ts"),
+  "memory-embedded": async () => ({ evaluate: (await import("./memory.ts")).evaluateEmbedded }),
   retrieval: () => import("./retrieval.ts"),
   fusion: async () => ({ evaluate: (await import("./retrieval.ts")).evaluateFusion }),
 };
