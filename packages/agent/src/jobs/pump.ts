@@ -42,6 +42,7 @@ export class Pump {
   #looking: Promise<unknown> = Promise.resolve();
   #timer: { at: number; background: boolean; cancel: () => void } | undefined;
   #restedAt = 0;
+  #failing = false;
   #closed = false;
 
   constructor(options: PumpOptions) {
@@ -138,7 +139,15 @@ export class Pump {
       this.#resting.clear();
       this.#restedAt = clock.now();
     }
-    const nextAt = await this.#look().catch((error) => this.#report(error));
+    let nextAt: number | undefined;
+    try {
+      nextAt = await this.#look();
+      this.#failing = false;
+    } catch (error) {
+      // While the store is away, it is said once.
+      if (!this.#failing) this.#report(error);
+      this.#failing = true;
+    }
     this.#schedule(nextAt ?? clock.now() + this.#pollMs, true);
   }
 
