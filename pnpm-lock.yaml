@@ -30,7 +30,7 @@ importers:
         specifier: ^10.0.1
         version: 10.0.1
       discord.js:
-        specifier: ^14.16.0
+        specifier: ^14.22.0
         version: 14.28.1
       eventemitter3:
         specifier: ^5.0.4

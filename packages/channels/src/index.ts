@@ -1,1 +1,6 @@
-export {};
+export { type BilibiliOptions, bilibili } from "./bilibili/bilibili.ts";
+export { type DiscordClient, discord } from "./discord/discord.ts";
+export { type OneBotChannel, oneBot } from "./onebot/onebot.ts";
+export type { OneBotOptions } from "./onebot/options.ts";
+export type { ChatOptions } from "./options.ts";
+export { type TelegramBot, telegram } from "./telegram/telegram.ts";

@@ -1,0 +1,65 @@
+import { type ChannelHost, GreenroomError, type Room, type Turn } from "@greenroom/core";
+import { type Attempt, readAttempt } from "../requests/answering.ts";
+import type { ChatInput, ChatMessage, Inbox } from "./platform.ts";
+
+/** Resolves to whether the input was new. Nobody awaits a channel's turns, so a failure to store one is told. */
+export async function stored(host: ChannelHost, turn: Turn): Promise<boolean> {
+  if (await turn.accepted) return true;
+  void turn.outcome.then((outcome) => {
+    if (outcome.status === "failed") host.report(new GreenroomError(outcome.error.code, outcome.error));
+  });
+  return false;
+}
+
+/** A person's id on a platform. A character whose id looks like one is not mistaken for them. */
+export function prefixed(host: ChannelHost, platform: string, userId: string): string {
+  const id = `${platform}:${userId}`;
+  return id === host.id ? `${id}:person` : id;
+}
+
+export const retraction = (platform: string, room: Room, messageId: string) =>
+  ({ type: "retraction", room, messageId, from: { id: `${platform}:`, name: "" }, moderator: true }) as const;
+
+const isMessage = (input: ChatInput): input is ChatMessage => (input.type ?? "message") === "message";
+
+export function createInbox(
+  host: ChannelHost,
+  platform: string,
+  onAttempt: (message: ChatMessage, attempt: Attempt) => Promise<void>,
+): Inbox & { close(): Promise<void> } {
+  const queues = new Map<string, Promise<unknown>>();
+  const closing = new AbortController();
+
+  /** Resolves once the input has its place in the room, which is before it is synced. */
+  async function pass(input: ChatInput): Promise<{ synced: Promise<unknown> }> {
+    const attempt = isMessage(input) && (await readAttempt(host, input));
+    if (!attempt) return { synced: stored(host, host.hear(input)) };
+    // An answer is stored before it is acted on, so that a redelivery is known and does nothing.
+    const isNew = await stored(host, host.hear({ ...input, attachments: undefined }, { respond: "never" }));
+    if (isNew) onAttempt(input, attempt).catch(host.report);
+    return { synced: Promise.resolve() };
+  }
+
+  const receive: Inbox["receive"] = async (roomId, read) => {
+    const passed = (queues.get(roomId) ?? Promise.resolve())
+      .then(() => read(closing.signal))
+      .then(pass)
+      .catch(host.report);
+    queues.set(roomId, passed);
+    const result = await passed;
+    if (queues.get(roomId) === passed) queues.delete(roomId);
+    await result?.synced;
+  };
+
+  return {
+    host,
+    receive,
+    personId: (userId, botId) => (userId === botId ? host.id : prefixed(host, platform, userId)),
+    retract: (room, messageId) => receive(room.id, () => retraction(platform, room, messageId)),
+    /** Gives up on downloads, and stores the words that came with them. */
+    async close() {
+      closing.abort();
+      await Promise.all(queues.values());
+    },
+  };
+}

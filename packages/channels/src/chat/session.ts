@@ -1,0 +1,106 @@
+import { type ChannelHost, type Delivery, type OpenRequest, readAll } from "@greenroom/core";
+import { messageOf, refused, unknownResult } from "../errors.ts";
+import type { ChatSettings } from "../options.ts";
+import { type Attempt, answer, withoutForgery } from "../requests/answering.ts";
+import { renderRequest } from "../requests/prompt.ts";
+import { WORDING, type Wording } from "../requests/wording.ts";
+import { createInbox } from "./inbox.ts";
+import type { ChatMessage, Platform, Sending } from "./platform.ts";
+import { splitText } from "./split.ts";
+import { showTyping } from "./typing.ts";
+
+export const SEND_TIMEOUT_MS = 60_000;
+const REPEAT_NOTE_MS = 10_000;
+const MOST_LISTED = 5;
+const LARGEST_UPLOAD_BYTES = 30 * 2 ** 20;
+
+/** A chat platform while it is connected to a character. */
+export class Session {
+  readonly inbox: ReturnType<typeof createInbox>;
+  readonly #host: ChannelHost;
+  readonly #platform: Platform;
+  readonly #settings: ChatSettings;
+  readonly #words: Wording;
+  readonly #typing: ReturnType<typeof showTyping>;
+  readonly #closing = new AbortController();
+  readonly #recentNotes = new Set<string>();
+
+  constructor(host: ChannelHost, platform: Platform, settings: ChatSettings) {
+    this.#host = host;
+    this.#platform = platform;
+    this.#settings = settings;
+    this.#words = WORDING[settings.language];
+    this.#typing = showTyping(host, platform, settings.clock);
+    this.inbox = createInbox(host, platform.name, (message, attempt) => this.#attend(message, attempt));
+  }
+
+  async close(): Promise<void> {
+    this.#closing.abort();
+    this.#typing.stop();
+    await this.inbox.close();
+  }
+
+  /** Resolves to the id of the message that it made. */
+  async deliver(delivery: Delivery, signal: AbortSignal): Promise<string | undefined> {
+    const { room, key } = delivery;
+    const sending = { room, key, signal };
+    const platform = this.#platform;
+    if (delivery.type === "text") {
+      const text = await withoutForgery(this.#host, room.id, delivery.text);
+      return this.#say(text, sending, delivery.quote).finally(() => this.#typing.bubbleSent(room));
+    }
+    if (delivery.type === "request") return this.#say(renderRequest(delivery.request, this.#words), sending);
+    if (delivery.type === "file") return this.#upload(delivery.fileId, sending);
+    if (delivery.type === "reaction") await platform.react(delivery.messageId, delivery.reaction, sending);
+    else if (delivery.type === "poke" && platform.poke) await platform.poke(delivery.personId, sending);
+    else throw refused(`${platform.name} cannot send a ${delivery.type}.`, "Use its own `capabilities`.");
+    return undefined;
+  }
+
+  async #say(text: string, sending: Sending, quote?: string): Promise<string | undefined> {
+    const platform = this.#platform;
+    let messageId: string | undefined;
+    for (const [part, piece] of splitText(text, platform.maxLength, platform.escape).entries()) {
+      sending.signal.throwIfAborted();
+      const first = part === 0;
+      messageId = await platform
+        .text(piece, { ...sending, key: `${sending.key}-${part}`, quote: first ? quote : undefined })
+        .catch((error) => {
+          throw first ? error : unknownResult(`Only part of a long message went out. ${messageOf(error)}`);
+        });
+    }
+    return messageId;
+  }
+
+  async #upload(fileId: string, sending: Sending): Promise<string | undefined> {
+    const files = this.#host.files(sending.room.id);
+    const { name, mediaType, size } = await files.get(fileId);
+    if (size > LARGEST_UPLOAD_BYTES) {
+      const message = `"${name}" is larger than ${LARGEST_UPLOAD_BYTES / 2 ** 20} MiB.`;
+      throw refused(message, "Fetch it from the room's files.");
+    }
+    return this.#platform.file({ name, mediaType, bytes: await readAll(await files.read(fileId)) }, sending);
+  }
+
+  async #attend(message: ChatMessage, attempt: Attempt): Promise<void> {
+    const note =
+      attempt.verb === "list"
+        ? this.#list(await this.#host.openRequests(message.room.id))
+        : await answer(this.#host, message, attempt, this.#words);
+    const { room, from, id } = message;
+    const repeat = JSON.stringify([room.id, from.id, note]);
+    if (!note || this.#recentNotes.has(repeat) || this.#closing.signal.aborted) return;
+    // Or anyone could have the bot flood a room.
+    this.#recentNotes.add(repeat);
+    this.#settings.clock.after(REPEAT_NOTE_MS, () => this.#recentNotes.delete(repeat), { background: true });
+    const signal = AbortSignal.timeout(SEND_TIMEOUT_MS);
+    await this.#say(note, { room, key: `note-${room.id}-${id}`, signal }, id);
+  }
+
+  /** These copies are answered by code, since only a request's own delivery is remembered. */
+  #list(open: readonly OpenRequest[]): string {
+    const words = { ...this.#words, howToApprove: this.#words.send, howToAnswer: this.#words.sendAnswer };
+    const prompts = open.slice(-MOST_LISTED).map((request) => renderRequest(request, words));
+    return prompts.join("\n\n") || words.noneOpen;
+  }
+}

@@ -1,0 +1,24 @@
+import { type Channel, GreenroomError } from "@greenroom/core";
+import type { Client } from "discord.js";
+import { chatChannel } from "../chat/chat-channel.ts";
+import { type ChatOptions, chatSchema, checkOptions, having } from "../options.ts";
+import { discordPlatform } from "./platform.ts";
+
+/** A discord.js `Client`, described by its shape so that these types need no discord.js. */
+export interface DiscordClient {
+  readonly channels: object;
+  isReady(): boolean;
+}
+
+/** Discord, through your own client, which you log in and destroy. */
+export function discord(client: DiscordClient, options: ChatOptions = {}): Channel {
+  const checked = checkOptions("discord", having<Client>("isReady", "a discord.js Client"), client);
+  if (!checked.options.intents.has("Guilds")) {
+    throw new GreenroomError("invalid_options", {
+      message: "The Discord client lacks the Guilds intent, so it cannot tell which channels are private.",
+      hint: "Add GatewayIntentBits.Guilds.",
+    });
+  }
+  const settings = checkOptions("discord", chatSchema, options);
+  return chatChannel(discordPlatform(checked, settings), settings);
+}

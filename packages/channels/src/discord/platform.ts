@@ -1,0 +1,59 @@
+import { hash } from "node:crypto";
+import { once } from "node:events";
+import { REACTIONS, type Room } from "@greenroom/core";
+import type { Client, MessageCreateOptions } from "discord.js";
+import { EMOJI, nativeId, type Platform, type Sending } from "../chat/platform.ts";
+import { messageOf, refused } from "../errors.ts";
+import type { ChatSettings } from "../options.ts";
+import { subscribe } from "./events.ts";
+import { escapeMarkdown } from "./markdown.ts";
+import { roomOf } from "./rooms.ts";
+
+const SUPPRESS_EMBEDS = 1 << 2;
+
+/** An answer of 4xx is Discord's refusal. After anything else the message may be there. */
+function rethrow(error: unknown): never {
+  const { status } = Object(error);
+  throw status >= 400 && status < 500 ? refused(`Discord refused: ${messageOf(error)}`) : error;
+}
+
+async function channelOf(client: Client, room: Room, signal?: AbortSignal) {
+  // What was queued before a restart is due before the client has logged in.
+  if (!client.isReady() && signal) await once(client, "clientReady", { signal });
+  const channel = await client.channels.fetch(nativeId(room.id)).catch((error) => {
+    throw refused(`The Discord channel could not be found: ${messageOf(error)}`);
+  });
+  if (!channel?.isSendable()) throw refused("That Discord channel takes no messages.");
+  if (!room.space && roomOf(channel).space)
+    throw refused("The channel was private when this was written, and is now public.", "Ask again there.");
+  return channel;
+}
+
+export function discordPlatform(client: Client, settings: ChatSettings): Platform {
+  async function send(message: MessageCreateOptions, { room, key, signal }: Sending) {
+    const channel = await channelOf(client, room, signal);
+    // discord.js repeats a request that got no answer, and the nonce keeps that from posting twice.
+    const nonce = hash("sha256", key, "base64url").slice(0, 25);
+    const inert = { allowedMentions: { parse: [], repliedUser: false }, flags: SUPPRESS_EMBEDS };
+    return (await channel.send({ ...message, ...inert, nonce, enforceNonce: true }).catch(rethrow)).id;
+  }
+  return {
+    name: "discord",
+    capabilities: { quote: true, reactions: REACTIONS },
+    maxLength: 2_000,
+    escape: escapeMarkdown,
+    start: async (inbox) => subscribe(client, inbox, settings),
+    text: (content, { quote, ...sending }) =>
+      send(
+        { content, ...(quote && { reply: { messageReference: quote, failIfNotExists: false } }) },
+        sending,
+      ),
+    file: ({ name, bytes }, sending) => send({ files: [{ name, attachment: Buffer.from(bytes) }] }, sending),
+    async react(messageId, reaction, { room, signal }) {
+      // Discord knows the heart only with its variation selector.
+      const emoji = reaction === "love" ? `${EMOJI.love}\uFE0F` : EMOJI[reaction];
+      await (await channelOf(client, room, signal)).messages.react(messageId, emoji).catch(rethrow);
+    },
+    typing: { everyMs: 8_000, show: async (room) => (await channelOf(client, room)).sendTyping() },
+  };
+}

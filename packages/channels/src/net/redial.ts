@@ -1,0 +1,36 @@
+import { type Clock, type GreenroomError, sleep, toError } from "@greenroom/core";
+
+const FIRST_DELAY_MS = 1_000;
+const LONGEST_DELAY_MS = 60_000;
+/** A server may open a socket only to refuse it, so a connection must last this long to count as good. */
+const STEADY_MS = 30_000;
+
+interface Redialling {
+  readonly clock: Clock;
+  readonly hint: string;
+  /** Told once of each kind of failure in a row. */
+  report(error: GreenroomError): void;
+}
+
+/** Runs `connect`, which lasts as long as its connection, again and again with backoff. Returns its undo. */
+export function redial(connect: (signal: AbortSignal) => Promise<void>, { clock, hint, report }: Redialling) {
+  const stopping = new AbortController();
+  const { signal } = stopping;
+  async function run(): Promise<void> {
+    let failures = 0;
+    let told: string | undefined;
+    while (!signal.aborted) {
+      const begunAt = clock.now();
+      const error = await connect(signal).catch((thrown) => toError(thrown, "delivery_failed", hint));
+      if (clock.now() - begunAt >= STEADY_MS) [failures, told] = [0, undefined];
+      if (error && !signal.aborted && error.message !== told) report(error);
+      told = error?.message;
+      await sleep(clock, Math.min(LONGEST_DELAY_MS, FIRST_DELAY_MS * 2 ** failures++), signal);
+    }
+  }
+  const running = run();
+  return () => {
+    stopping.abort();
+    return running;
+  };
+}

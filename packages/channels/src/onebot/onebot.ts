@@ -1,0 +1,59 @@
+import { type Channel, REACTIONS } from "@greenroom/core";
+import { chatChannel } from "../chat/chat-channel.ts";
+import type { Inbox } from "../chat/platform.ts";
+import { redial } from "../net/redial.ts";
+import { closed, dial } from "../net/socket.ts";
+import { checkOptions } from "../options.ts";
+import { actions } from "./actions.ts";
+import { LARGEST_FRAME_BYTES, Link } from "./link.ts";
+import { listen } from "./listen.ts";
+import { type OneBotOptions, oneBotSchema } from "./options.ts";
+import { Receiver } from "./receiver.ts";
+
+/** QQ publishes no limit, so this is a cautious one. */
+const LONGEST_MESSAGE = 1_500;
+
+export interface OneBotChannel extends Channel {
+  /** The port that it listens on, once connected with `listen`. */
+  readonly port: number | undefined;
+}
+
+/** QQ, through an implementation of OneBot 11 such as NapCat. */
+export function oneBot(options: OneBotOptions): OneBotChannel {
+  const settings = checkOptions("oneBot", oneBotSchema, options);
+  const { url = "", token, clock } = settings;
+  const link = new Link(clock);
+  let port: number | undefined;
+
+  async function start(inbox: Inbox) {
+    const { onEvent } = new Receiver(inbox, link, settings);
+    const { report } = inbox.host;
+    if (settings.listen) {
+      const server = await listen({ ...settings.listen, token }, (socket, role) => {
+        closed(socket).catch(report);
+        link.attach(socket, onEvent, role);
+      });
+      port = server.port;
+      return server.close;
+    }
+    const headers = token ? { authorization: `Bearer ${token}` } : undefined;
+    return redial(
+      (signal) =>
+        dial(url, { signal, headers, maxPayload: LARGEST_FRAME_BYTES }, (socket) =>
+          link.attach(socket, onEvent),
+        ),
+      { clock, report, hint: "Check the OneBot `url` and `token`. It is dialled again until it answers." },
+    );
+  }
+
+  const capabilities = { quote: true, poke: true, reactions: REACTIONS };
+  return {
+    ...chatChannel(
+      { name: "qq", capabilities, maxLength: LONGEST_MESSAGE, start, ...actions(link) },
+      settings,
+    ),
+    get port() {
+      return port;
+    },
+  };
+}

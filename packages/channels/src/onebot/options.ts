@@ -1,0 +1,44 @@
+import type { Transcriber } from "@greenroom/core";
+import { z } from "zod";
+import { type ChatOptions, chatSchema, having } from "../options.ts";
+import { LANGUAGES } from "../requests/wording.ts";
+
+export type OneBotOptions = ChatOptions & {
+  /** Turns voice messages into text. Without one they arrive as WAV attachments. */
+  readonly transcriber?: Transcriber;
+  /** The QQ numbers of other bots, which OneBot does not mark. */
+  readonly bots?: readonly string[];
+  /** The only hosts, with their subdomains, that pictures are fetched from. Defaults to QQ's. */
+  readonly mediaHosts?: readonly string[];
+} & (
+    | {
+        /** Forward: the implementation's WebSocket server. */
+        readonly url: string;
+        readonly token?: string;
+      }
+    | {
+        /** Reverse: where the implementation dials in. `host` defaults to 127.0.0.1. */
+        readonly listen: { readonly port: number; readonly host?: string };
+        readonly token: string;
+      }
+  );
+
+export const oneBotSchema = chatSchema
+  .extend({
+    language: z.enum(LANGUAGES).default("zh"),
+    url: z.url({ protocol: /^wss?$/ }).optional(),
+    listen: z
+      .strictObject({ port: z.int().min(0).max(65_535), host: z.string().min(1).default("127.0.0.1") })
+      .optional(),
+    token: z.string().trim().default(""),
+    transcriber: having<Transcriber>("transcribe", "a transcriber").optional(),
+    bots: z.array(z.string().regex(/^\d+$/, "expected a QQ number")).default([]),
+    mediaHosts: z.array(z.string().min(1)).default(["qq.com", "qq.com.cn", "qpic.cn"]),
+  })
+  .refine(({ url, listen }) => !url !== !listen, "give either `url` or `listen`")
+  .refine(
+    ({ listen, token }) => !listen || token,
+    "`listen` needs a `token`, or anyone could speak as an owner",
+  );
+
+export type OneBotSettings = z.output<typeof oneBotSchema>;

@@ -1,0 +1,40 @@
+import { type Clock, check, systemClock } from "@greenroom/core";
+import { z } from "zod";
+import { LANGUAGES, type Language } from "./requests/wording.ts";
+
+/** What every chat platform takes. */
+export interface ChatOptions {
+  /** The language of approval prompts. Answers are understood in all. Default `"en"`, and `"zh"` on QQ. */
+  readonly language?: Language;
+  /** Larger pictures, recordings and files are not downloaded. Default 20 MiB. */
+  readonly maxMediaBytes?: number;
+  /** Downloads media, for when that needs a proxy. */
+  readonly fetch?: typeof fetch;
+  readonly clock?: Clock;
+}
+
+export const having = <Value>(method: string, what: string) =>
+  z.custom<Value>((value) => typeof Object(value)[method] === "function", `expected ${what}`);
+
+export const networkShape = {
+  fetch: z.custom<typeof fetch>((value) => typeof value === "function").default(() => fetch),
+  clock: having<Clock>("after", "a clock").default(() => systemClock),
+};
+
+export const chatSchema = z.strictObject({
+  ...networkShape,
+  language: z.enum(LANGUAGES).default("en"),
+  maxMediaBytes: z
+    .int()
+    .nonnegative()
+    .default(20 * 2 ** 20),
+});
+
+export type ChatSettings = z.output<typeof chatSchema>;
+
+export const checkOptions = <Schema extends z.ZodType>(factory: string, schema: Schema, options: unknown) =>
+  check(schema, options, {
+    code: "invalid_options",
+    what: `options for ${factory}`,
+    hint: "Correct the options that the message names.",
+  });

@@ -1,0 +1,91 @@
+import type { Answer, ChannelHost, ErrorInfo, Json, OpenRequest } from "@greenroom/core";
+import type { ChatMessage } from "../chat/platform.ts";
+import { type Command, codeOf, hasCode, readCommand, readFields, readVerdict } from "./command.ts";
+import { isShownInFull, SEAL } from "./prompt.ts";
+import type { Wording } from "./wording.ts";
+
+type InputRequest = Extract<OpenRequest, { kind: "input" }>;
+
+/** A message that is meant for the runtime, and the request that it replies to. */
+export interface Attempt extends Command {
+  readonly repliesTo?: string;
+}
+
+/** Recognises an answer by code alone. Anything else is conversation. */
+export async function readAttempt(host: ChannelHost, message: ChatMessage): Promise<Attempt | undefined> {
+  const { room, from, replyTo, typed } = message;
+  if (from.bot || typed === undefined) return undefined;
+  const command = readCommand(typed);
+  const repliesTo = replyTo && (await host.requestShownAs(room.id, replyTo.id));
+  if (!command && !repliesTo) return undefined;
+
+  const open = await host.openRequests(room.id);
+  if (command && open.some((request) => hasCode(request, command.code))) return { ...command, repliesTo };
+  const request = open.find(({ id }) => id === repliesTo);
+  // A value such as 123456 looks like a code.
+  if (request && command?.slashed && command.verb === "answer")
+    return { verb: "answer", rest: `${command.code ?? ""} ${command.rest}`, repliesTo };
+  if (command?.slashed) return { ...command, repliesTo };
+  if (!repliesTo) return undefined;
+  if (request?.kind === "input") {
+    // "No" may well be the value that was asked for, so declining takes the command.
+    return from.id === request.requester.id ? { verb: "answer", rest: typed, repliesTo } : undefined;
+  }
+  const verb = readVerdict(typed);
+  return verb && { verb, rest: "", repliesTo };
+}
+
+/** Attachments fill the file fields in order. They are saved as the message's own, and erased with it. */
+async function valuesFor(host: ChannelHost, { fields }: InputRequest, message: ChatMessage, text: string) {
+  const values: Record<string, Json> = readFields(
+    text,
+    fields.filter(({ kind }) => kind !== "attachment"),
+  );
+  for (const [position, { name }] of fields.filter(({ kind }) => kind === "attachment").entries()) {
+    const file = message.attachments?.[position];
+    if (file) values[name] = (await host.files(message.room.id).save({ ...file, messageId: message.id })).id;
+  }
+  return values;
+}
+
+function explain({ code, message }: ErrorInfo, { refusals }: Wording): string {
+  if (code === "invalid_input" || code === "too_large") return `${refusals.invalid_input} ${message}`;
+  return code === "not_allowed" || code === "conflict" || code === "request_expired"
+    ? refusals[code]
+    : refusals.other;
+}
+
+/** Answers a request of the message's own room. Resolves to what its sender must be told, if anything. */
+export async function answer(
+  host: ChannelHost,
+  message: ChatMessage,
+  { verb, code, rest, repliesTo }: Attempt,
+  words: Wording,
+): Promise<string | undefined> {
+  if (!code && !repliesTo) return words.noCode;
+  const open = await host.openRequests(message.room.id);
+  const [request, twin] = open.filter((each) => (code ? hasCode(each, code) : each.id === repliesTo));
+  if (!request) return code ? words.unknownCode : words.refusals.conflict;
+  if (twin) return words.noCode;
+  const fits = request.kind === "input" ? verb === "answer" : verb === "approve" && !rest;
+  if (!fits && verb !== "deny") return words.wrongKind;
+  if (verb === "approve" && !isShownInFull(request)) return words.tooLong;
+
+  const by = message.from.id;
+  const given: Answer =
+    request.kind === "input" && verb === "answer"
+      ? { by, input: await valuesFor(host, request, message, rest) }
+      : { by, approve: verb === "approve" };
+  const turn = host.resume(request.id, given);
+  const outcome = await turn.outcome;
+  if (outcome.status !== "failed") return undefined;
+  return (await turn.accepted) ? words.taken : explain(outcome.error, words);
+}
+
+/** Anyone can steer a model, so its words must not be able to pose as the prompt of a real request. */
+export async function withoutForgery(host: ChannelHost, roomId: string, text: string): Promise<string> {
+  const plain = text.replaceAll(SEAL, "🔒");
+  if (!/[0-9a-f]{6}/i.test(plain)) return plain;
+  const codes = (await host.openRequests(roomId)).map(codeOf);
+  return codes.length > 0 ? plain.replace(new RegExp(codes.join("|"), "gi"), "······") : plain;
+}

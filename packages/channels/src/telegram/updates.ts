@@ -1,0 +1,107 @@
+import type { Person, Room } from "@greenroom/core";
+import type { Context } from "grammy";
+import type { Chat, Message, MessageReactionUpdated, User } from "grammy/types";
+import { type Media, withMedia } from "../chat/media.ts";
+import type { ChatMessage, Inbox } from "../chat/platform.ts";
+import type { ChatSettings } from "../options.ts";
+
+/** grammY types its signals with a polyfill, which the platform's own satisfies at run time. */
+export const asSignal = (signal: AbortSignal) => signal as Parameters<Context["api"]["getMe"]>[0];
+
+/** Each topic of a forum is a room. */
+function roomOf(chat: Chat, topic?: number): Room {
+  const id = `telegram:${chat.id}${topic ? `:${topic}` : ""}`;
+  return { id, kind: chat.type === "private" ? "direct" : "group" };
+}
+
+/** Someone who writes as a channel or as an anonymous admin comes with a stand-in user that all such share. */
+function personOf({ personId }: Inbox, { me }: Context, user?: User, chat?: Chat): Person {
+  const id = personId(String(chat?.id ?? user?.id), String(me.id));
+  if (chat) return { id, name: chat.title ?? "" };
+  const name = [user?.first_name, user?.last_name].filter(Boolean).join(" ");
+  return { id, name, ...(user?.is_bot && { bot: true }) };
+}
+
+function mediaOf({ api }: Context, message: Message, largest: number): { media: Media[]; hosts: string[] } {
+  const root = api.options?.apiRoot ?? "https://api.telegram.org";
+  const hosts = [new URL(root).hostname];
+  const { photo, voice, audio, video, video_note, document } = message;
+  const picture = photo?.findLast(({ file_size = 0 }) => file_size <= largest) ?? photo?.[0];
+  const [kind, found] =
+    Object.entries({ photo: picture, voice, audio, video: video ?? video_note, document }).find(
+      ([, file]) => file,
+    ) ?? [];
+  if (!kind || !found) return { media: [], hosts };
+  const file: { file_id: string; file_size?: number; file_name?: string; mime_type?: string } = found;
+  async function locate(signal: AbortSignal) {
+    const { file_path: path } = await api.getFile(file.file_id, asSignal(signal));
+    return (
+      path && `${root}/file/bot${api.token}/${api.options?.environment === "test" ? "test/" : ""}${path}`
+    );
+  }
+  const mediaType = picture ? "image/jpeg" : file.mime_type;
+  return { media: [{ name: file.file_name ?? kind, mediaType, size: file.file_size, locate }], hosts };
+}
+
+function mentionsOf(inbox: Inbox, context: Context): string[] {
+  const { id: botId, username } = context.me;
+  const ids = context.entities(["mention", "text_mention", "bot_command"]).flatMap((entity) => {
+    if (entity.type === "text_mention") return [entity.user.id];
+    return entity.text.toLowerCase().endsWith(`@${username.toLowerCase()}`) ? [botId] : [];
+  });
+  return [...new Set(ids)].map((id) => inbox.personId(String(id), String(botId)));
+}
+
+function onMessage(
+  inbox: Inbox,
+  settings: ChatSettings,
+  context: Context,
+  message: Message,
+): Promise<void> | undefined {
+  const written = message.text ?? message.caption ?? message.sticker?.emoji ?? "";
+  const { media, hosts } = mediaOf(context, message, settings.maxMediaBytes);
+  if (!written && media.length === 0) return undefined;
+  const room = roomOf(message.chat, message.is_topic_message ? message.message_thread_id : undefined);
+  // Every message of a topic is sent as a reply to its opening.
+  const quoted = message.reply_to_message?.forum_topic_created ? undefined : message.reply_to_message;
+  const ownHandle = new RegExp(`@${context.me.username}\\b`, "gi");
+  return inbox.receive(
+    room.id,
+    async (signal): Promise<ChatMessage> => ({
+      ...(await withMedia(inbox.host, written, media, { ...settings, hosts, signal })),
+      id: String(message.message_id),
+      at: new Date(message.date * 1_000),
+      room,
+      from: personOf(inbox, context, message.from, message.sender_chat),
+      typed: message.forward_origin || message.via_bot ? undefined : written.replace(ownHandle, ""),
+      mentions: mentionsOf(inbox, context),
+      replyTo: quoted && {
+        id: String(quoted.message_id),
+        personId: personOf(inbox, context, quoted.from, quoted.sender_chat).id,
+      },
+    }),
+  );
+}
+
+function onReaction(
+  inbox: Inbox,
+  context: Context,
+  update: MessageReactionUpdated,
+): Promise<void> | undefined {
+  const [reaction] = context.reactions().emojiAdded;
+  // A reaction does not say which topic it is in.
+  if (!reaction || update.chat.is_forum) return undefined;
+  const room = roomOf(update.chat);
+  const from = personOf(inbox, context, update.user, update.actor_chat);
+  const messageId = String(update.message_id);
+  const id = `reaction:${messageId}:${from.id}:${reaction}`;
+  const at = new Date(update.date * 1_000);
+  return inbox.receive(room.id, () => ({ type: "reaction", id, room, from, at, messageId, reaction }));
+}
+
+/** Resolves once the update is stored, so that Telegram is not told of its receipt before. */
+export async function receiveUpdate(inbox: Inbox, settings: ChatSettings, context: Context): Promise<void> {
+  const { message, messageReaction } = context;
+  if (message) await onMessage(inbox, settings, context, message);
+  if (messageReaction) await onReaction(inbox, context, messageReaction);
+}
