@@ -1,10 +1,11 @@
 import { join } from "node:path";
-import { createCharacter, memoryStore } from "greenroom";
+import { createCharacter, type Store } from "greenroom";
 import type { Embedder } from "greenroom/core";
 import { scriptedModel } from "greenroom/testing";
 import { z } from "zod";
 import { realEmbedder } from "../bench/retrieval/real-embedder.ts";
 import { readJsonl } from "./jsonl.ts";
+import type { OpenStore } from "./stores.ts";
 
 const LEAST_RECALL = 0.8;
 const LIMIT = 10;
@@ -30,7 +31,7 @@ const questionSchema = z.object({
 type Trial = z.output<typeof questionSchema> & { readonly recall: number };
 
 /** Records each conversation as a room, and searches it with nothing but the text of each question. */
-async function tryAll(data: string, embedder?: Embedder): Promise<Trial[]> {
+async function tryAll(data: string, store: Store, embedder?: Embedder): Promise<Trial[]> {
   const turns = readJsonl(join(data, "locomo/turns.jsonl"), turnSchema);
   const questions = readJsonl(join(data, "locomo/questions.jsonl"), questionSchema).filter(
     ({ category, evidence }) => category <= CATEGORIES.length && evidence.length > 0,
@@ -38,7 +39,7 @@ async function tryAll(data: string, embedder?: Embedder): Promise<Trial[]> {
   const mira = createCharacter({
     persona: { name: "Mira" },
     model: scriptedModel([]),
-    store: memoryStore(),
+    store,
     learning: false,
     timeZone: "UTC",
     embedder,
@@ -88,8 +89,8 @@ function report(trials: readonly Trial[]): void {
   console.table(Object.fromEntries(groups.map(([name, some]) => [name, figures(some)])));
 }
 
-async function evaluateWith(data: string, embedder?: Embedder): Promise<boolean> {
-  const trials = await tryAll(data, embedder);
+async function evaluateWith(data: string, store: Store, embedder?: Embedder): Promise<boolean> {
+  const trials = await tryAll(data, store, embedder);
   console.log(`LoCoMo (Maharana et al., 2024), with ${embedder?.id ?? "no embedder"}`);
   report(trials);
   const isMet = meanRecall(trials) >= LEAST_RECALL;
@@ -97,7 +98,9 @@ async function evaluateWith(data: string, embedder?: Embedder): Promise<boolean>
   return isMet;
 }
 
-export const evaluate = (data: string): Promise<boolean> => evaluateWith(data);
+export const evaluate = (data: string, openStore: OpenStore): Promise<boolean> =>
+  evaluateWith(data, openStore());
 
 /** Installs a real embedder outside the workspace on its first run. */
-export const evaluateEmbedded = (data: string): Promise<boolean> => evaluateWith(data, realEmbedder());
+export const evaluateEmbedded = (data: string, openStore: OpenStore): Promise<boolean> =>
+  evaluateWith(data, openStore(), realEmbedder());

@@ -1,15 +1,16 @@
-import { memoryStore } from "greenroom";
+import type { Store } from "greenroom";
 import type { Embedder } from "greenroom/core";
 import { createKnowledge, scoreRetrieval } from "greenroom/rag";
 import { type RetrievalSet, readRetrievalSet } from "./retrieval-sets.ts";
+import type { OpenStore } from "./stores.ts";
 
 const LEAST_SCIFACT_NDCG = 0.68;
 const LEAST_CMRC_RECALL_AT_1 = 0.96;
 
 /** Through the public `add` and `search`, with every default. A document counts once, at its best passage. */
-async function score({ corpus, questions }: RetrievalSet, embedder?: Embedder) {
+async function score(store: Store, { corpus, questions }: RetrievalSet, embedder?: Embedder) {
   const knowledge = createKnowledge({
-    store: memoryStore(),
+    store,
     embedder,
     onError(error) {
       throw error;
@@ -32,9 +33,9 @@ function verdict(isMet: boolean, target: string): boolean {
   return isMet;
 }
 
-export async function evaluate(data: string): Promise<boolean> {
-  const scifact = await score(readRetrievalSet(data, "scifact"));
-  const cmrc = await score(readRetrievalSet(data, "cmrc2018"));
+export async function evaluate(data: string, openStore: OpenStore): Promise<boolean> {
+  const scifact = await score(openStore(), readRetrievalSet(data, "scifact"));
+  const cmrc = await score(openStore(), readRetrievalSet(data, "cmrc2018"));
   console.table({ SciFact: scifact, "CMRC 2018": cmrc });
   // A CMRC question has one relevant passage, so its hit@1 is its recall@1.
   return [
@@ -44,14 +45,14 @@ export async function evaluate(data: string): Promise<boolean> {
 }
 
 /** The same sets with a real but weak embedder, which knows no Chinese at all. */
-export async function evaluateFusion(data: string): Promise<boolean> {
+export async function evaluateFusion(data: string, openStore: OpenStore): Promise<boolean> {
   const embedder = (await import("../bench/retrieval/real-embedder.ts")).realEmbedder();
   const [scifact, cmrc] = [readRetrievalSet(data, "scifact"), readRetrievalSet(data, "cmrc2018")];
   const rows = {
-    "SciFact, BM25": await score(scifact),
-    "SciFact, fused": await score(scifact, embedder),
-    "CMRC 2018, BM25": await score(cmrc),
-    "CMRC 2018, fused": await score(cmrc, embedder),
+    "SciFact, BM25": await score(openStore(), scifact),
+    "SciFact, fused": await score(openStore(), scifact, embedder),
+    "CMRC 2018, BM25": await score(openStore(), cmrc),
+    "CMRC 2018, fused": await score(openStore(), cmrc, embedder),
   };
   console.table(rows);
   return [

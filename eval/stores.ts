@@ -1,0 +1,24 @@
+import { randomUUID } from "node:crypto";
+import { memoryStore, type Store } from "greenroom";
+import { postgresStore } from "greenroom/postgres";
+
+/** Gives a new, empty store at each call. */
+export type OpenStore = () => Store;
+
+/** In memory, or with a URL, in a Postgres schema that is made for `work` and dropped after it. */
+export async function withStores<Result>(
+  url: string | undefined,
+  work: (openStore: OpenStore) => Promise<Result>,
+): Promise<Result> {
+  if (url === undefined) return work(() => memoryStore());
+  const schema = `eval_${randomUUID().replaceAll("-", "")}`;
+  const store = postgresStore(url, { schema });
+  await store.identity();
+  try {
+    return await work(() => store.scope(randomUUID()));
+  } finally {
+    await store.close();
+    const pool = new (await import("pg")).Pool({ connectionString: url });
+    await pool.query(`DROP SCHEMA IF EXISTS ${schema}, ${schema}_boss CASCADE`).finally(() => pool.end());
+  }
+}
