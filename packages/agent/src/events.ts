@@ -34,7 +34,10 @@ export class Events {
   }
 
   /** For a failure that no caller will see. With no listener it goes to the console rather than nowhere. */
-  alert<Event extends Name & `${string}.failed`>(name: Event, event: CharacterEvents[Event]): void {
+  alert<Event extends Name & `${string}.${"failed" | "refused"}`>(
+    name: Event,
+    event: CharacterEvents[Event],
+  ): void {
     if (this.#emitter.emit(name, event)) return;
     const { code, message, hint } = event.error;
     console.error(`[greenroom] ${name} (${code}): ${message} ${hint}`);

@@ -2,41 +2,51 @@ import { type Eraser, eraseRoomFiles, type Jobs, type LookupName, roomFiles } fr
 import { Events } from "../events.ts";
 import { createPurges } from "../history/purges.ts";
 import { inspectLookup } from "../history/search.ts";
-import { createJobRunner } from "../jobs/index.ts";
+import { createJobRunner, type JobRunner } from "../jobs/index.ts";
 import { wireMemory } from "../memory/wiring.ts";
+import { derive, StoredPersona, selfOf } from "../persona/stored-persona.ts";
 import { createPrompts } from "../prompt/prompts.ts";
 import type { RoomServices } from "../rooms/room-services.ts";
 import { roomKeys, roomStates } from "../rooms/room-state.ts";
 import { Rooms } from "../rooms/rooms.ts";
+import { withSpending } from "../spending/spending.ts";
 import { createSupervisor, intentHints } from "../supervisor/index.ts";
 import type { Lookups } from "../turn/look-up.ts";
 import { Connections } from "./connections.ts";
+import { createInnerLife } from "./inner-life.ts";
 import type { Settings } from "./options.ts";
 import { tellRoom } from "./reports.ts";
 
 /** Builds a character's parts and hands each the others that it needs. */
-export function assemble(settings: Settings) {
-  const { id, persona, store, clock, workers, background } = settings;
+export function assemble(given: Settings) {
   const events = new Events();
   const onError = events.failed;
+  const { settings, spending, meter } = withSpending(given, onError);
+  const { id, store, clock, workers, background } = settings;
+  const persona = new StoredPersona(settings);
+  const self = selfOf(id, persona);
+  const inner = createInnerLife(settings, { events, jobs: (): JobRunner => jobs, rooms: () => rooms });
   const connections = new Connections();
-  const remembering = wireMemory(settings, events, () => ({ rooms, services, jobs }));
-  const features = [...remembering.features, ...settings.features];
+  const remembering = wireMemory({ ...settings, self }, events, () => ({ rooms, services, jobs }));
+  const features = [...remembering.features, ...settings.features, ...inner.parts];
 
   const lookups: Lookups = Object.assign(
     { inspect: inspectLookup((roomId, work) => rooms.use(roomId, work)) },
     ...features.map((feature) => feature.lookups),
   );
   const hints = intentHints(workers, () => supervisor.offered());
-  const prompts = createPrompts({
-    ...settings,
-    features: hints ? [...features, hints] : features,
-    selfId: id,
-    overrides: settings.prompts,
-    lookups: Object.keys(lookups) as LookupName[],
-    describeWorkers: () => supervisor.describe(),
-    onError,
-  });
+  const prompts = derive(persona, (current) =>
+    createPrompts({
+      ...settings,
+      persona: current,
+      features: hints ? [...features, hints] : features,
+      selfId: id,
+      overrides: settings.prompts,
+      lookups: Object.keys(lookups) as LookupName[],
+      describeWorkers: () => supervisor.describe(),
+      onError,
+    }),
+  );
 
   const purges = createPurges(store, clock, (): Jobs => jobs);
   const definitions = new Set([...workers, ...features].flatMap((part) => part.jobs ?? []));
@@ -69,12 +79,18 @@ export function assemble(settings: Settings) {
 
   const erasers: Eraser[] = [
     supervisor.erase,
+    ...inner.erasers,
     (sources) => eraseRoomFiles(store, id, sources),
     ...features.flatMap(({ erase }): Eraser[] => (erase ? [(sources) => erase(sources, id)] : [])),
   ];
   const files = (roomId: string) => roomFiles(store, { characterId: id, roomId, now: () => clock.now() });
   const services: RoomServices = {
-    self: { id, name: persona.name, names: [persona.name, ...(persona.aliases ?? [])] },
+    self,
+    roleplay: settings.persona.roleplay,
+    refreshPersona: () => persona.refresh(),
+    sleepFor: inner.sleepFor,
+    followers: inner.parts,
+    meter,
     store,
     clock,
     events,
@@ -98,5 +114,16 @@ export function assemble(settings: Settings) {
     findRequest: (requestId) => supervisor.requests.get(requestId),
   };
   const rooms: Rooms = new Rooms(services);
-  return { services, rooms, connections, supervisor, jobs, memory: remembering.memory };
+  const { memory } = remembering;
+  return {
+    services,
+    rooms,
+    connections,
+    supervisor,
+    jobs,
+    memory,
+    persona,
+    spending,
+    promises: inner.promises,
+  };
 }

@@ -5,15 +5,19 @@ import type {
   HearOptions,
   Jobs,
   Memory,
+  Persona,
+  Personas,
   Room,
   RoomFiles,
   Turn,
 } from "@greenroom/core";
 import type { History, RoomId } from "../history/history.ts";
+import type { Promises } from "../initiative/promise-records.ts";
+import type { Story, StoryOptions } from "../persona/story.ts";
 import type { Failure } from "../rooms/failures.ts";
 import type { TurnRecord } from "../rooms/turn-records.ts";
+import type { Spending } from "../spending/spending.ts";
 import type { Supervisor } from "../supervisor/index.ts";
-import type { Persona } from "./persona.ts";
 import type { Utterance } from "./read-input.ts";
 import type { PromptPreview } from "./what-if.ts";
 
@@ -21,7 +25,11 @@ export interface Character
   extends Conversation,
     RoomRecords,
     Pick<Supervisor, "runs" | "requests" | "policy"> {
+  /** With its stored edits. Those of another process, or from before a restart, show within a second. */
   readonly persona: Persona;
+  readonly personas: Personas;
+  readonly promises: Promises;
+  readonly spending: Spending;
   readonly history: History;
   readonly memory: Memory;
   readonly jobs: Jobs;
@@ -34,6 +42,8 @@ export interface Character
   preview(message: Utterance | string): Promise<PromptPreview>;
   /** Answers the room's last message again. A new reply replaces the old one, and no effect is repeated. */
   regenerate(target: { room: RoomId }, options?: Omit<HearOptions, "respond">): Turn;
+  /** Opens an isolated room with one of the persona's greetings. The persona must have `roleplay`. */
+  beginStory(options?: StoryOptions): Promise<Story>;
   /** Attaches a channel. Resolves, once it has started, to the function that detaches it. */
   connect(channel: Channel): Promise<() => Promise<void>>;
   /** One room's attachments and results. */

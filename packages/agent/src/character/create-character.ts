@@ -1,6 +1,7 @@
 import { type ChannelHost, type Conversation, GreenroomError, type RoomInput } from "@greenroom/core";
 import { createHistory } from "../history/history.ts";
 import { regenerate } from "../history/regenerate.ts";
+import { beginStory } from "../persona/story.ts";
 import type { OpenRoom } from "../rooms/open-room.ts";
 import { shownKey, shownRequests } from "../rooms/shown-requests.ts";
 import type { TurnStream } from "../rooms/turn-stream.ts";
@@ -18,8 +19,8 @@ export function createCharacter(options: CharacterOptions): Character {
   const settings = resolveOptions(options);
   const parts = assemble(settings);
   const { services, rooms, connections, supervisor, jobs } = parts;
-  const { id, persona } = settings;
-  const hearing = new Hearing(rooms, services, settings.owners);
+  const { id, owners, random } = settings;
+  const hearing = new Hearing(rooms, services, owners);
   const lifetime = new Lifetime(parts, settings.background);
 
   /** Channels are heard until they have stopped, so that nothing that arrives during shutdown is lost. */
@@ -34,7 +35,7 @@ export function createCharacter(options: CharacterOptions): Character {
       });
     return {
       id,
-      name: persona.name,
+      name: services.self.name,
       hear: (input, given) => start(given?.signal, (stream) => hearing.hear(stream, input, given, channel)),
       notify: (notice, given) =>
         start(given?.signal, (stream) => hearing.notify(stream, notice, given, channel)),
@@ -49,6 +50,9 @@ export function createCharacter(options: CharacterOptions): Character {
 
   const channelHost = (channel: string): ChannelHost => ({
     ...hostFor(channel),
+    get name() {
+      return services.self.name;
+    },
     openRequests: (room) => supervisor.requests.list({ room }),
     requestShownAs: async (room, messageId) =>
       (await shownRequests.get(services.store, shownKey(id, room, messageId)))?.value.requestId,
@@ -62,10 +66,19 @@ export function createCharacter(options: CharacterOptions): Character {
       return rooms.use(input.room.id, (room) => ask(room, input));
     };
 
-  return {
+  const character: Character = {
     ...hostFor(),
     ...createRoomRecords(services),
-    persona,
+    get name() {
+      return services.self.name;
+    },
+    get persona() {
+      return parts.persona.known.persona;
+    },
+    personas: parts.persona.personas,
+    promises: parts.promises,
+    spending: parts.spending,
+    beginStory: (given) => beginStory({ ...character, owners, random }, given),
     history: createHistory(rooms, services),
     memory: parts.memory,
     runs: supervisor.runs,
@@ -93,4 +106,5 @@ export function createCharacter(options: CharacterOptions): Character {
     runDue: (given) => lifetime.runDue(given?.deadlineMs),
     close: (given) => lifetime.close(given?.drainMs),
   };
+  return character;
 }

@@ -8,8 +8,10 @@ import {
   gateSettingsSchema,
   idSchema,
   type Model,
+  type Persona,
   type Policy,
   type Protocol,
+  personaSchema,
   type Random,
   type Store,
   systemClock,
@@ -17,14 +19,15 @@ import {
   type WorkerSpec,
 } from "@greenroom/core";
 import { z } from "zod";
+import { type InitiativeOptions, initiativeSchema } from "../initiative/options.ts";
 import type { LearningOptions } from "../learning/options.ts";
 import { DEFAULT_DEADLINES, type ModelDeadlines } from "../models/call-model.ts";
 import { localTime } from "../prompt/local-time.ts";
 import type { PromptOverrides } from "../prompt/templates.ts";
-import { DEFAULT_WINDOW, type WindowSize } from "../prompt/window.ts";
+import { DEFAULT_WINDOW, ROLEPLAY_WINDOW, type WindowSize } from "../prompt/window.ts";
+import { type SpendingLimits, spendingSchema } from "../spending/ledger.ts";
 import type { TurnBudget } from "../turn/run-turn.ts";
 import type { Hooks } from "./hooks.ts";
-import { type Persona, personaSchema } from "./persona.ts";
 
 export interface CharacterOptions {
   readonly persona: Persona;
@@ -49,6 +52,12 @@ export interface CharacterOptions {
   /** How long an approval or a question can be answered. Defaults to seven days. */
   readonly requestTtlMs?: number;
   readonly hooks?: Hooks;
+  /** Daily limits on tokens and model calls. Without one, nothing is counted. */
+  readonly spending?: SpendingLimits;
+  /** It grows closer to people as they talk, and its prompts say how close. */
+  readonly affinity?: boolean;
+  /** Follow-ups, promises, topics of its own, sleep and a schedule. */
+  readonly initiative?: InitiativeOptions;
 
   readonly gate?: GateSettings;
   /** Defaults to `"tags"`. */
@@ -122,6 +131,9 @@ const optionsSchema = z.strictObject({
   knowledge: named.optional(),
   features: z.array(named).optional(),
   hooks: z.strictObject({ beforeHear: callback.optional(), beforeSend: callback.optional() }).optional(),
+  spending: spendingSchema.optional(),
+  affinity: z.boolean().optional(),
+  initiative: initiativeSchema.optional(),
   gate: gateSettingsSchema.optional(),
   protocol: z.enum(["tags", "tools", "plain"]).optional(),
   replyer: models.optional(),
@@ -160,6 +172,7 @@ export function resolveOptions(options: CharacterOptions) {
       hint: 'Use the "tags" or the "tools" protocol.',
     });
   }
+  const usual = persona.roleplay ? ROLEPLAY_WINDOW : DEFAULT_WINDOW;
   return {
     ...options,
     persona: persona as Persona,
@@ -174,8 +187,8 @@ export function resolveOptions(options: CharacterOptions) {
     gate: options.gate ?? {},
     protocol,
     window: {
-      messages: window?.messages ?? DEFAULT_WINDOW.messages,
-      length: window?.length ?? DEFAULT_WINDOW.length,
+      messages: window?.messages ?? usual.messages,
+      length: window?.length ?? usual.length,
     },
     budget: { lookups: budget?.lookups ?? 2, handoffs: budget?.handoffs ?? 4 },
     deadlines: {

@@ -26,6 +26,7 @@ export interface PromptPreview {
 async function suppose({ log, intake, services }: OpenRoom, input: Utterance) {
   const { self, clock } = services;
   await intake.draining;
+  await services.refreshPersona();
   const stored = await log.refresh();
   const mismatch = stored && roomMismatch(stored, input.room);
   if (mismatch) throw mismatch;
@@ -66,7 +67,7 @@ export async function preview(room: OpenRoom, input: Utterance): Promise<PromptP
   const framed = frameTurn(
     state,
     [...recent, line],
-    [{ line, verdict, seq: line.seq, heardAt: line.at }],
+    [{ line, verdict, seq: line.seq, heardAt: line.at, ...(services.roleplay && { complete: true }) }],
     services,
   );
   const { signal } = new AbortController();

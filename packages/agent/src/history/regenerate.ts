@@ -36,6 +36,7 @@ export async function regenerate(
   };
 
   await room.intake.draining;
+  await room.services.refreshPersona();
   await room.log.refresh();
   await room.log.update(reopen, {
     onCommitted(seq) {

@@ -27,7 +27,7 @@ export type Ask = <Schema extends z.ZodType>(question: Question<Schema>) => Prom
 /** Every background call to a chat model is made here. */
 export async function askModel<Schema extends z.ZodType>(
   { models, clock, deadlines }: LearningSite,
-  { failures, signal }: Errand,
+  { room, people, failures, signal }: Errand,
   { purpose, system, prompt, answer }: Question<Schema>,
 ): Promise<z.output<Schema>> {
   const messages = [
@@ -35,7 +35,8 @@ export async function askModel<Schema extends z.ZodType>(
     { role: "user", content: prompt },
   ] as const;
   const model = models[failures % models.length] as Model;
-  const { text, finish } = await callModel(model, { purpose, messages, signal }, { clock, deadlines });
+  const payer = { roomId: room.id, personIds: people };
+  const { text, finish } = await callModel(model, { purpose, messages, signal, payer }, { clock, deadlines });
   const read = await readJson(text, answer);
   if ("value" in read) return read.value;
   throw new GreenroomError("invalid_result", {

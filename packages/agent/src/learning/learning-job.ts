@@ -12,6 +12,7 @@ import { noteFailure } from "../memory/failures.ts";
 import { guardAgainstRemoval } from "../memory/shelf.ts";
 import { readState } from "../memory/site.ts";
 import { embedLater } from "../memory/vectors.ts";
+import { nextMidnight } from "../prompt/local-time.ts";
 import { askModel } from "./ask.ts";
 import type { LearningSite } from "./options.ts";
 import type { Occasion, Step, Task } from "./task.ts";
@@ -66,6 +67,9 @@ async function takeStep(
     if (!(await save({ position: step.position }, [...guards, ...writes]))) throw overtaken();
   } catch (thrown) {
     signal.throwIfAborted();
+    // A spending limit is no fault of the step, which waits for the next day.
+    if (thrown instanceof GreenroomError && thrown.code === "spending_limit")
+      return save({ position, failures, retryAt: nextMidnight(site.localTime, site.clock.now()) });
     const waitMs = RETRY_WAITS_MS[failures];
     if (waitMs) return save({ position, failures: failures + 1, retryAt: site.clock.now() + waitMs });
     const error = toError(thrown, "job_failed", "Call `memory.learn` for the room.").toJSON();

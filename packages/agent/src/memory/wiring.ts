@@ -13,13 +13,13 @@ import type { MemorySite } from "./site.ts";
 
 /** Joins memory and learning to a character's other parts, which are built later since they need these features. */
 export function wireMemory(
-  settings: Settings,
+  settings: Settings & Pick<MemorySite, "self">,
   events: Events,
   parts: () => { rooms: Rooms; services: RoomServices; jobs: Jobs },
 ): { site: MemorySite; memory: Memory; features: Feature[]; hooks: Hooks } {
-  const { id, persona, store, clock, embedder, hooks, learning: options = true } = settings;
+  const { self, store, clock, embedder, hooks, learning: options = true } = settings;
   const site: MemorySite = {
-    self: { id, name: persona.name, names: [persona.name, ...(persona.aliases ?? [])] },
+    self,
     ...{ store, clock, embedder, localTime: localTime(settings.timeZone) },
     jobs: () => parts().jobs,
   };

@@ -1,24 +1,28 @@
 import type {
+  Capabilities,
   Clock,
   Feature,
   Line,
   LookupName,
   ModelMessage,
+  Persona,
   Random,
   RoomKind,
   TurnView,
 } from "@greenroom/core";
-import type { Persona } from "../character/persona.ts";
+import { usesMacros, volatileBlocks } from "../persona/blocks.ts";
+import { lastSpeaker, SOMEONE } from "../persona/names.ts";
 import { localTime } from "./local-time.ts";
 import { renderNow, type Unstored } from "./now.ts";
-import { createSystemPrompts, type Form, type NamedText } from "./system.ts";
+import { createSystemPrompts, type Form, type NamedText, type SystemPrompt } from "./system.ts";
 import { createTemplates, type Fill, type PromptOverrides } from "./templates.ts";
 import { createTranscripts } from "./transcript.ts";
 
 /** One character's prompt, in its three parts: what is stable, the history, and what changes every turn. */
 export interface Prompts {
   readonly fill: Fill;
-  readonly system: ReturnType<typeof createSystemPrompts>;
+  /** `history` tells who `{{user}}` is. */
+  system(form: Form, roomKind: RoomKind, capabilities: Capabilities, history?: readonly Line[]): SystemPrompt;
   transcript(lines: readonly Line[], form: Form, roomKind: RoomKind): ModelMessage[];
   now(view: TurnView, unstored: Unstored): Promise<NamedText[]>;
 }
@@ -40,7 +44,10 @@ export function createPrompts(sources: PromptSources): Prompts {
   const { selfId, persona } = sources;
   const fill = createTemplates(persona.name, sources.overrides);
   const time = localTime(sources.timeZone);
-  const blocks = sources.features.flatMap((feature) => feature.blocks ?? []);
+  const blocks = [
+    ...sources.features.flatMap((feature) => feature.blocks ?? []),
+    ...volatileBlocks(sources, fill),
+  ];
   const transcripts = createTranscripts();
   const now = {
     ...sources,
@@ -49,13 +56,21 @@ export function createPrompts(sources: PromptSources): Prompts {
     tones: persona.tones ?? [],
     featureBlocks: blocks.filter((block) => "render" in block),
   };
+  const system = createSystemPrompts({
+    ...sources,
+    fill,
+    featureBlocks: blocks.filter((block) => "text" in block),
+  });
+  const namesUser = usesMacros(persona);
   return {
     fill,
-    system: createSystemPrompts({
-      ...sources,
-      fill,
-      featureBlocks: blocks.filter((block) => "text" in block),
-    }),
+    system: (form, roomKind, capabilities, history = []) =>
+      system(
+        form,
+        roomKind,
+        capabilities,
+        namesUser && roomKind !== "group" ? lastSpeaker(history, selfId) : SOMEONE,
+      ),
     transcript: (lines, form, roomKind) => transcripts(lines, { selfId, roomKind, form, localTime: time }),
     now: (view, unstored) => renderNow(now, view, unstored),
   };

@@ -9,10 +9,11 @@ import {
   GESTURES,
   type LookupName,
   type ModelMessage,
+  type Persona,
   type RoomKind,
   type ToolDeclaration,
 } from "@greenroom/core";
-import type { Persona } from "../character/persona.ts";
+import { stableBlocks } from "../persona/blocks.ts";
 import { fingerprint } from "./fingerprint.ts";
 import type { Fill } from "./templates.ts";
 
@@ -41,13 +42,16 @@ export interface SystemSources {
   describeWorkers(): string;
 }
 
+/** A persona that names the user has a variant for each person. */
+const MOST_VARIANTS = 200;
+
 const CUES = { emotions: EMOTIONS.join(", "), gestures: GESTURES.join(", ") };
 
 /** Everything that some turn in such a room could be offered. */
 function actionsOf(
   roomKind: RoomKind,
   capabilities: Capabilities,
-  lookups: readonly LookupName[],
+  { lookups, persona }: SystemSources,
   handoffsLeft: number,
 ) {
   const facts = {
@@ -57,6 +61,7 @@ function actionsOf(
     lookups,
     lookupsLeft: 1,
     handoffsLeft,
+    waited: persona.roleplay,
   } as const;
   const offered = new Set<ActionName>([
     ...availableActions(facts),
@@ -70,20 +75,21 @@ function build(
   form: Form,
   roomKind: RoomKind,
   capabilities: Capabilities,
+  user: string,
 ): SystemPrompt {
   const { persona, fill } = sources;
   const workers = sources.describeWorkers();
-  const actions = actionsOf(roomKind, capabilities, sources.lookups, workers ? 1 : 0);
-  const aliases = persona.aliases?.length ? `You are also called ${persona.aliases.join(", ")}. ` : "";
+  const actions = actionsOf(roomKind, capabilities, sources, workers ? 1 : 0);
+  const { who, voice } = stableBlocks(persona, fill, user);
   const block = (...[name, values]: Parameters<Fill>): NamedText => ({ name, text: fill(name, values) });
 
   const blocks = [
-    block("identity", { description: aliases + (persona.description ?? "") }),
+    ...who,
     ...sources.featureBlocks,
     block(roomKind === "group" ? "group" : "direct"),
     block("reading"),
-    ...(form === "tools" ? [] : [block("voice", { style: persona.style ?? "" })]),
-    block("conduct"),
+    ...(form === "tools" ? [] : [voice]),
+    block(persona.roleplay ? "fiction" : "conduct"),
     ...(workers ? [block("workers", { workers: form === "say" ? "" : workers })] : []),
     block(form, form === "tags" ? { ...CUES, actions: describeActions(actions, capabilities) } : CUES),
     ...(capabilities.stickers && form === "tags" ? [block("stickers")] : []),
@@ -103,13 +109,13 @@ function build(
 export function createSystemPrompts(sources: SystemSources) {
   const built = new Map<string, SystemPrompt>();
   let workers = "";
-  return (form: Form, roomKind: RoomKind, capabilities: Capabilities): SystemPrompt => {
+  return (form: Form, roomKind: RoomKind, capabilities: Capabilities, user: string): SystemPrompt => {
     const current = sources.describeWorkers();
-    if (current !== workers) built.clear();
+    if (current !== workers || built.size > MOST_VARIANTS) built.clear();
     workers = current;
 
-    const key = `${form} ${roomKind} ${JSON.stringify(capabilities)}`;
-    const prompt = built.get(key) ?? build(sources, form, roomKind, capabilities);
+    const key = `${form} ${roomKind} ${JSON.stringify(capabilities)} ${user}`;
+    const prompt = built.get(key) ?? build(sources, form, roomKind, capabilities, user);
     built.set(key, prompt);
     return prompt;
   };

@@ -8,6 +8,7 @@ export interface WindowSize {
 }
 
 export const DEFAULT_WINDOW: WindowSize = { messages: 40, length: 12_000 };
+export const ROLEPLAY_WINDOW: WindowSize = { messages: 120, length: 48_000 };
 
 /** Kept whatever their length, so that a long paste can still be asked about. */
 const FEWEST_LINES = 6;

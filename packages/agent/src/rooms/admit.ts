@@ -49,7 +49,7 @@ export const gateFacts = (
   state: RoomState,
   line: Line,
   recent: readonly Line[],
-  { self }: RoomServices,
+  { self, sleepFor }: RoomServices,
 ): GateFacts => ({
   self,
   roomKind: state.room.kind,
@@ -57,6 +57,7 @@ export const gateFacts = (
   recent: recent.slice(-GATE_WINDOW),
   silentAt: state.silentAt,
   admittedAt: state.admittedAt,
+  sleep: sleepFor?.(line.at, recent, self.id),
 });
 
 function judge(draft: RoomDraft, line: Line, { respond }: Arrival, services: RoomServices): GateVerdict {
@@ -124,7 +125,11 @@ export function admit(
   if (!passed) return { line, verdict, outcome: { status: "dropped", reasons: verdict.reasons } };
 
   const complete =
-    arrival.voice || arrival.respond === "always" || line.kind !== "message" || isLive(verdict);
+    services.roleplay ||
+    arrival.voice ||
+    arrival.respond === "always" ||
+    line.kind !== "message" ||
+    isLive(verdict);
   const settles =
     arrival.channel && !complete && !verdict.reasons.some((reason) => MENTIONS.includes(reason));
   // A channel that reconnects hands over its backlog, which is as old as it says.

@@ -13,6 +13,7 @@ interface Concluding {
   readonly draft: RoomDraft;
   readonly turn: TurnState;
   readonly self: RoomServices["self"];
+  readonly roleplay?: boolean;
   readonly now: number;
 }
 
@@ -102,7 +103,7 @@ function say(concluding: Concluding, decision: Decision, reports: readonly Line[
     text: turn.spoken,
     ...evidenceOf(concluding, reports),
   });
-  const outcome = replied(line);
+  const outcome = replied(line, concluding.roleplay);
   if (!draft.state.channel) return { outcome, line };
 
   const quote = quoteOf(concluding, decision);

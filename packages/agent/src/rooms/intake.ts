@@ -65,6 +65,8 @@ export class Intake {
   async #store(submissions: readonly Submission[]): Promise<void> {
     const named = submissions.find(({ arrival }) => arrival.room)?.arrival.room;
     try {
+      const refreshing = this.#services.refreshPersona();
+      if (refreshing) await refreshing;
       await this.#log.update((draft) => this.#draft(draft, submissions), {
         create: named && withoutBlanks(named),
         onCommitted: (admissions) => {

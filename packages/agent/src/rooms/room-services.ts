@@ -1,13 +1,23 @@
 import type { Channel, Clock, Eraser, GateSettings, OpenRequest, Store } from "@greenroom/core";
 import type { Events } from "../events.ts";
 import type { Purges } from "../history/purges.ts";
+import type { Routine } from "../initiative/routine.ts";
 import type { MemorySite } from "../memory/site.ts";
 import type { WindowSize } from "../prompt/window.ts";
+import type { Meter } from "../spending/meter.ts";
 import type { TurnServices } from "../turn/run-turn.ts";
+import type { ReplyFollower } from "./replies.ts";
 
 /** What every room of one character shares. */
 export interface RoomServices {
   readonly self: { readonly id: string; readonly name: string; readonly names: readonly string[] };
+  /** It writes prose: in one piece, and at once. */
+  readonly roleplay?: boolean;
+  /** Brings the persona, and with it `self`, up to date. Undefined when there is nothing to wait for. */
+  refreshPersona(): Promise<unknown> | undefined;
+  readonly sleepFor?: Routine["sleepFor"];
+  readonly followers: readonly ReplyFollower[];
+  readonly meter?: Meter;
   readonly store: Store;
   readonly clock: Clock;
   readonly events: Events;

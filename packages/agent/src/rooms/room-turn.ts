@@ -1,12 +1,14 @@
-import { GreenroomError, type Outcome, type RunReport, type TurnEvent, triage } from "@greenroom/core";
+import { GreenroomError, type Outcome, type TurnEvent, triage } from "@greenroom/core";
+import { overLimit, payerOf } from "../spending/admit-turn.ts";
 import { recoverHandoffs } from "../turn/hand-off.ts";
 import { runTurn } from "../turn/run-turn.ts";
-import { type Ending, TurnState } from "../turn/turn-state.ts";
+import { type Ending, type TurnInput, TurnState } from "../turn/turn-state.ts";
 import { workLineId } from "./arrival.ts";
 import { type Batch, lapsed, takeBatch } from "./batch.ts";
 import { type Conclusion, conclude } from "./conclude.ts";
 import { finishErasure } from "./erasure.ts";
 import { recordFailure } from "./failures.ts";
+import { followerWrites, tellFollowers } from "./replies.ts";
 import type { RoomDraft } from "./room-draft.ts";
 import { leaseLost } from "./room-lease.ts";
 import type { RoomParts } from "./room-parts.ts";
@@ -84,14 +86,15 @@ export class RoomTurn {
       : [];
     if (batch.length === 0) await log.refresh();
     if (batch.length === 0 || (recovered.length === 0 && (await this.#dropLapsed(batch)))) return false;
-    return this.#answer(batch, recovered, activity);
+    const payer = services.meter && payerOf(state.room, batch);
+    const refused =
+      payer && recovered.length === 0 ? await overLimit(services, state.room, batch, payer) : [];
+    if (refused.length === 0) return this.#answer(batch, { recovered, activity, payer });
+    await this.#close(refused, { status: "dropped", reasons: ["spending_limit"] });
+    return false;
   }
 
-  async #answer(
-    batch: Batch,
-    recovered: readonly RunReport[],
-    activity: string | undefined,
-  ): Promise<boolean> {
+  async #answer(batch: Batch, given: Pick<TurnInput, "recovered" | "activity" | "payer">): Promise<boolean> {
     const { log, callers, services } = this.#parts;
     const { events } = services;
     const { windowStart, ...framed } = frameTurn(this.#state, log.lines, batch, services);
@@ -107,9 +110,8 @@ export class RoomTurn {
     const turn = new TurnState(
       {
         ...framed,
+        ...given,
         context,
-        activity,
-        recovered,
         signal: this.#controller.signal,
         workSignal: this.#workSignal,
         emit,
@@ -143,6 +145,7 @@ export class RoomTurn {
         usage: turn.usage,
         durationMs,
       });
+      if (conclusion && services.followers.length > 0) await tellFollowers(services, turn, conclusion);
     }
   }
 
@@ -176,7 +179,8 @@ export class RoomTurn {
     const told = turn.input.recovered.length > 0 ? await log.byId(turn.input.recovered.map(workLineId)) : [];
     const conclusion: Conclusion = erased
       ? { seqs: turn.selectable, outcome: { status: "interrupted", text: turn.spoken } }
-      : conclude({ draft, turn, self: services.self, now }, ending, told);
+      : conclude({ draft, turn, self: services.self, roleplay: services.roleplay, now }, ending, told);
+    if (turn.asides.length > 0) draft.writes.push(...(await followerWrites(services, turn, conclusion)));
 
     const { outcome, seqs, line } = conclusion;
     if (outcome.status === "deferred") {

@@ -90,6 +90,7 @@ export class Rooms {
     const { store, self, clock, events } = this.#services;
     const now = clock.now();
     this.#evict(now);
+    await this.#services.refreshPersona();
     for await (const { value } of roomStates.scan(store, {
       keys: [roomKeys.due(self.id)],
       max: thorough ? now + LEASE_MS : now,

@@ -95,17 +95,14 @@ export function closeTurn({ state }: RoomDraft, turn: number): void {
   state.begun = state.waiting = state.waited = undefined;
 }
 
-export const replied = ({
-  id,
-  text,
-  citations = [],
-  attachments = [],
-  turn,
-}: Line): Extract<Outcome, { status: "replied" }> => ({
+export const replied = (
+  { id, text, citations = [], attachments = [], turn }: Line,
+  roleplay?: boolean,
+): Extract<Outcome, { status: "replied" }> => ({
   status: "replied",
   messageId: id,
   text,
-  bubbles: splitBubbles(text),
+  bubbles: splitBubbles(text, roleplay ? { max: 1 } : undefined),
   ...(turn?.sticker && { sticker: turn.sticker }),
   citations,
   artifacts: attachments.filter((attachment) => "id" in attachment),
@@ -132,7 +129,7 @@ export async function restoreOutcome(
     case "interrupted": {
       const [line] = await log.byId(outcome.messageId ? [outcome.messageId] : []);
       return line && outcome.status === "replied"
-        ? replied(line)
+        ? replied(line, services.roleplay)
         : { status: "interrupted", text: line?.text ?? "" };
     }
     case "waiting": {

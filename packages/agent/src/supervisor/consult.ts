@@ -24,6 +24,7 @@ export async function consult(
     messages: repairHistory(request.messages),
     purpose: "worker",
     signal: stretch.signal,
+    payer: { roomId: stretch.scope.room.id, personIds: [stretch.scope.requester.id] },
   };
   let failure: unknown;
   for (const model of worker.model ? [worker.model] : models) {

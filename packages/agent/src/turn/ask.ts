@@ -71,6 +71,7 @@ function send(
     purpose: "turn",
     messages,
     signal: turn.input.signal,
+    payer: turn.input.payer,
     turn: { protocol, stage, frame },
   } as const;
   return traced(
@@ -129,6 +130,7 @@ async function attempt(
 
     const withheld = await speech.end();
     if (!withheld) turn.sticker = reader.sticker;
+    turn.asides = reader.asides;
     // Where no function was declared, a call that the model made up is not replayed to it.
     const replayed = prompt.form === "tools" ? response : { ...response, toolCalls: [] };
     return { decision, response: replayed, withheld, version, detail: reader.notes.join(" ") || undefined };

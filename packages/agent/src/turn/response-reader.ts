@@ -9,6 +9,7 @@ import {
 } from "@greenroom/core";
 import type { ModelResponse } from "../models/call-model.ts";
 import type { Form } from "../prompt/system.ts";
+import type { Aside } from "../rooms/replies.ts";
 import type { Speech } from "./speech.ts";
 
 /** A breach of the protocol. `problem` is written for the model. */
@@ -25,6 +26,7 @@ export class ResponseReader {
   decision: Decision | undefined;
   fault: Fault | undefined;
   sticker: string | undefined;
+  readonly asides: Aside[] = [];
   /** What was discarded or changed on the way. */
   readonly notes: string[] = [];
   readonly #frame: DecisionFrame;
@@ -75,6 +77,10 @@ export class ResponseReader {
         break;
       case "sticker":
         if (this.#frame.capabilities.stickers) this.sticker = event.sticker;
+        break;
+      case "mood":
+      case "promise":
+        this.asides.push(event);
         break;
       case "discarded":
         this.notes.push(`Discarded ${event.what}.`);

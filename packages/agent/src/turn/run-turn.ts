@@ -31,7 +31,8 @@ export interface TurnBudget {
 export interface TurnServices extends AskServices {
   readonly models: readonly Model[];
   readonly replyers: readonly Model[];
-  readonly prompts: Prompts;
+  /** For the persona as it now stands. */
+  prompts(): Prompts;
   readonly lookups: Lookups;
   readonly delegator: Delegator;
   /** Brings the offered workers up to date with the stored policy. Absent when there are none. */
@@ -91,9 +92,10 @@ export async function openPrompt(
   services: TurnServices,
 ): Promise<TurnPrompt> {
   if (services.readPolicy) await services.readPolicy();
-  const now = await services.prompts.now(view, input);
+  const prompts = services.prompts();
+  const now = await prompts.now(view, input);
   const images = await recentImages(input.history, input.batch.length, () => services.files(input.room.id));
-  return new TurnPrompt(services.prompts, input, now, images);
+  return new TurnPrompt(prompts, input, now, images);
 }
 
 /** With no header to choose in, whatever the gate passes is answered. */

@@ -105,7 +105,8 @@ export class TurnPrompt {
   }
 
   #system(form: Form): SystemPrompt {
-    return this.#prompts.system(form, this.#input.room.kind, this.#input.capabilities);
+    const { room, capabilities, history } = this.#input;
+    return this.#prompts.system(form, room.kind, capabilities, history);
   }
 
   #opening(system: SystemPrompt, form: Form, closing: string): ModelMessage[] {

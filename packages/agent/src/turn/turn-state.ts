@@ -13,12 +13,14 @@ import {
   type Line,
   NO_USAGE,
   type OpenRequest,
+  type Payer,
   type Room,
   type RunReport,
   type TurnEvent,
   type Usage,
 } from "@greenroom/core";
 import type { Unstored } from "../prompt/now.ts";
+import type { Aside } from "../rooms/replies.ts";
 
 export interface BatchEntry {
   readonly line: Line;
@@ -44,6 +46,8 @@ export interface TurnInput extends Unstored {
   readonly hold: boolean;
   /** What an earlier attempt at this turn had already done. */
   readonly recovered: readonly RunReport[];
+  /** Set when there are spending limits. */
+  readonly payer?: Payer;
   readonly signal: AbortSignal;
   /** Made when first needed. It stays quiet when the character is merely interrupted, so that its tools finish. */
   workSignal(): AbortSignal;
@@ -70,6 +74,7 @@ export class TurnState {
   spoken = "";
   cue: Cue | undefined;
   sticker: string | undefined;
+  asides: readonly Aside[] = [];
   /** A handoff has begun, so the turn may have had effects. */
   working: boolean;
   readonly work: { decision?: Decision; report: RunReport }[];

@@ -16,6 +16,7 @@ export const ERROR_CODES = [
   "timeout",
   "parse_error",
   "illegal_action",
+  "spending_limit",
   // Turns
   "hook_failed",
   "delivery_failed",

@@ -1,6 +1,7 @@
 import type { ActionEvent } from "../actions/event.ts";
 import type { ErrorInfo } from "../base/errors.ts";
 import type { Json } from "../base/json.ts";
+import type { SpendingScope } from "../ports/model.ts";
 import type { Answer, OpenRequest, WorkEvent } from "../work/report.ts";
 import type { Line } from "./line.ts";
 import type { Room, RoomInput, RoomRef } from "./message.ts";
@@ -40,6 +41,13 @@ export type CharacterEvents = {
   "action.recorded": InRoom<{ event: ActionEvent }>;
   "request.opened": InRoom<{ request: OpenRequest }>;
   "delivery.failed": InRoom<{ messageId: string; status: "failed" | "unknown"; error: ErrorInfo }>;
+  /** A spending limit left these messages unanswered. */
+  "spending.refused": InRoom<{
+    scope: SpendingScope;
+    personId?: string;
+    messageIds: readonly string[];
+    error: ErrorInfo;
+  }>;
   /** Work that no caller is awaiting went wrong. */
   "background.failed": { error: ErrorInfo };
 } & { [Event in WorkEvent as Event["type"]]: InRoom<Event> };

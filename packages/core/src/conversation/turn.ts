@@ -10,7 +10,14 @@ import type { Citation, OpenRequest, WorkEvent } from "../work/report.ts";
 
 /** Why a message got no turn, besides the gate's own reasons. */
 export type DropReason =
-  GateReason | "duplicate" | "stale" | "retracted" | "blocked_by_hook" | "host_declined" | "not_a_message";
+  | GateReason
+  | "duplicate"
+  | "stale"
+  | "retracted"
+  | "blocked_by_hook"
+  | "host_declined"
+  | "spending_limit"
+  | "not_a_message";
 
 /** How a turn ended. Messages batched into one turn share it. */
 export type Outcome =

@@ -16,6 +16,14 @@ export interface Model {
 /** `tags` is a header and then speech, `tools` is function calls, and `plain` is speech alone. */
 export type Protocol = "tags" | "tools" | "plain";
 
+/** Whom a model call is counted against, besides the character. */
+export interface Payer {
+  readonly roomId?: string;
+  readonly personIds?: readonly string[];
+}
+
+export type SpendingScope = "day" | "room" | "person";
+
 export interface ModelRequest {
   /** At most one system message, and it comes first. */
   readonly messages: readonly ModelMessage[];
@@ -26,6 +34,8 @@ export interface ModelRequest {
   readonly toolChoice?: "auto" | "required" | "none";
   readonly maxTokens?: number;
   readonly signal?: AbortSignal;
+  /** For spending limits. It is never sent to a service. */
+  readonly payer?: Payer;
   /** On a turn, what the prompt says in words. It is for scripted models, and is never sent to a service. */
   readonly turn?: {
     readonly protocol: Protocol;

@@ -10,3 +10,4 @@ export {
   type SentenceSplitterOptions,
   splitSentences,
 } from "./sentences.ts";
+export { estimateTokens } from "./tokens.ts";

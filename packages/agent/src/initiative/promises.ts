@@ -1,0 +1,98 @@
+import { clip, defineJob, fence, GreenroomError, type TurnView, type Write } from "@greenroom/core";
+import { z } from "zod";
+import { instantOf } from "../prompt/local-time.ts";
+import type { Reply } from "../rooms/replies.ts";
+import { findOpen, MOST_OPEN, type PromiseRecord, records } from "./promise-records.ts";
+import { CUES, cueId, cueKindOf, type InitiativeSite } from "./site.ts";
+
+const WHAT_LENGTH = 300;
+/** After downtime, a promise that is later than this is reported and not kept. */
+const EXPIRY_MS = 2 * 3_600_000;
+
+export const PROMISING =
+  "You can speak here again at a set time. When someone asks for that, or you offer it, add " +
+  '<promise at="YYYY-MM-DD HH:MM" what="what to say, and to whom"/> after the say tag, in the time zone of <now>. ' +
+  "Without that tag nothing happens. Repeat an open one with a new time to move it, or with a past time to drop it.";
+
+const missed = (roomId: string) =>
+  new GreenroomError("job_failed", {
+    message: `A promise in the room "${roomId}" was not kept: it is more than two hours overdue.`,
+    hint: "Keep a process running, or call `runDue` more often.",
+  });
+
+function definePromiseJob(site: InitiativeSite, onError: (error: unknown) => void) {
+  const { store, clock } = site;
+  return defineJob({
+    name: "initiative.promise",
+    input: z.string(),
+    concurrency: 8,
+    attempts: 6,
+    async run(id) {
+      const found = await records.get(store, id);
+      if (!found) return undefined;
+      const { roomId, dueAt, cued } = found.value;
+      if (clock.now() < dueAt) return { againAt: dueAt };
+      if (clock.now() > dueAt + EXPIRY_MS) {
+        await store.commit([records.delete(id)]);
+        if (!cued) onError(missed(roomId));
+        return undefined;
+      }
+      const claim = records.put(id, { ...found.value, cued: true }, found.version);
+      if (!(await store.commit([claim])).ok) return { againAt: clock.now() };
+      await site.cue(roomId, { id: cueId("promise", id), text: CUES.promise, forced: true });
+      return { againAt: dueAt + EXPIRY_MS + 1 };
+    },
+  });
+}
+
+async function render(site: InitiativeSite, { room, batch }: TurnView): Promise<string> {
+  const dueIds = batch.flatMap((line) =>
+    cueKindOf(line) === "promise" ? line.id.slice(cueId("promise").length) : [],
+  );
+  const [due, open] = await Promise.all([records.getMany(site.store, dueIds), findOpen(site, room.id)]);
+  const shown = ({ what, dueAt }: PromiseRecord) => fence("memory", what, { at: site.localTime(dueAt) });
+  return [
+    ...due.flatMap((found) => (found ? `Keep this promise now: ${shown(found.value)}` : [])),
+    ...open.map(({ value }) => `An open promise, already arranged: ${shown(value)}`),
+    ...(open.length >= MOST_OPEN ? ["You can make no more promises here until one is kept."] : []),
+  ].join("\n");
+}
+
+/** Promises are stored in the commit of the reply that makes them, and erased with it or with what it answered. */
+export function createPromises(site: InitiativeSite, onError: (error: unknown) => void) {
+  const characterId = site.id;
+  const job = definePromiseJob(site, onError);
+
+  async function writes({ room, line, batch, asides }: Reply): Promise<Write[]> {
+    const made = asides.filter((aside) => aside.type === "promise");
+    // With nobody to promise to, one promise could beget the next for ever.
+    if (made.length === 0 || !batch.some(({ from, request }) => from ?? request)) return [];
+    const wanted = new Map(
+      made.map(({ what, at }) => [`${at} ${what}`, { what: clip(what, WHAT_LENGTH), at }]),
+    );
+    const open = await findOpen(site, room.id);
+    const replaced = open.filter(({ value }) => [...wanted.values()].some(({ what }) => what === value.what));
+    const messageIds = new Set([line, ...batch].map(({ id, request }) => request?.messageId ?? id));
+    const sources = [...messageIds].map((messageId) => ({ roomId: room.id, messageId }));
+    const added = [...wanted.values()]
+      .map(({ what, at }) => ({
+        characterId,
+        roomId: room.id,
+        what,
+        sources,
+        dueAt: instantOf(site.localTime, at),
+      }))
+      // The time has no seconds, so this very minute still counts.
+      .filter(({ dueAt }) => dueAt > line.at - 60_000)
+      .slice(0, MOST_OPEN - open.length + replaced.length);
+    return [
+      ...replaced.map(({ id }) => records.delete(id)),
+      ...added.flatMap((record, position) => {
+        const id = `${line.id}.${position}`;
+        return [records.put(id, record), site.jobs().prepare(job, id, id).write];
+      }),
+    ];
+  }
+
+  return { job, writes, render: (turn: TurnView) => render(site, turn) };
+}

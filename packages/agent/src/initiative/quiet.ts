@@ -1,0 +1,115 @@
+import { defineJob, type JobContext, type Line, type Room } from "@greenroom/core";
+import { z } from "zod";
+import { dayOf, nextMidnight } from "../prompt/local-time.ts";
+import { roomKeys, roomStates } from "../rooms/room-state.ts";
+import type { InitiativeOptions } from "./options.ts";
+import type { Routine } from "./routine.ts";
+import { CUES, type CueKind, cueId, cueKindOf, type InitiativeSite } from "./site.ts";
+
+const FOLLOW_UP_MS = 5 * 60_000;
+const TOPIC_MS = 4 * 3_600_000;
+/** A follow-up that is later than this would come out of nowhere. */
+const FOLLOW_UP_EXPIRY_MS = 15 * 60_000;
+/** After so many topics with no word from anyone, it leaves the room alone. */
+const MOST_IGNORED = 3;
+/** Follow-ups leave part of the day's budget to topics. */
+const FOLLOW_UP_SHARE = 0.6;
+const LINES_READ = 40;
+const TURN_PENDING_MS = 60_000;
+
+interface Chance {
+  readonly kind: CueKind;
+  readonly dueAt: number;
+}
+
+type Spent = { day: string; chances: number };
+
+const delayOf = (option: InitiativeOptions["topics"], fallback: number) =>
+  option === true ? fallback : option ? option.afterMs : undefined;
+
+/** The chances that a room's last lines leave open, the most pressing first. Whoever speaks cancels them all. */
+function openChances(
+  lines: readonly Line[],
+  selfId: string,
+  options: InitiativeOptions,
+  now: number,
+): Chance[] {
+  const heard = lines.findLastIndex(({ from }) => from && from.id !== selfId);
+  const last = lines.at(-1);
+  if (heard < 0 || !last) return [];
+  const cues = lines.slice(heard).flatMap((line) => cueKindOf(line) ?? []);
+  const chances: Chance[] = [];
+
+  const followUpMs = delayOf(options.followUps, FOLLOW_UP_MS);
+  const unanswered = last.from?.id === selfId && last.kind === "message" && cues.length === 0;
+  if (followUpMs && unanswered && now <= last.at + followUpMs + FOLLOW_UP_EXPIRY_MS)
+    chances.push({ kind: "follow-up", dueAt: last.at + followUpMs });
+
+  const topicMs = delayOf(options.topics, TOPIC_MS);
+  const ignored = cues.filter((kind) => kind === "topic").length;
+  if (topicMs && ignored < MOST_IGNORED)
+    chances.push({ kind: "topic", dueAt: last.at + topicMs * 2 ** ignored });
+  return chances.sort((a, b) => a.dueAt - b.dueAt);
+}
+
+/** Follow-ups, topics and waking up. One job for each room works them out from its log, and keeps the budget in its cursor. */
+export function createQuietWatch(site: InitiativeSite, options: InitiativeOptions, routine: Routine) {
+  const { id, store, clock, localTime } = site;
+  const { perDay = 5, rooms = (room: Room) => Boolean(room.person) && !room.isolated } = options;
+  const sleptThrough = (room: Room, line: Line | undefined) =>
+    options.sleep?.depth === "deep" &&
+    room.kind !== "group" &&
+    line?.kind === "message" &&
+    line.from?.id !== id &&
+    routine.isAsleep(line.at);
+
+  /** Takes a chance that is due. Resolves to when to look again, if ever. */
+  async function look(roomId: string, { cursor, checkpoint }: JobContext): Promise<number | undefined> {
+    const now = clock.now();
+    const state = (await roomStates.get(store, roomKeys.id(id, roomId)))?.value;
+    if (!state) return undefined;
+    if (state.pending.length > 0) return state.waiting ? undefined : now + TURN_PENDING_MS;
+    const entries = await store.logs.range(roomKeys.lines(id, roomId), { limit: LINES_READ, newest: true });
+    const lines = entries.map(({ value }) => value as Line).filter(({ erased }) => !erased);
+
+    if (sleptThrough(state.room, lines.at(-1))) {
+      if (routine.isAsleep(now)) return routine.occupiedUntil(now);
+      await site.cue(roomId, { id: cueId("waking", state.head), text: CUES.waking });
+      return now + TURN_PENDING_MS;
+    }
+    const day = dayOf(localTime, now);
+    const used = (cursor as Spent | undefined)?.day === day ? (cursor as Spent).chances : 0;
+    const [chance] = (rooms(state.room) ? openChances(lines, id, options, now) : []).filter(
+      ({ kind }) => kind === "topic" || used < perDay * (options.topics ? FOLLOW_UP_SHARE : 1),
+    );
+    if (!chance || perDay === 0) return undefined;
+    if (chance.dueAt > now) return chance.dueAt;
+    const later = used >= perDay ? nextMidnight(localTime, now) : routine.occupiedUntil(now);
+    if (later) return later;
+
+    await checkpoint({ day, chances: used + 1 } satisfies Spent);
+    await site.cue(roomId, { id: cueId(chance.kind, state.head), text: CUES[chance.kind] });
+    return now + TURN_PENDING_MS;
+  }
+
+  const job = defineJob({
+    name: "initiative.quiet",
+    input: z.string(),
+    concurrency: 8,
+    run: async (roomId, context) => ({ againAt: await look(roomId, context) }),
+  });
+  const delays = [delayOf(options.followUps, FOLLOW_UP_MS), delayOf(options.topics, TOPIC_MS)];
+  const soonestMs = Math.min(...delays.filter((delay) => delay !== undefined));
+  const watch = (room: Room, dueAt: number) =>
+    site.jobs().start(job, room.id, { key: room.id, dueAt, sync: false });
+
+  return {
+    job,
+    async replied(room: Room): Promise<void> {
+      if (Number.isFinite(soonestMs) && rooms(room)) await watch(room, clock.now() + soonestMs);
+    },
+    async heard(room: Room, lines: readonly Line[]): Promise<void> {
+      if (sleptThrough(room, lines.at(-1))) await watch(room, clock.now());
+    },
+  };
+}

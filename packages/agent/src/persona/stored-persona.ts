@@ -1,0 +1,156 @@
+import {
+  type Clock,
+  type CurrentPersona,
+  check,
+  defineCollection,
+  GreenroomError,
+  idSchema,
+  type Persona,
+  type PersonaField,
+  type Personas,
+  type SaveOptions,
+  type Store,
+  storeKey,
+} from "@greenroom/core";
+import { z } from "zod";
+import { pageSize } from "../history/history.ts";
+import { applyEdits, differences, type Edits, editsFor, outrankedIn, readEdit, withEdit } from "./edits.ts";
+import { otherNames } from "./names.ts";
+
+interface VersionRecord extends SaveOptions {
+  readonly characterId: string;
+  readonly version: number;
+  readonly at: number;
+  readonly changed: readonly PersonaField[];
+  readonly restores?: number;
+  readonly edits: Edits;
+}
+
+const versions = defineCollection<VersionRecord>("personas", ({ characterId, version, idempotencyKey }) => [
+  { key: storeKey(characterId), order: version },
+  ...(idempotencyKey ? [{ key: storeKey(characterId, idempotencyKey), order: version }] : []),
+]);
+
+/** How long a process goes on with the persona that it has, before it looks for another's edits. */
+const FRESH_MS = 1_000;
+
+const saveSchema = z.strictObject({ by: idSchema.optional(), idempotencyKey: z.string().optional() });
+const listSchema = z.strictObject({ limit: pageSize(20) });
+
+/** The persona in code, under the edits that were stored. The character's id is no part of it. */
+export class StoredPersona {
+  /** As of the last look at the store, and the same object until it changes. */
+  known: CurrentPersona;
+  readonly #code: Persona;
+  readonly #id: string;
+  readonly #store: Store;
+  readonly #clock: Clock;
+  #readAt = Number.NEGATIVE_INFINITY;
+
+  constructor({ id, persona, store, clock }: { id: string; persona: Persona; store: Store; clock: Clock }) {
+    this.known = { version: 0, persona, outranked: [] };
+    this.#code = persona;
+    this.#id = id;
+    this.#store = store;
+    this.#clock = clock;
+  }
+
+  /** Undefined while `known` is fresh, so that most turns wait for nothing. */
+  refresh(): Promise<unknown> | undefined {
+    return Math.abs(this.#clock.now() - this.#readAt) < FRESH_MS ? undefined : this.#read();
+  }
+
+  readonly personas: Personas = {
+    current: () => this.#read(),
+    update: async (given, options) => {
+      const edit = readEdit(given);
+      return this.#save((persona) => withEdit(persona, edit), options);
+    },
+    rollback: async (version, options) => {
+      const restored = await this.#at(version);
+      return this.#save(() => restored, options, version);
+    },
+    list: async (query = {}) => {
+      const { limit } = check(listSchema, query, { what: "query", hint: "Pass { limit? }." });
+      const found = await versions.find(this.#store, { keys: [storeKey(this.#id)], descending: true, limit });
+      const stored = found.map(({ value: { version, at, by, changed, restores } }) => ({
+        version,
+        at: new Date(at),
+        by,
+        changed,
+        restores,
+      }));
+      return [...stored, { version: 0, changed: [] }].slice(0, limit);
+    },
+    diff: async ({ from, to }) =>
+      differences(await this.#at(from), to === undefined ? (await this.#read()).persona : await this.#at(to)),
+  };
+
+  async #read(): Promise<CurrentPersona> {
+    const now = this.#clock.now();
+    const query = { keys: [storeKey(this.#id)], min: this.known.version + 1, descending: true, limit: 1 };
+    const [newest] = await versions.find(this.#store, query);
+    this.#readAt = now;
+    if (newest && newest.value.version > this.known.version) {
+      const { version, edits } = newest.value;
+      const outranked = outrankedIn(this.#code, edits);
+      this.known = { version, outranked, persona: applyEdits(this.#code, edits, outranked) };
+    }
+    return this.known;
+  }
+
+  async #at(version: number): Promise<Persona> {
+    if (version === 0) return this.#code;
+    const found = Number.isInteger(version) && (await versions.get(this.#store, storeKey(this.#id, version)));
+    if (found) return applyEdits(this.#code, found.value.edits);
+    throw new GreenroomError("not_found", {
+      message: `The persona has no version ${version}.`,
+      hint: `Its versions are 0 to ${(await this.#read()).version}.`,
+    });
+  }
+
+  async #save(change: (persona: Persona) => Persona, given: SaveOptions = {}, restores?: number) {
+    const options = check(saveSchema, given, { what: "options", hint: "Pass { by?, idempotencyKey? }." });
+    const keys = options.idempotencyKey && [storeKey(this.#id, options.idempotencyKey)];
+    for (;;) {
+      const current = await this.#read();
+      const wanted = change(current.persona);
+      const changed = differences(current.persona, wanted).map(({ field }) => field);
+      if (changed.length === 0) return current;
+      if (keys && (await versions.find(this.#store, { keys, limit: 1 })).length > 0) return this.#read();
+
+      const version = current.version + 1;
+      const edits = editsFor(this.#code, wanted);
+      const record = { ...options, characterId: this.#id, version, changed, restores, edits };
+      const write = versions.put(storeKey(this.#id, version), { ...record, at: this.#clock.now() }, 0);
+      if ((await this.#store.commit([write])).ok) return this.#read();
+    }
+  }
+}
+
+/** Something made from the persona, and made again only when that changes. */
+export function derive<Value>(stored: StoredPersona, make: (persona: Persona) => Value): () => Value {
+  let from = stored.known.persona;
+  let value = make(from);
+  return () => {
+    if (from !== stored.known.persona) {
+      from = stored.known.persona;
+      value = make(from);
+    }
+    return value;
+  };
+}
+
+/** The character's id, with its names as they now stand. */
+export function selfOf(id: string, stored: StoredPersona) {
+  const names = derive(stored, (persona) => [persona.name, ...otherNames(persona)]);
+  return {
+    id,
+    get name() {
+      return stored.known.persona.name;
+    },
+    get names(): readonly string[] {
+      return names();
+    },
+  };
+}
