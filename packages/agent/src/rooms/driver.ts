@@ -8,8 +8,8 @@ import { type RoomState, turnDueAt } from "./room-state.ts";
 import { RoomTurn, type StopCause } from "./room-turn.ts";
 
 const FOLLOW_POLL_MS = 200;
-/** Where the store tells of changes, a follower looks by itself only to see the holder's lease expire. */
-const WATCHED_FOLLOW_POLL_MS = 1_000;
+/** Where the store tells of changes, a follower looks this often in case it missed one, and when the lease ends. */
+const WATCHED_FOLLOW_POLL_MS = 2_000;
 const ACTIVITY_MS = 10 * 60_000;
 
 /** Shutdown comes in two steps, so that work with side effects gets longer to finish than talk does. */
@@ -144,7 +144,8 @@ export class Driver {
     if (await lease.take()) return undefined;
     if (!callers.waiting) return "elsewhere";
     const unwatch = log.onceStale(() => this.#pause?.abort());
-    await this.#rest(unwatch ? WATCHED_FOLLOW_POLL_MS : FOLLOW_POLL_MS);
+    const leaseMs = (log.state?.lease?.expiresAt ?? 0) - this.#parts.services.clock.now();
+    await this.#rest(unwatch ? Math.min(leaseMs, WATCHED_FOLLOW_POLL_MS) : FOLLOW_POLL_MS);
     unwatch?.();
     await log.refresh();
   }
