@@ -1,0 +1,162 @@
+import { randomBytes } from "node:crypto";
+import { memoryStore } from "@greenroom/agent";
+import pg from "pg";
+import { afterAll, expect, onTestFinished, test, vi } from "vitest";
+import { freePort, query, startPostgres, startRelay } from "../../../tests/support/postgres.ts";
+import { postgresStore } from "./index.ts";
+import { migrate } from "./migrate.ts";
+import { MIGRATIONS } from "./schema.ts";
+
+const postgres = await startPostgres();
+afterAll(() => postgres.stop());
+
+function open(schema, source = postgres.url, options = {}) {
+  const store = postgresStore(source, { schema, ...options });
+  onTestFinished(() => store.close());
+  return store;
+}
+
+function poolOf(options = {}) {
+  const pool = new pg.Pool({ connectionString: postgres.url, ...options });
+  onTestFinished(() => pool.end());
+  return pool;
+}
+
+const upTo = (count) => Array.from({ length: count }, (_, at) => at);
+const put = (id, more = {}) => ({ op: "put", collection: "c", id, value: 1, ...more });
+const versionOf = async (store, id) => (await store.records.get("c", [id]))[0]?.version;
+
+test("nodes that start together migrate once, from nothing and from an older format", async () => {
+  const url = await postgres.createDatabase();
+  const stores = upTo(8).map(() => open("greenroom", url));
+  expect(new Set(await Promise.all(stores.map((store) => store.identity()))).size).toBe(1);
+
+  const steps = [...MIGRATIONS, "CREATE TABLE once AS SELECT 1 AS ran"];
+  const pool = poolOf({ connectionString: url });
+  await Promise.all(upTo(8).map(() => migrate(pool, "greenroom", 10_000, steps)));
+  expect(await query(url, "SELECT ran FROM greenroom.once")).toEqual([{ ran: 1 }]);
+  await expect(stores[0].commit([put("a")])).rejects.toMatchObject({ code: "store_too_new" });
+  await expect(open("greenroom", url).identity()).rejects.toMatchObject({ code: "store_too_new" });
+});
+
+test("pgvector may live in a schema that is not on the search path", async () => {
+  const url = await postgres.createDatabase();
+  await query(url, "CREATE SCHEMA extensions; CREATE EXTENSION vector SCHEMA extensions");
+  const { vectors } = open("user", url);
+  const entry = { id: "zero", vector: Float32Array.of(0, 0), audience: ["all"] };
+  await vectors.upsert("v", [entry]);
+  expect(await vectors.search("v", { ...entry, limit: 1 })).toEqual([{ id: "zero", score: 0 }]);
+});
+
+test("a wrong address names the cause and never the password", async () => {
+  const nowhere = `postgres://ann:hunter2@127.0.0.1:${await freePort()}/shop`;
+  const error = await open("a", nowhere)
+    .identity()
+    .catch((thrown) => thrown);
+  expect(error).toMatchObject({
+    code: "storage_error",
+    message: expect.stringContaining("cannot be reached"),
+  });
+  expect(JSON.stringify(error)).not.toContain("hunter2");
+  await expect(open("a", `${postgres.url}_missing`).identity()).rejects.toThrow("no such database");
+});
+
+test("a connection whose snapshots would hide other nodes' commits is refused", async () => {
+  const pool = poolOf({ options: "-c default_transaction_isolation=serializable" });
+  await expect(open("isolation", pool).commit([put("a")])).rejects.toThrow("READ COMMITTED");
+});
+
+test("concurrent commits share one round trip, as do reads, and the user's pool stays open", async () => {
+  const pool = poolOf({ max: 1 });
+  const store = open("grouped", pool);
+  await store.identity();
+  const sent = vi.spyOn(pool, "query");
+  await Promise.all(upTo(50).map((at) => store.scope(`${at}`).commit([put("a")])));
+  expect(await Promise.all(upTo(50).map((at) => versionOf(store.scope(`${at}`), "a")))).toEqual(
+    Array(50).fill(1),
+  );
+  expect(sent).toHaveBeenCalledTimes(2);
+  await store.close();
+  expect([(await pool.query("SELECT")).rowCount, pool.listenerCount("error")]).toEqual([1, 0]);
+});
+
+test("nodes that write the same records in opposite orders never deadlock, however many they write", async () => {
+  const stores = upTo(4).map(() => open("locks"));
+  for (const size of [20, 8_000]) {
+    const writes = upTo(size).map((at) => put(`${size}/${at}`));
+    await Promise.all(stores.map((store, at) => store.commit(at % 2 ? writes : writes.toReversed())));
+    expect(await versionOf(stores[0], `${size}/7`)).toBe(4);
+  }
+});
+
+test("of two commits that each need the other's record to be absent, one fails", async () => {
+  const stores = [open("skew"), open("skew")];
+  for (const round of upTo(100)) {
+    const absent = (at) => ({ op: "check", collection: "c", id: `${round}/${at}`, ifVersion: 0 });
+    const results = await Promise.all(
+      stores.map((store, at) => store.commit([absent(1 - at), put(`${round}/${at}`)])),
+    );
+    expect(results.filter(({ ok }) => ok)).toHaveLength(1);
+  }
+});
+
+test("ids and keys may be longer than an index entry, and still page in order", async () => {
+  const store = open("long");
+  const stem = randomBytes(5_000).toString("hex");
+  const ids = ["a", "b", "c"].map((end) => stem + end);
+  await store.commit(ids.toReversed().map((id) => put(id, { indexes: [{ key: stem, order: 0 }] })));
+  const [found] = await store.records.find("c", { keys: [stem], after: { order: 0, id: ids[0] }, limit: 1 });
+  expect(found.id).toBe(ids[1]);
+});
+
+test("text scores are the memory store's to the last digit", async () => {
+  const words = (at) => upTo(at % 17).map((place) => `w${(at * place) % 23}`);
+  const writes = upTo(300).map((at) => ({
+    op: "index",
+    index: "t",
+    id: `${at}`,
+    terms: words(at),
+    audience: [`${at % 3}`],
+  }));
+  const [ours, theirs] = [open("scores"), memoryStore()];
+  for (const store of [ours, theirs]) await store.commit(writes);
+  for (const at of upTo(30)) {
+    const asked = { terms: words(at), audience: ["0", "1"], limit: 20 };
+    expect(await ours.text.search("t", asked)).toEqual(await theirs.text.search("t", asked));
+  }
+});
+
+test("a commit whose answer is lost rejects, and is applied at most once", async () => {
+  const relay = await startRelay(postgres.url);
+  onTestFinished(() => relay.stop());
+  const store = open("lost", relay.url, { timeoutMs: 2_000 });
+  await store.commit([put("a")]);
+  relay.lose(true);
+  const error = { code: "storage_error", hint: expect.stringContaining("may have been stored") };
+  await expect(store.commit([put("a")])).rejects.toMatchObject(error);
+  relay.lose(false);
+  expect(await versionOf(store, "a")).toBe(2);
+});
+
+test("even an unsynced commit outlives a crash of the server, and the store reconnects", async () => {
+  const store = open("crash");
+  await store.commit([put("a")], { sync: false });
+  await postgres.interrupt();
+  await expect(versionOf(store, "a")).rejects.toThrow("cannot be reached");
+  await postgres.resume();
+  expect(await versionOf(store, "a")).toBe(1);
+});
+
+test("a purge removes uploads abandoned a day ago, and no others", async () => {
+  const store = open("purge");
+  await store.files.write("kept", Uint8Array.of(1));
+  await query(
+    postgres.url,
+    `INSERT INTO purge.file_parts VALUES (gen_random_uuid(), 0, now(), '\\x02');
+     UPDATE purge.file_parts SET written_at = now() - interval '2 days';
+     INSERT INTO purge.file_parts VALUES (gen_random_uuid(), 0, now(), '\\x03')`,
+  );
+  await store.purge();
+  const left = await query(postgres.url, "SELECT bytes FROM purge.file_parts ORDER BY bytes");
+  expect(left.map(({ bytes }) => bytes[0])).toEqual([1, 3]);
+});
