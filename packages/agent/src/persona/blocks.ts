@@ -27,6 +27,7 @@ export function usesMacros(persona: Persona): boolean {
 export function stableBlocks(persona: Persona, fill: Fill, user: string) {
   const expand = (text = "", original?: string) =>
     expandMacros(text, { char: charName(persona), user, original }).trim();
+  const own = (text = "") => (persona.roleplay === undefined ? text : expand(text));
   const unlessEmpty = (name: "personality" | "scenario" | "examples" | "lore", text: string) => ({
     name,
     text: text && fill(name, { [name]: text }),
@@ -40,14 +41,14 @@ export function stableBlocks(persona: Persona, fill: Fill, user: string) {
 
   const who: NamedText[] = [
     lore(fixed.filter(({ leads }) => leads)),
-    { name: "identity", text: fill("identity", { description: aliases + expand(persona.description) }) },
+    { name: "identity", text: fill("identity", { description: aliases + own(persona.description) }) },
     unlessEmpty("personality", expand(persona.personality)),
     unlessEmpty("scenario", expand(persona.scenario)),
     lore(fixed.filter(({ leads }) => !leads)),
     unlessEmpty("examples", examples.join("\n")),
   ];
   const name = persona.roleplay ? "prose" : "voice";
-  const style = expand(persona.style);
+  const style = own(persona.style);
   const text = persona.instructions?.trim()
     ? `${expand(persona.instructions, fill(name))} ${style}`.trim()
     : fill(name, { style });

@@ -27,7 +27,10 @@ export interface Persona {
   /** Further openings, for a story with several players. */
   readonly groupGreetings?: readonly string[];
   readonly lore?: Lorebook;
-  /** It writes prose in one piece, never waits, and sees more history. */
+  /**
+   * It writes prose in one piece, never waits, and sees more history. While this is unset, neither true nor
+   * false, `description` and `style` are taken literally, with no macros.
+   */
   readonly roleplay?: boolean;
 }
 

@@ -15,8 +15,14 @@ export interface RoomFile {
 
 /** One room's files. The id of another room's file is `not_found` here. */
 export interface RoomFiles {
-  /** The file is erased together with `messageId`. */
-  save(file: { name: string; mediaType: string; bytes: Bytes; messageId?: string }): Promise<RoomFile>;
+  /** The file is erased together with `messageId`, and with `copiesRoom` as soon as any message of the room is. */
+  save(file: {
+    name: string;
+    mediaType: string;
+    bytes: Bytes;
+    messageId?: string;
+    copiesRoom?: boolean;
+  }): Promise<RoomFile>;
   /** With `sentIn`, a file that belongs to no message yet is from then on erased together with that one. */
   get(id: string, options?: { sentIn?: string }): Promise<RoomFile>;
   read(id: string): Promise<AsyncIterable<Uint8Array>>;
@@ -32,13 +38,18 @@ interface FileRecord {
   readonly characterId: string;
   readonly roomId: string;
   readonly messageId?: string;
+  readonly copiesRoom?: boolean;
   readonly savedAt: number;
 }
 
-const records = defineCollection<FileRecord>("files", ({ characterId, roomId, messageId, savedAt }) => [
-  { key: storeKey("room", characterId, roomId), order: savedAt },
-  ...(messageId ? [{ key: sourceKey(characterId, { roomId, messageId }), order: savedAt }] : []),
-]);
+const records = defineCollection<FileRecord>(
+  "files",
+  ({ characterId, roomId, messageId, copiesRoom, savedAt }) => [
+    ...(copiesRoom ? [{ key: storeKey("copy", characterId, roomId), order: savedAt }] : []),
+    { key: storeKey("room", characterId, roomId), order: savedAt },
+    ...(messageId ? [{ key: sourceKey(characterId, { roomId, messageId }), order: savedAt }] : []),
+  ],
+);
 
 async function removeFile(store: Store, id: string): Promise<void> {
   await store.files.remove(id);
@@ -78,10 +89,12 @@ export function roomFiles(
   }
   return {
     get,
-    async save({ name, mediaType, bytes, messageId }) {
+    async save({ name, mediaType, bytes, messageId, copiesRoom }) {
       const id = crypto.randomUUID();
       const file = { id, name, mediaType, size: await store.files.write(id, withinLimit(name, bytes)) };
-      await store.commit([records.put(id, { file, characterId, roomId, messageId, savedAt: now() })]);
+      await store.commit([
+        records.put(id, { file, characterId, roomId, messageId, copiesRoom, savedAt: now() }),
+      ]);
       return file;
     },
     async read(id) {
@@ -98,13 +111,14 @@ export function roomFiles(
   };
 }
 
-/** Removes the files that came with these messages, or were made in answer to them. */
+/** Removes the files that came with these messages, were made in answer to them, or copy their rooms. */
 export async function eraseRoomFiles(
   store: Store,
   characterId: string,
   sources: readonly Source[],
 ): Promise<void> {
-  const keys = sources.map((source) => sourceKey(characterId, source));
+  const copies = new Set(sources.map(({ roomId }) => storeKey("copy", characterId, roomId)));
+  const keys = [...copies, ...sources.map((source) => sourceKey(characterId, source))];
   for await (const { id } of records.scan(store, { keys })) await removeFile(store, id);
 }
 
