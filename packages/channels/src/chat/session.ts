@@ -88,7 +88,7 @@ export class Session {
         ? this.#list(await this.#host.openRequests(message.room.id))
         : await answer(this.#host, message, attempt, this.#words);
     const { room, from, id } = message;
-    const repeat = JSON.stringify([room.id, from.id, note]);
+    const repeat = JSON.stringify([room.id, attempt.verb === "list" || from.id, note]);
     if (!note || this.#recentNotes.has(repeat) || this.#closing.signal.aborted) return;
     // Or anyone could have the bot flood a room.
     this.#recentNotes.add(repeat);

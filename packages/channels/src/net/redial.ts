@@ -1,4 +1,5 @@
-import { type Clock, type GreenroomError, sleep, toError } from "@greenroom/core";
+import { type Clock, GreenroomError, sleep } from "@greenroom/core";
+import { messageOf } from "../errors.ts";
 
 const FIRST_DELAY_MS = 1_000;
 const LONGEST_DELAY_MS = 60_000;
@@ -12,6 +13,14 @@ interface Redialling {
   report(error: GreenroomError): void;
 }
 
+/** Node leaves the reason in `code` when several addresses failed, and `fetch` leaves it in `cause`. */
+function explained(thrown: unknown, hint: string): GreenroomError {
+  if (thrown instanceof GreenroomError) return thrown;
+  const { code, cause } = Object(thrown);
+  const message = `The connection failed: ${cause?.code ?? (messageOf(thrown) || code)}`;
+  return new GreenroomError("delivery_failed", { message, hint, cause: thrown });
+}
+
 /** Runs `connect`, which lasts as long as its connection, again and again with backoff. Returns its undo. */
 export function redial(connect: (signal: AbortSignal) => Promise<void>, { clock, hint, report }: Redialling) {
   const stopping = new AbortController();
@@ -21,7 +30,7 @@ export function redial(connect: (signal: AbortSignal) => Promise<void>, { clock,
     let told: string | undefined;
     while (!signal.aborted) {
       const begunAt = clock.now();
-      const error = await connect(signal).catch((thrown) => toError(thrown, "delivery_failed", hint));
+      const error = await connect(signal).catch((thrown) => explained(thrown, hint));
       if (clock.now() - begunAt >= STEADY_MS) [failures, told] = [0, undefined];
       if (error && !signal.aborted && error.message !== told) report(error);
       told = error?.message;

@@ -15,7 +15,7 @@ function tokenOf({ headers, url = "" }: IncomingMessage): string | null | undefi
 
 /** Waits for a OneBot implementation to dial in. Whoever does can speak as anyone, so it must hold the token. */
 export async function listen(
-  { port, host, token }: { port: number; host: string; token: string },
+  { port, host, token, report }: { port: number; host: string; token: string; report(error: Error): void },
   onSocket: (socket: WebSocket, role: { takesCalls: boolean }) => void,
 ): Promise<{ port: number; close(): Promise<void> }> {
   const { WebSocketServer } = await import("ws");
@@ -44,6 +44,7 @@ export async function listen(
   await once(server, "listening").catch((error) => {
     throw toError(error, "invalid_options", "Choose another `listen.port` or `listen.host`.");
   });
+  server.on("error", report);
   return {
     port: (server.address() as AddressInfo).port,
     close() {

@@ -29,7 +29,7 @@ export function oneBot(options: OneBotOptions): OneBotChannel {
     const { onEvent } = new Receiver(inbox, link, settings);
     const { report } = inbox.host;
     if (settings.listen) {
-      const server = await listen({ ...settings.listen, token }, (socket, role) => {
+      const server = await listen({ ...settings.listen, token, report }, (socket, role) => {
         closed(socket).catch(report);
         link.attach(socket, onEvent, role);
       });

@@ -1,0 +1,100 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { createCharacter, defineTool, memoryStore } from "greenroom";
+import { scriptedModel } from "greenroom/testing";
+import { expect, onTestFinished, vi } from "vitest";
+import { z } from "zod";
+
+export const until = (assertion) => vi.waitFor(assertion, { timeout: 10_000, interval: 5 });
+
+/** Real time, with every wait cut to a share of itself. */
+export const hurried = (share) => ({
+  now: () => Date.now(),
+  after(delayMs, callback) {
+    const timer = setTimeout(callback, delayMs * share);
+    return () => clearTimeout(timer);
+  },
+});
+
+/** Only typing, settling and backoff are hurried, so that no deadline passes on a busy machine. */
+export const brisk = {
+  now: () => Date.now(),
+  after: (delayMs, callback) =>
+    hurried(delayMs <= 8_000 && delayMs !== 3_000 ? 0.02 : 1).after(delayMs, callback),
+};
+
+/** Mira, on real time. A background failure that the test does not take out of `problems` fails it. */
+export function stage(script, options = {}) {
+  const model = scriptedModel(script);
+  const store = options.store ?? memoryStore();
+  const mira = createCharacter({
+    persona: { name: "Mira" },
+    model,
+    store,
+    learning: false,
+    clock: brisk,
+    ...options,
+  });
+  const [problems, undelivered] = [[], []];
+  mira.on("background.failed", ({ error }) => problems.push(error));
+  mira.on("delivery.failed", (event) => undelivered.push(event));
+  onTestFinished(async () => {
+    await mira.close();
+    expect(problems).toEqual([]);
+  });
+  const lines = async (room) => ((await mira.rooms.get(room)) ? mira.history.list({ room, limit: 500 }) : []);
+  /** Resolves to the line with this id, once it is stored. */
+  const heard = (room, id) =>
+    until(async () => {
+      const line = (await lines(room)).find((each) => each.id === String(id));
+      expect(line).toBeDefined();
+      return line;
+    });
+  return { mira, model, store, problems, undelivered, lines, heard };
+}
+
+export function refunds() {
+  const made = [];
+  const tool = defineTool({
+    name: "refund",
+    description: "Refund an order.",
+    input: z.object({ orderId: z.string() }),
+    mutatesData: true,
+    access: "anyone",
+    run: ({ orderId }) => void made.push(orderId),
+  });
+  return { tool, made };
+}
+
+/** A loopback server. What `handle` throws is a breach of protocol, and fails the test. */
+export async function serve(handle) {
+  const breaches = [];
+  const strictly =
+    (work) =>
+    async (...args) => {
+      try {
+        await work(...args);
+      } catch (error) {
+        breaches.push(error);
+      }
+    };
+  const server = createServer(
+    strictly(async (request, response) => {
+      const body = Buffer.concat(await Array.fromAsync(request));
+      const json = (value, status = 200) =>
+        response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(value));
+      await handle({ request, response, body, json, url: new URL(request.url, origin) });
+    }),
+  ).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address();
+  const origin = `http://127.0.0.1:${port}`;
+  onTestFinished(() => {
+    server.closeAllConnections();
+    server.close();
+    expect(breaches).toEqual([]);
+  });
+  return { server, port, origin, strictly };
+}
+
+export const PICTURE = Buffer.from("not really a picture");
