@@ -1,20 +1,44 @@
-// The words that mark a stage direction in English, Chinese and Japanese. All apply at once.
+// The words that tell a stage direction from speech in English, Chinese and Japanese. All apply at once.
 
-/** A direction starts with one of these in any form, perhaps after a pronoun or an adverb. */
-export const ENGLISH_ACTIONS =
-  "blush chuckle cough facepalm gasp giggle grin groan laugh nod pout shrug sigh smirk sniff sob wink yawn";
+export const ENGLISH = {
+  /** A direction starts with one of these in any form, perhaps after a name or an adverb. */
+  actions:
+    "blush chuckle cough facepalm gasp giggle grin groan laugh nod pout shrug sigh smirk sniff sob wink yawn",
+  /** These count only as in "clears", since the bare word may well be stressed: "make it *clear*". */
+  thirdPersonActions:
+    "beams blinks bows claps clears cries frowns glances glares hugs hums leans looks mumbles mutters pats " +
+    "pauses rolls shakes sips smiles smiling snorts stares stretches tilts waves whispers whispering winces",
+  /** Narration opens with one of these. */
+  actors: "she he her his",
+  /** After an unknown word in -s, these make it a verb: "takes a step". */
+  objects: "a an the her his my your their you up down back out over away around closer",
+  /** These end in -s and are no action. */
+  statives:
+    "always perhaps sometimes besides thanks yes its was has as includes excludes requires depends costs " +
+    "means needs contains applies works varies starts ends expires uses supports seems sounds",
+  /** After one of these, a sentence that goes on needs the next word. */
+  leadsOn: "he she it that this who a an the to not don't never is are was just really",
+  /** These lead on to "laugh", but not to "laughs". */
+  subjects: "i you we they",
+  /** These belong to an explanation, or a warning. */
+  remarks: "like or are is of not no never don't please only if",
+};
 
-/** These count only as in "clears", since the bare word may well be stressed: "make it *clear*". */
-export const ENGLISH_THIRD_PERSON_ACTIONS =
-  "beams blinks bows claps clears cries frowns glances glares hugs hums leans looks mumbles mutters pats " +
-  "pauses rolls shakes sips smiles smiling snorts stares stretches tilts waves whispers whispering winces";
-
-export const ENGLISH_LEAD_INS = "she he they [a-z]+ly";
-
-/** A short direction holds one of these anywhere. */
-export const CJK_ACTIONS =
-  "笑 叹 哭 泣 汗 摸 抱 捂 挠 托腮 点头 摇头 歪头 低头 抬头 扭头 挥手 招手 摊手 眨眼 脸红 小声 轻声 " +
-  "耸肩 鼓掌 哈欠 嘟嘴 皱眉 叉腰 凑近 看着 照れ ため息 うなず 首をかしげ 手を振";
+export const CJK = {
+  /** A short direction holds one of these anywhere. */
+  actions:
+    "笑 叹 哭 泣 汗 摸 抱 捂 挠 揉 托腮 点头 摇头 歪头 低头 抬头 扭头 挥手 招手 摊手 眨眼 脸红 小声 轻声 " +
+    "耸肩 鼓掌 哈欠 嘟嘴 皱眉 叉腰 凑近 看着 看向 望向 转身 转过 轻轻 微微 悄悄 默默 缓缓 偷偷 " +
+    "照れ ため息 うなず 首をかしげ 手を振",
+  /** These count too, between sentences. */
+  movements:
+    "(.)了\\1 了一下 了一口 着 眼睛 嘴角 耳朵 尾巴 脑袋 伸 递 拍 戳 蹭 眯 瞪 咳 放下 拿起 端起 坐下 站起 " +
+    "沉默 思考 停顿 愣 语气 表情",
+  /** Ordinary words that hold one of the above. */
+  lookalikes: "搞笑 笑话 玩笑 可笑 抱歉 抱怨 抱枕 汗蒸 出汗 触摸 摸索 发票抬头 拍照 拍摄 快递 着急 咳嗽",
+  /** These belong to an explanation, or a warning. */
+  remarks: "注意 请 不要 别忘 千万 必须 一定 重要 真的 绝对 包括 例如 比如 如果 仅限 建议 可以 需要 ：",
+};
 
 /** Faces that are written in letters alone. */
-export const LETTER_FACES = ["XD", "xD", "QAQ", "QwQ", "TAT", "OwO", "owo", "UwU", "uwu", "orz", "OTL"];
+export const LETTER_FACES = "XD xD QAQ QwQ TAT TvT OwO owo UwU uwu orz OTL".split(" ");
