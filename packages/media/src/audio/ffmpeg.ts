@@ -1,7 +1,8 @@
 import { rename } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { type Bytes, createSampleReader, GreenroomError, type Pcm } from "@greenroom/core";
-import { makeScratch, removeAll, writeWhole } from "../system/files.ts";
+import { hidingPaths } from "../system/errors.ts";
+import { makeScratch, writeWhole } from "../system/files.ts";
 import { type Program, type RunOptions, readProgram, runProgram } from "../system/program.ts";
 
 export interface FfmpegOptions {
@@ -107,12 +108,12 @@ export async function* decodeFile(
 
 /** The sound of any ordinary audio or video file, as mono. Memory does not grow with its length. */
 export async function* decodeAudio(bytes: Bytes, options: DecodeOptions = {}): AsyncIterable<Pcm> {
-  const folder = await makeScratch();
+  const { folder, remove } = await hidingPaths(makeScratch);
   try {
     // MP4 keeps its index at the end, so ffmpeg needs a file that it can seek in.
-    await writeWhole(join(folder, "input"), bytes, options.signal);
+    await hidingPaths(() => writeWhole(join(folder, "input"), bytes, options.signal));
     yield* decodeFile(join(folder, "input"), options);
   } finally {
-    await removeAll(folder);
+    await hidingPaths(remove);
   }
 }

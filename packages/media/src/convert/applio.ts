@@ -73,7 +73,7 @@ export function applio(options: ApplioOptions): Converter {
   const { root, python, f0Method, pieceMs, ...rest } = checkOptions("applio", optionsSchema, options);
   const folder = rest.models ?? join(root, "logs");
   const install = "Install github.com/IAHispano/Applio, and pass its `root` and its own `python`.";
-  const program = { name: "Applio", install, command: python, cwd: root, env: PYTHON_ENV, longLived: true };
+  const program = { name: "Applio", install, command: python, cwd: root, env: PYTHON_ENV };
   let separator: string | undefined;
   return {
     name: "Applio",

@@ -16,7 +16,7 @@ export interface DemucsOptions {
 /** Takes the vocals out of a song with Demucs. */
 export function demucs({ command = "demucs", model = "htdemucs", device }: DemucsOptions = {}): Separator {
   const install = "Install it with `pip install demucs`.";
-  const program = { name: "Demucs", command, install, env: PYTHON_ENV, longLived: true };
+  const program = { name: "Demucs", command, install, env: PYTHON_ENV };
   return {
     async separate(input, folder, { signal, onProgress }) {
       const args = [

@@ -50,6 +50,5 @@ export const pythonOf = (
   install: INSTALL_HINT,
   command: python,
   cwd: root,
-  longLived: true,
   env: { ...PYTHON_ENV, PYTHONPATH: [root, join(root, "GPT_SoVITS")].join(delimiter), ...env },
 });

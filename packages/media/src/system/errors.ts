@@ -1,8 +1,8 @@
 import { clip, GreenroomError } from "@greenroom/core";
 
-/** The folders of an absolute path, POSIX or Windows. In quotes they may hold spaces. */
+/** The folders of an absolute path, POSIX or Windows. Out of quotes, a name may have up to four words. */
 const FOLDERS =
-  /(?<=['"])(?:[A-Za-z]:)?[\\/](?:[^'"\\/\n]*[\\/])+|(?<![\w/.)])(?:[A-Za-z]:)?[\\/](?:[^\s'"\\/]+[\\/]+)+/g;
+  /(?<=['"])(?:[A-Za-z]:)?[\\/](?:[^'"\\/\n]*[\\/])+|(?<![\w/.)])(?:[A-Za-z]:)?[\\/](?:(?:[^\s'"\\/:,]+ ){0,3}[^\s'"\\/]+[\\/]+)+/g;
 
 /** Errors reach models, which are never shown where a file lies. */
 export const withoutPaths = (text: string): string => clip(text.replace(FOLDERS, "").trim(), 300);

@@ -4,6 +4,8 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import type { Bytes } from "@greenroom/core";
+import { hidingPaths } from "./errors.ts";
+import { tieToThisProcess } from "./watchdog.ts";
 
 /** For `catch`: a file that is not there gives undefined. */
 export function ifMissing(error: NodeJS.ErrnoException): undefined {
@@ -42,13 +44,15 @@ export async function writeWhole(path: string, bytes: Bytes, signal?: AbortSigna
   await rename(`${path}.part`, path);
 }
 
-export const makeScratch = (): Promise<string> => mkdtemp(join(tmpdir(), "greenroom-"));
-
-export async function inScratch<Result>(work: (folder: string) => Promise<Result>): Promise<Result> {
-  const folder = await makeScratch();
-  try {
-    return await work(folder);
-  } finally {
-    await removeAll(folder);
-  }
+/** A private folder that does not outlive this process. */
+export async function makeScratch(): Promise<{ folder: string; remove(): Promise<void> }> {
+  const folder = await mkdtemp(join(tmpdir(), "greenroom-"));
+  const untie = tieToThisProcess(folder);
+  return { folder, remove: () => removeAll(folder).then(untie) };
 }
+
+export const inScratch = <Result>(work: (folder: string) => Promise<Result>): Promise<Result> =>
+  hidingPaths(async () => {
+    const { folder, remove } = await makeScratch();
+    return work(folder).finally(remove);
+  });

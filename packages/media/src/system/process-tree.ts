@@ -32,20 +32,3 @@ export function killTree(leader: number): void {
   if (HAS_GROUPS) for (const pid of [-leader, ...descendantsOf(leader)]) kill(pid);
   else spawn("taskkill", ["/pid", String(leader), "/T", "/F"], { windowsHide: true }).on("error", () => {});
 }
-
-const WATCHDOG = `process.stdin.on("end", () => process.kill(-process.argv[1], "SIGKILL")).resume()`;
-
-/**
- * Ends the group if this process dies, however it dies. Otherwise a training run would keep the GPU, and
- * write over the one that a restart begins. Windows does this by itself. Returns its undo.
- */
-export function tieToThisProcess(leader: number): () => void {
-  if (!HAS_GROUPS) return () => {};
-  const watchdog = spawn(process.execPath, ["-e", WATCHDOG, String(leader)], {
-    detached: true,
-    stdio: ["pipe", "ignore", "ignore"],
-    env: { ELECTRON_RUN_AS_NODE: "1" },
-  });
-  watchdog.on("error", () => {});
-  return () => void watchdog.kill("SIGKILL");
-}

@@ -1,12 +1,13 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, utimesSync } from "node:fs";
+import { existsSync, readdirSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { GreenroomError } from "@greenroom/core";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { folderWith, isAlive } from "../../test/kit.mjs";
 import { withoutPaths } from "./errors.ts";
+import { inScratch } from "./files.ts";
 import { inJobFolder } from "./job-folder.ts";
 import { readProgram, runProgram } from "./program.ts";
 import { createLock } from "./waiting.ts";
@@ -39,16 +40,32 @@ test("a child left behind with the pipes open neither blocks nor survives", asyn
   await allGone([Number(pid)]);
 });
 
-test("a long-lived program ends when its host is killed", async () => {
+test("a killed host leaves neither a program nor its scratch files", async () => {
   const script = `
     import { runProgram } from ${JSON.stringify(new URL("program.ts", import.meta.url).href)};
-    const program = { name: "x", command: process.execPath, install: "", longLived: true };
-    runProgram(program, ["-e", "console.log(String(process.pid)); ${IDLE}"], { onLine: console.log });`;
-  const host = spawn(process.execPath, ["--input-type=module", "-e", script]);
+    import { inScratch } from ${JSON.stringify(new URL("files.ts", import.meta.url).href)};
+    const program = { name: "x", command: process.execPath, install: "" };
+    const args = ["-e", "fs.writeFileSync('speech.wav', ''); console.log(String(process.pid)); ${IDLE}"];
+    inScratch((cwd) => runProgram({ ...program, cwd }, args, { onLine: console.log }));`;
+  const TMPDIR = folderWith();
+  const host = spawn(process.execPath, ["--input-type=module", "-e", script], {
+    env: { ...process.env, TMPDIR },
+  });
   const pid = Number(await once(host.stdout, "data"));
-  expect(isAlive(pid)).toBe(true);
+  const speech = join(TMPDIR, readdirSync(TMPDIR)[0], "speech.wav");
+  expect([isAlive(pid), existsSync(speech)]).toEqual([true, true]);
   host.kill("SIGKILL");
   await allGone([pid]);
+  await vi.waitFor(() => expect(readdirSync(TMPDIR)).toEqual([]), 10_000);
+});
+
+test("a scratch folder that cannot be made is reported without its path", async () => {
+  vi.stubEnv("TMPDIR", join(folderWith(), "gone"));
+  onTestFinished(() => vi.unstubAllEnvs());
+  await expect(inScratch(async () => {})).rejects.toMatchObject({
+    code: "storage_error",
+    message: expect.not.stringContaining("gone"),
+  });
 });
 
 test("a program that prints a great deal does not stall", async () => {
@@ -84,6 +101,8 @@ test("failures say what happened and what to do", async () => {
 test.each([
   ["open '/home/ann/my voices/a.wav'", "open 'a.wav'"],
   ["C:\\Users\\ann\\a.pth failed", "a.pth failed"],
+  ["C:\\Users\\Ann Lee\\voices\\a.pth failed", "a.pth failed"],
+  ["/home/ann/my voices/a.wav: no such file", "a.wav: no such file"],
   ["file:/tmp/x/in: 3/4 and/or http://host/a/b", "file:in: 3/4 and/or http://host/a/b"],
 ])("%s loses its folders", (given, shown) => expect(withoutPaths(given)).toBe(shown));
 

@@ -3,7 +3,8 @@ import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { GreenroomError } from "@greenroom/core";
 import { engineFailed, engineMissing } from "./errors.ts";
-import { HAS_GROUPS, killGroup, killTree, tieToThisProcess } from "./process-tree.ts";
+import { HAS_GROUPS, killGroup, killTree } from "./process-tree.ts";
+import { tieToThisProcess } from "./watchdog.ts";
 
 export interface Program {
   /** For messages. */
@@ -13,8 +14,6 @@ export interface Program {
   readonly command: string;
   readonly cwd?: string;
   readonly env?: Readonly<Record<string, string>>;
-  /** It may run for minutes, and so must not outlive this process. */
-  readonly longLived?: boolean;
 }
 
 export interface RunOptions {
@@ -82,7 +81,8 @@ export function startProgram(program: Program, args: readonly string[], options:
   }
   const onAbort = () => kill(signal?.reason);
   const timer = timeoutMs ? setTimeout(() => kill(tooSlow(program, timeoutMs)), timeoutMs) : undefined;
-  const untie = pid && program.longLived ? tieToThisProcess(pid) : undefined;
+  // Windows ends a dead process's children by itself.
+  const untie = pid && HAS_GROUPS ? tieToThisProcess(pid) : undefined;
   signal?.addEventListener("abort", onAbort);
   follow(child.stderr);
 
