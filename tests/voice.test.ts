@@ -4,7 +4,7 @@ import { callTool, reply } from "greenroom/testing";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { z } from "zod";
 import { tone } from "../packages/media/test/tone.mjs";
-import { ANN, historyOf, ROOM, stage } from "./support/voice-rig.ts";
+import { ANN, historyOf, ROOM, STRANGER, stage } from "./support/voice-rig.ts";
 
 function call(steps, { tools, voice, ...options } = {}) {
   const rig = stage(steps, { tools, voice });
@@ -53,6 +53,13 @@ describe("live voice", () => {
       gesture: "pray",
       at: all("audio")[0].at + 1_600,
     });
+  });
+
+  test("a gesture ends with its reply, even on a normal face", async () => {
+    const { say, clock, all } = call([reply("[pray] Please.")]);
+    await say("No");
+    await clock.advance(5_000);
+    expect(all("expression").map(({ gesture }) => gesture)).toEqual(["pray", undefined]);
   });
 
   test("audio keeps pace with the listener, and the engine with the audio", async () => {
@@ -229,6 +236,29 @@ describe("live voice", () => {
     await begin();
     await clock.advance(3_000);
     expect([spoken, (await historyOf(mira)).at(-1)]).toEqual([["Tea.", "Come down."], "Tea.—"]);
+  });
+
+  test("an unprompted reply that is spoken over keeps only what was heard", async () => {
+    const { begin, clock, mira } = call([reply("Tea. Come down.")]);
+    await mira.record({ id: "m1", room: ROOM, from: ANN, text: "Hello" });
+    await mira.notify({ room: ROOM, text: "The kettle boils." }, { respond: "always" }).outcome;
+    await clock.advance(450);
+    await begin();
+    await clock.advance(3_000);
+    await mira.keepHeard({ room: ROOM.id, messageId: "m1", heard: "Not hers to change" });
+    const history = await historyOf(mira);
+    expect([history[0], history.at(-1)]).toEqual(["Hello", "Tea.—"]);
+  });
+
+  test("a session hears nothing of another room, or of another person's private one", async () => {
+    const { clock, mira, spoken } = call(() => reply("A secret."));
+    for (const room of [ROOM, STRANGER.room]) {
+      await mira.record({ room, from: STRANGER.from, text: "Hello" });
+      const { status } = await mira.notify({ room, text: "News." }, { respond: "always" }).outcome;
+      expect(status).toBe("replied");
+    }
+    await clock.advance(3_000);
+    expect(spoken).toEqual([]);
   });
 
   test("what it says unprompted is spoken too, and hanging up keeps only what was heard", async () => {

@@ -43,6 +43,8 @@ export function createCharacter(options: CharacterOptions): Character {
         start(given?.signal, (stream) =>
           lifetime.track(resume(rooms, supervisor, stream, requestId, answer)),
         ),
+      keepHeard: async ({ room, messageId, heard }) =>
+        rooms.use(readRoomId(room), (open) => open.keepOnly(messageId, heard)),
       on: (name, listener) => services.events.on(name, listener),
       files: (room) => services.turn.files(readRoomId(room)),
     };

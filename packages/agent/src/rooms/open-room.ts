@@ -107,7 +107,7 @@ export class OpenRoom implements RoomParts {
   async #interrupt(seq: number, stream: TurnStream, heard: string | undefined): Promise<void> {
     if (!stream.ended) await this.#withdraw(seq, stream);
     await stream.outcome;
-    if (heard !== undefined && stream.messageId) await this.#keepOnly(stream.messageId, heard);
+    if (heard !== undefined && stream.messageId) await this.keepOnly(stream.messageId, heard);
   }
 
   /** Takes the caller's line out of the running or coming turn. The rest of its batch is still answered. */
@@ -125,11 +125,12 @@ export class OpenRoom implements RoomParts {
   }
 
   /** History keeps what the listener got, and deliveries that have not gone out are dropped. */
-  async #keepOnly(messageId: string, heard: string): Promise<void> {
+  async keepOnly(messageId: string, heard: string): Promise<void> {
     const text = clip(heard.trim().toWellFormed(), LIMITS.replyLength);
     await this.log.update(async (draft) => {
       const [line] = await this.log.byId([messageId]);
       if (line?.kind !== "message" || line.erased || text === line.text) return;
+      if (line.from?.id !== this.services.self.id) return;
       draft.state.outbox = draft.state.outbox.filter(({ seq }) => seq !== line.seq);
       if (text) draft.replace({ ...line, text, interrupted: true });
       else eraseInDraft(draft, [line], this.services.clock.now());

@@ -17,7 +17,7 @@ import { Speaker } from "./speaker.ts";
 import type { SpokenReply } from "./spoken-reply.ts";
 
 export interface LiveVoiceOptions extends VoiceInput, VoiceOutput {
-  readonly character: Pick<Conversation, "hear" | "on">;
+  readonly character: Pick<Conversation, "hear" | "keepHeard" | "on">;
   readonly room: RoomRef;
   /** Whose microphone it is, as the host has verified. */
   readonly from: Person;
@@ -60,8 +60,8 @@ class Session implements LiveVoice {
   readonly #speaker: Speaker;
   readonly #listener: Listener;
   readonly #unsubscribe: () => void;
-  /** Turns whose replies have not been heard to the end. */
-  readonly #turns = new Map<Turn, SpokenReply>();
+  /** Replies that have not been heard to the end, each with the way to cut it short in history. */
+  readonly #unheard = new Map<SpokenReply, (heard: string) => Promise<void>>();
   #interrupted: Promise<unknown> = Promise.resolve();
   #followedId: string | undefined;
   #isHearing = false;
@@ -78,10 +78,15 @@ class Session implements LiveVoice {
     this.#unsubscribe = options.character.on(
       "reply.committed",
       async ({ room, text, messageId, unprompted }) => {
-        if (!unprompted || room.id !== options.room.id) return;
+        const isTheirs = room.id === options.room.id && (room.person ?? options.from.id) === options.from.id;
+        if (!unprompted || !isTheirs) return;
         // A notice that is being followed counts as unprompted too, and has just been given its outcome.
         await undefined;
-        if (messageId !== this.#followedId && !this.#isClosed) this.#speaker.say(text);
+        if (messageId === this.#followedId || this.#isClosed) return;
+        const reply = this.#speaker.say(text);
+        this.#unheard.set(reply, (heard) => options.character.keepHeard({ room: room.id, messageId, heard }));
+        await reply.played;
+        this.#unheard.delete(reply);
       },
     );
   }
@@ -101,14 +106,14 @@ class Session implements LiveVoice {
     const { character, room, from, hear } = this.#options;
     // Two messages that shared a turn would each speak its reply.
     do await this.interrupt();
-    while (this.#turns.size > 0);
+    while (this.#unheard.size > 0);
     if (!this.#isClosed) void this.follow(character.hear({ room, from, text, voice: true }, hear));
   }
 
   async follow(turn: Turn): Promise<void> {
     if (this.#isClosed) return;
     const reply = this.#speaker.begin();
-    this.#turns.set(turn, reply);
+    this.#unheard.set(reply, (heard) => turn.interrupt({ heard }));
     turn.outcome.then((outcome) => {
       if (outcome.status === "replied") this.#followedId = outcome.messageId;
     });
@@ -116,14 +121,14 @@ class Session implements LiveVoice {
     reply.end();
     this.#speaker.emit({ type: "turn.ended", outcome: await turn.outcome });
     await reply.played;
-    this.#turns.delete(turn);
+    this.#unheard.delete(reply);
   }
 
   async interrupt(): Promise<void> {
     this.#speaker.stop();
     const report = (error: unknown) => this.#speaker.emit(errorEvent(error));
-    const stops = [...this.#turns].map(([turn, { heard }]) => turn.interrupt({ heard }).catch(report));
-    this.#turns.clear();
+    const stops = [...this.#unheard].map(([{ heard }, cutShort]) => cutShort(heard).catch(report));
+    this.#unheard.clear();
     this.#interrupted = Promise.all([this.#interrupted, ...stops]).then(() => {});
     await this.#interrupted;
   }

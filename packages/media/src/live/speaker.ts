@@ -13,6 +13,7 @@ export class Speaker {
   #isTalking = false;
   #state: AvatarState = "idle";
   #emotion: Emotion = "normal";
+  #isGesturing = false;
 
   constructor(output: VoiceOutput) {
     const { voice, outputRate, clock = systemClock } = output;
@@ -85,7 +86,8 @@ export class Speaker {
   }
 
   #showFace({ emotion = this.#emotion, gesture }: Partial<Cue>): void {
-    if (emotion === this.#emotion && !gesture) return;
+    if (emotion === this.#emotion && !gesture && !this.#isGesturing) return;
+    this.#isGesturing = gesture !== undefined;
     this.#emotion = emotion;
     this.emit({ type: "expression", emotion, ...(gesture && { gesture }) });
   }
