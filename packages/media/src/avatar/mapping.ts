@@ -22,10 +22,11 @@ const changes = defineCollection<MappingChange>("avatar-mappings");
 /** Reads names such as `HeartEyes`, `exp_smile_02` and `脸红`. The whole name counts before its words. */
 function guess(names: readonly string[], kind: "emotion" | "gesture"): Record<string, string> {
   const wordsOf = (name: string) => name.replace(/(?<=\p{Ll})\p{Lu}/gu, " $&").match(/\p{L}+/gu) ?? [];
-  const whole = names.map((name) => [findCue(wordsOf(name).join(" "))?.[kind], name] as const);
-  const partial = whole
-    .filter(([cue]) => !cue)
-    .flatMap(([, name]) => wordsOf(name).map((word) => [findCue(word)?.[kind], name] as const));
+  const cueOf = (name: string) => findCue(wordsOf(name).join(" "));
+  const whole = names.map((name) => [cueOf(name)?.[kind], name] as const);
+  const partial = names
+    .filter((name) => !cueOf(name))
+    .flatMap((name) => wordsOf(name).map((word) => [findCue(word)?.[kind], name] as const));
   return Object.fromEntries([...whole, ...partial].filter(([cue]) => cue).toReversed());
 }
 

@@ -10,19 +10,27 @@ const Expressions = z.object({
   modelName: z.string().default(""),
   expressions: z.array(z.object({ name: z.string(), file: z.string() })).default([]),
 });
-const Hotkeys = z.object({
-  availableHotkeys: z
-    .array(z.object({ name: z.string(), file: z.string().default(""), hotkeyID: z.string() }))
-    .default([]),
+const Hotkey = z.object({
+  name: z.string(),
+  type: z.string(),
+  file: z.string().default(""),
+  hotkeyID: z.string(),
 });
+const Hotkeys = z.object({
+  availableHotkeys: z.array(Hotkey).default([]),
+});
+
+const TOGGLE = "ToggleExpression";
+/** Other hotkeys change the model, the scene or the tracking, and nothing would change them back. */
+const PLAYABLE = ["TriggerAnimation", TOGGLE];
 
 /** The hotkey queue is full, or the hotkey is cooling down. A gesture that comes late is no use. */
 const BUSY = [200, 203];
 
-/** What outlasts a connection: the face that is wanted, and the expression that we have switched on. */
+/** What outlasts a connection: the face that is wanted, and the expressions that we have switched on. */
 export interface Pose {
   emotion: Emotion;
-  activeFile?: string;
+  readonly activeFiles: Set<string>;
 }
 
 /** Moves whichever model is loaded, over one authenticated connection. */
@@ -32,7 +40,7 @@ export class Puppet {
   readonly #store: Store;
   readonly #pose: Pose;
   #files = new Map<string, string>();
-  #hotkeys = new Map<string, string>();
+  #hotkeys = new Map<string, z.infer<typeof Hotkey>>();
   #steps: Promise<unknown> = Promise.resolve();
   #mouth: number | undefined;
   #isMovingMouth = false;
@@ -52,11 +60,13 @@ export class Puppet {
       const { availableHotkeys } = Hotkeys.parse(await this.#socket.request("HotkeysInCurrentModel"));
       this.#files = new Map(expressions.map(({ name, file }) => [name, file]));
       this.#hotkeys = new Map(
-        availableHotkeys.map(({ name, file, hotkeyID }) => [name || file || hotkeyID, hotkeyID]),
+        availableHotkeys
+          .filter(({ type }) => PLAYABLE.includes(type))
+          .map((hotkey) => [hotkey.name || hotkey.file || hotkey.hotkeyID, hotkey]),
       );
       const names = { expressions: [...this.#files.keys()], motions: [...this.#hotkeys.keys()] };
       this.model = modelLoaded ? { id: `vts-${modelID}`, name: modelName, ...names } : undefined;
-      await this.#activate(undefined);
+      await this.#activate([]);
       await this.#wear();
     });
   }
@@ -67,7 +77,7 @@ export class Puppet {
 
   /** The user may have no hotkey that clears an expression of ours. */
   release(): Promise<void> {
-    return this.#inTurn(() => this.#activate(undefined));
+    return this.#inTurn(() => this.#activate([]));
   }
 
   /** One request at a time, with the latest value, so that a slow peer never falls behind the sound. */
@@ -99,22 +109,31 @@ export class Puppet {
   async #wear(gesture?: Gesture): Promise<void> {
     if (!this.model) return;
     const { emotions, gestures } = await mappingOf(this.#store, this.model);
-    await this.#activate(this.#files.get(emotions[this.#pose.emotion] ?? ""));
-    const hotkeyID = gesture && this.#hotkeys.get(gestures[gesture] ?? "");
-    if (!hotkeyID) return;
-    await this.#socket.request("HotkeyTrigger", { hotkeyID }).catch((error) => {
+    const face = this.#files.get(emotions[this.#pose.emotion] ?? "");
+    const hotkey = gesture && this.#hotkeys.get(gestures[gesture] ?? "");
+    // Pressed, a toggle would stay on. So its expression is worn until the next cue.
+    await this.#activate([face, hotkey?.type === TOGGLE ? hotkey.file : undefined]);
+    if (!hotkey || hotkey.type === TOGGLE) return;
+    await this.#socket.request("HotkeyTrigger", { hotkeyID: hotkey.hotkeyID }).catch((error) => {
       if (!BUSY.includes(errorIdOf(error) ?? 0)) throw error;
     });
   }
 
   /** Activation sets a state, so unlike a hotkey it is safe to repeat. */
-  async #activate(file: string | undefined): Promise<void> {
-    const { activeFile } = this.#pose;
-    if (file === activeFile) return;
+  async #activate(wanted: readonly (string | undefined)[]): Promise<void> {
+    const { activeFiles } = this.#pose;
+    const known = [...this.#files.values()];
     const set = (expressionFile: string, active: boolean) =>
       this.#socket.request("ExpressionActivation", { expressionFile, active });
-    if (activeFile && [...this.#files.values()].includes(activeFile)) await set(activeFile, false);
-    this.#pose.activeFile = file;
-    if (file) await set(file, true);
+    for (const file of activeFiles) {
+      if (wanted.includes(file)) continue;
+      if (known.includes(file)) await set(file, false);
+      activeFiles.delete(file);
+    }
+    for (const file of known) {
+      if (!wanted.includes(file) || activeFiles.has(file)) continue;
+      activeFiles.add(file);
+      await set(file, true);
+    }
   }
 }

@@ -70,6 +70,24 @@ test("a gesture plays its hotkey, and a cooldown is no error", async () => {
   expect([studio.triggered, client.status().error]).toEqual([["h1"], undefined]);
 });
 
+test("a gesture leaves nothing switched on, and never changes the model", async () => {
+  const { studio, store, client, face, active } = await connected();
+  const hotkeys = [
+    { name: "Heart Eyes", type: "ToggleExpression", file: "HeartEyes.exp3.json", hotkeyID: "h1" },
+    { name: "Tongue", type: "ToggleExpression", file: "exp_07.exp3.json", hotkeyID: "h2" },
+    { name: "Star outfit", type: "ChangeVTSModel", file: "other.vtube.json", hotkeyID: "h3" },
+  ];
+  studio.load({ ...HARU, hotkeys });
+  await soon(() => client.status().model.motions, ["Heart Eyes", "Tongue"]);
+  const { mapping } = await createAvatars({ store, vtubeStudio: client }).get("vts-aa11");
+  expect(mapping.gestures).toEqual({ tongue_out: "Tongue" });
+  face("happy", "tongue_out");
+  await soon(active, ["Happy", "exp_07"]);
+  face("normal");
+  await soon(active, []);
+  expect(studio.triggered).toEqual([]);
+});
+
 test("the mouth skips to the latest value rather than falling behind", async () => {
   const { studio, client } = await connected();
   for (const open of [0.2, 0.4, 0.9, 0]) client.show({ type: "mouth", open });

@@ -83,7 +83,7 @@ async function authenticate(socket: VtubeSocket, { store, url, pluginName }: Set
 
 class Client implements VtubeStudio {
   readonly #settings: Settings;
-  readonly #pose: Pose = { emotion: "normal" };
+  readonly #pose: Pose = { emotion: "normal", activeFiles: new Set() };
   #state: VtubeStudioStatus["state"] = "off";
   #error: GreenroomError | undefined;
   #socket: VtubeSocket | undefined;
