@@ -11,7 +11,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { folderWith, install, installApplio, isAlive, listen, tone } from "../packages/media/test/kit.mjs";
 import { rvcApi } from "../packages/media/test/rvc-api.mjs";
 import { quiet, wavOf } from "../packages/media/test/tone.mjs";
-import { ROOM, STRANGER, soon, workerRig } from "./support/voice-rig.ts";
+import { ANN, ROOM, STRANGER, soon, workerRig } from "./support/voice-rig.ts";
 
 async function soundOf(bytes) {
   const chunks = await Array.fromAsync(decodeAudio(bytes, { sampleRate: 16_000 }));
@@ -70,6 +70,15 @@ test("it asks for what is missing, is confirmed, and separates, converts and rem
     [],
     false,
   ]);
+});
+
+test("a conversion is erased with the message that brought its audio", async () => {
+  const { wish, answer, latestRun, jobOf, mira, song } = await served();
+  await mira.record({ id: "sent", room: ROOM, from: ANN, text: "Listen.", attachments: [{ id: song.id }] });
+  await answer(await wish({ action: "convert", model: "mika", attachmentId: song.id }));
+  expect((await jobOf(await latestRun())).result.artifacts).toHaveLength(1);
+  await mira.history.remove({ room: ROOM.id, id: "sent" });
+  expect(await mira.files(ROOM.id).list()).toEqual([]);
 });
 
 test("it lists, reports and cancels, and does nothing for a stranger or without approval", async () => {

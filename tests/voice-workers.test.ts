@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { memoryStore } from "greenroom";
+import { sleep } from "greenroom/core";
 import {
   createAvatars,
   createResources,
@@ -9,10 +10,11 @@ import {
   rvcServer,
   vtubeStudio,
 } from "greenroom/media";
+import { manualClock } from "greenroom/testing";
 import { configWorker, live2dWorker, rvcWorker, voiceWorker } from "greenroom/workers";
 import { expect, onTestFinished, test } from "vitest";
 import { fileServer } from "../packages/media/test/downloads.mjs";
-import { folderWith } from "../packages/media/test/kit.mjs";
+import { folderWith, tone } from "../packages/media/test/kit.mjs";
 import { vtubeStandIn } from "../packages/media/test/vtube-studio.mjs";
 import { STRANGER, soon, workerRig } from "./support/voice-rig.ts";
 
@@ -36,6 +38,34 @@ test("the four workers have their timeouts, and no tool takes a path, an address
   }
   expect(workers[1].tools.filter(({ direct }) => direct)).toEqual([]);
   expect(() => rvcWorker({ store })).toThrow("rvcWorker needs `converter`");
+});
+
+test("a slow engine gets most of its worker's time", async () => {
+  const [store, clock] = [memoryStore(), manualClock()];
+  const begun = Promise.withResolvers();
+  const slow = {
+    async *speak() {
+      begun.resolve();
+      await sleep(clock, 240_000);
+      yield tone(100);
+    },
+  };
+  const voices = createVoices({ store, directory: folderWith(), presets: { slow } });
+  const using = workerRig(voiceWorker({ voices }), { store, clock }).use("speak_text", { text: "Hello." });
+  await begun.promise;
+  await clock.advance(240_000);
+  expect((await using).result).toHaveProperty("fileId");
+});
+
+test("no clip leaves an isolated room for a voice", async () => {
+  const store = memoryStore();
+  const { use } = workerRig(voiceWorker({ voices: createVoices({ store, directory: folderWith() }) }), {
+    store,
+  });
+  const story = { room: { id: "story", kind: "direct", isolated: true } };
+  expect((await use("add_voice_clips", { voiceId: "a", recordingId: "b" }, story)).error.code).toBe(
+    "not_allowed",
+  );
 });
 
 test("the live2d worker's tools", async () => {

@@ -5,6 +5,9 @@ import { describeJob, type StartedJobs, startedJobs } from "./started-jobs.ts";
 
 const input = z.strictObject({ resourceId: z.string().describe("An id from list_resources") });
 
+/** A file whose time has changed is hashed again, and may hold gigabytes. */
+const HASHING_TIMEOUT_MS = 35_000;
+
 type Installs = StartedJobs<z.infer<typeof input>>;
 
 const installJob = (resources: Resources) =>
@@ -26,6 +29,7 @@ const listResources = (resources: Resources, installs: Installs) =>
     input: z.strictObject({}),
     mutatesData: false,
     access: "owner",
+    timeoutMs: HASHING_TIMEOUT_MS,
     run: async (_, context) => ({
       resources: await Promise.all(
         (await resources.list()).map(async (status) => {
@@ -42,6 +46,7 @@ const installResource = (resources: Resources, installs: Installs) =>
     description: "Download a resource: install it, update it to the catalogue's version, or repair it.",
     input,
     mutatesData: true,
+    timeoutMs: HASHING_TIMEOUT_MS,
     async run({ resourceId }, context) {
       if ((await resources.status(resourceId)).state === "ready") return { status: "already_ready" };
       const underWay = await installs.pending(context, resourceId);
@@ -71,6 +76,7 @@ const cleanResource = (resources: Resources, installs: Installs) =>
     input,
     mutatesData: true,
     idempotent: true,
+    timeoutMs: HASHING_TIMEOUT_MS,
     async run({ resourceId }, context) {
       if (!(await installs.pending(context, resourceId))) return resources.clean(resourceId);
       const message = `"${resourceId}" is being downloaded.`;

@@ -97,6 +97,7 @@ const connectStudio = (avatars: Avatars) =>
     mutatesData: true,
     requiresConfirmation: false,
     idempotent: true,
+    timeoutMs: PERMISSION_WAIT_MS + 5_000,
     async run(_, { signal }) {
       const studio = studioOf(avatars);
       const settled = new AbortController();

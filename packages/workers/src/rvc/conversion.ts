@@ -48,7 +48,7 @@ export const conversionJob = ({ store, directory, separator, ...engines }: Conve
     run: ({ attachmentId, separate, place, format = "mp3", ...input }, job) =>
       inJobFolder(directory, job, async (folder) => {
         const { signal, progress } = job;
-        const files = filesAt(store, place);
+        const files = filesAt(store, place, attachmentId);
         const source = await files.get(attachmentId);
         if (separate && !separator) throw noSeparator("rvcWorker");
         const result = await convertAudio(() => files.read(attachmentId), {

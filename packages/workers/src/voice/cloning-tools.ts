@@ -1,7 +1,7 @@
-import { defineTool } from "@greenroom/core";
+import { defineTool, GreenroomError } from "@greenroom/core";
 import { readRecording, VOICE_LANGUAGES, type VoiceClip, type Voices } from "@greenroom/media";
 import { z } from "zod";
-import { voiceId } from "./speaking-tools.ts";
+import { ENGINE_TIMEOUT_MS, voiceId } from "./speaking-tools.ts";
 import { clipAt, secondsOf } from "./studio-tools.ts";
 
 export const describeClip = ({ id, durationMs, text }: VoiceClip) => ({
@@ -59,7 +59,12 @@ export const addVoiceClips = (voices: Voices) =>
     }),
     mutatesData: true,
     idempotent: true,
-    async run(input, { files, signal }) {
+    timeoutMs: ENGINE_TIMEOUT_MS,
+    async run(input, { room, files, signal }) {
+      if (room.isolated) {
+        const message = "Nothing leaves an isolated room, and every room can use a voice.";
+        throw new GreenroomError("not_allowed", { message, hint: "Send the recording in another room." });
+      }
       const recorded = await readRecording(files, input.recordingId);
       const chosen = input.clips ?? recorded.map(({ text }, at) => ({ number: at + 1, text }));
       const clips = chosen.map(({ number, text }) => {

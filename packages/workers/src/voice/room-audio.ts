@@ -25,8 +25,20 @@ export const placeOf = ({ characterId, room, messageId }: WorkScope): Place => (
   messageId,
 });
 
-/** The room's files for a job. What it saves is erased with the message that asked. */
-export function filesAt(store: Store, { messageId, ...room }: Place): RoomFiles {
-  const files = roomFiles(store, { ...room, now: Date.now });
-  return { ...files, save: (file) => files.save({ ...file, messageId }) };
-}
+/** What is made of someone's voice is erased with the message that brought it, or else with `askedIn`. */
+export const madeFrom = (files: RoomFiles, attachmentId: string, askedIn?: string): RoomFiles => ({
+  ...files,
+  async save(file) {
+    const saved = await files.save({ ...file, messageId: (await files.messageOf(attachmentId)) ?? askedIn });
+    // The source may have been erased while this was written.
+    await files.get(attachmentId).catch(async (error) => {
+      await files.remove(saved.id);
+      throw error;
+    });
+    return saved;
+  },
+});
+
+/** The room's files for a job that works on one of them. */
+export const filesAt = (store: Store, { messageId, ...room }: Place, attachmentId: string): RoomFiles =>
+  madeFrom(roomFiles(store, { ...room, now: Date.now }), attachmentId, messageId);

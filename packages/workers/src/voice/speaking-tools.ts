@@ -1,6 +1,10 @@
 import { defineTool, GreenroomError, type Transcriber } from "@greenroom/core";
 import { AUDIO_FORMATS, synthesize, transcribe, type Voices } from "@greenroom/media";
 import { z } from "zod";
+import { madeFrom } from "./room-audio.ts";
+
+/** For tools that wait on an engine: all of the worker's time but what it needs to report. */
+export const ENGINE_TIMEOUT_MS = 270_000;
 
 export const voiceId = z.string().min(1).max(200).describe("An id from list_voices");
 
@@ -49,6 +53,7 @@ export const speakText = (voices: Voices) =>
     }),
     mutatesData: false,
     direct: true,
+    timeoutMs: ENGINE_TIMEOUT_MS,
     // A cloned voice is a real person's, so not everyone may put words in it.
     access: ({ isOwner }, { input }) => isOwner || input.voiceId === undefined,
     async run({ text, voiceId: id, format }, { characterId, files, attach, progress, signal }) {
@@ -73,6 +78,7 @@ export const transcribeAudio = ({ ffmpeg }: Voices, transcriber: Transcriber | u
     description: "Write down the words in an audio or video file.",
     input: z.strictObject({ attachmentId: z.string() }),
     mutatesData: false,
+    timeoutMs: ENGINE_TIMEOUT_MS,
     async run({ attachmentId }, { files, attach, progress, signal }) {
       if (!transcriber) {
         const hint = "Pass `transcriber`, such as whisperCpp({ model }), to voiceWorker.";
@@ -85,7 +91,13 @@ export const transcribeAudio = ({ ffmpeg }: Voices, transcriber: Transcriber | u
       });
       if (text.length > LONGEST_INLINE) {
         const bytes = new TextEncoder().encode(text);
-        attach(await files.save({ name: "transcript.txt", mediaType: "text/plain", bytes }));
+        attach(
+          await madeFrom(files, attachmentId).save({
+            name: "transcript.txt",
+            mediaType: "text/plain",
+            bytes,
+          }),
+        );
       }
       return { text };
     },

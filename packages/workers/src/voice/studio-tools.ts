@@ -59,7 +59,12 @@ export const slicingJob = ({ voices, separator, ...engines }: StudioOptions) =>
     timeoutMs: 3_600_000,
     run: ({ attachmentId, hasMusic, place }, job) =>
       inJobFolder(voices.directory, job, async (folder) => {
-        const given = { attachmentId, folder, files: filesAt(voices.store, place), ffmpeg: voices.ffmpeg };
+        const given = {
+          attachmentId,
+          folder,
+          files: filesAt(voices.store, place, attachmentId),
+          ffmpeg: voices.ffmpeg,
+        };
         const studio = { ...engines, ...given, separator: hasMusic ? separator : undefined };
         const { recordingId, clips } = await makeRecording(studio, job);
         const seconds = secondsOf(clips.reduce((sum, clip) => sum + clip.durationMs, 0));
