@@ -65,3 +65,10 @@ test("a transcription posts a form with a named WAV file, and posts it again aft
   ]);
   expect(await Array.fromAsync(decodeWav(await file.bytes()))).toEqual([audio]);
 });
+
+test("a list in `body` goes into the form as the API spells it", async () => {
+  const { baseURL, requests } = await serve(answers(200, { text: "Hi." }));
+  const body = { include: ["logprobs"], temperature: 0 };
+  await openaiTranscriber({ baseURL, model: "gpt-4o-transcribe", apiKey: "k", body }).transcribe(audio);
+  expect(requests[0].body).toMatchObject({ "include[]": "logprobs", temperature: "0" });
+});

@@ -82,8 +82,10 @@ export function openaiTranscriber(given: OpenaiTranscriberOptions): Transcriber 
     transcribe(audio, { signal } = {}) {
       const form = new FormData();
       for (const [name, value] of Object.entries(fields)) {
-        if (value === undefined) continue;
-        form.set(name, typeof value === "string" ? value : JSON.stringify(value));
+        const key = Array.isArray(value) && !name.endsWith("[]") ? `${name}[]` : name;
+        for (const each of [value ?? []].flat()) {
+          form.append(key, typeof each === "string" ? each : JSON.stringify(each));
+        }
       }
       // Services tell the format by the extension.
       form.set("file", new Blob([encodeWav(audio)], { type: "audio/wav" }), "speech.wav");
