@@ -20,6 +20,8 @@ const SUITES: Record<string, () => Suite | Promise<Suite>> = {
   w4: () => turnSuite("w4"),
   w5: () => turnSuite("w5"),
   cache: () => import("./cache.ts"),
+  channels: () => import("./channels/suite.ts"),
+  server: () => import("./server/suite.ts"),
   cluster: () => import("./cluster/suite.ts"),
   retrieval: () => import("./retrieval/suite.ts"),
   voice: () => import("./voice/suite.ts"),

@@ -53,6 +53,7 @@ export function chooseMove(scene: Scene): Move {
   if (frame.actions.includes("silent") && (isClosing || !scene.addressed))
     return { decision: { action: "silent", reasons: [isClosing ? "topic_closed" : "no_new_value"] } };
   if (isClosing) return say(scene, "natural_reaction", script.welcome);
+  if (script.liking.test(text)) return say(scene, "natural_reaction", script.noted);
   if (script.help.test(text)) return say(scene, "direct_question", script.about);
   if (script.greeting.test(text)) return say(scene, "directly_addressed", script.hello, "happy");
   return say(scene, "directly_addressed", script.unscripted, "shy");

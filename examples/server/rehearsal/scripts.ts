@@ -7,9 +7,11 @@ export interface Script {
   readonly greeting: RegExp;
   readonly closing: RegExp;
   readonly help: RegExp;
+  readonly liking: RegExp;
   found(text: string): string;
   rolled(number: string): string;
   readonly hello: string;
+  readonly noted: string;
   readonly notFound: string;
   readonly saved: string;
   readonly declined: string;
@@ -27,6 +29,8 @@ const ENGLISH: Script = {
   greeting: /\b(?:hi|hello|hey|morning|good (?:afternoon|evening))\b/i,
   closing: /\b(?:thanks|thank you|bye|goodnight|see you|cheers)\b/i,
   help: /\b(?:help|who are you|what are you|what can you|model|connect)\b/i,
+  liking: /\b(?:my favou?rite|i (?:like|love|prefer))\b/i,
+  noted: "Good to know. Ask what you said about it, and I'll look it up.",
   hello: "Hello! This is only a rehearsal: I'm a handful of rules, not a language model. Ask what I can do.",
   found: (text) => `I looked back through this chat and found: “${text}”`,
   rolled: (number) => `The die says ${number}.`,
@@ -51,6 +55,8 @@ const CHINESE: Script = {
   greeting: /你好|您好|早上好|晚上好|早安|嗨|哈喽/,
   closing: /谢谢|多谢|再见|拜拜|晚安/,
   help: /你是谁|[能会]做什么|帮助|模型/,
+  liking: /我最?(?:喜欢|爱)/,
+  noted: "知道了。回头问我还记不记得，我会去翻聊天记录。",
   hello: "你好！现在只是彩排：我是几条规则，不是语言模型。可以问问我会做什么。",
   found: (text) => `我翻了翻聊天记录，找到这句：“${text}”`,
   rolled: (number) => `掷出了 ${number} 点。`,

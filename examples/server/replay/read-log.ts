@@ -1,4 +1,5 @@
 import { createReadStream } from "node:fs";
+import { stripVTControlCharacters } from "node:util";
 import { gunzipSync } from "node:zlib";
 import { GreenroomError } from "greenroom/core";
 import { type Entry, Unreadable } from "./entry.ts";
@@ -117,7 +118,10 @@ export function parseLog(text: string): Log {
   const records = recordsOf(text);
   if (records) return collect(records, "entry", readJsonEntry);
 
-  const lines = text.split(/\r\n?|\n/).map((line) => line.trim());
+  // A log copied from a terminal keeps its colours.
+  const lines = stripVTControlCharacters(text)
+    .split(/\r\n?|\n/)
+    .map((line) => line.trim());
   const written = lines.filter(Boolean);
   const mostly = (test: (line: string) => boolean) => written.filter(test).length * 2 >= written.length;
   const [isJson, isIrc] = [mostly((line) => line.startsWith("{")), mostly(looksLikeIrc)];

@@ -6,7 +6,7 @@ const TIMED = new RegExp(String.raw`^(?:[[(](${STAMP})[\])]\s*|(${STAMP})\s+)(?:
 /** `<nick> text` or `* nick acts`. A mark before the nick is its rank in the channel. */
 const IRC = /^(?:<[ @+%~&]?([^<>]{1,64})>|\*\s+(\S+))\s*(.*)$/s;
 /** `Name: text`, or the tab-separated columns that WeeChat writes. */
-const NAMED = /^[@+]?([^:：\t]{1,40}?)\s*(?::(?!\/\/|\d)|：|\t)\s*(.*)$/s;
+const NAMED = /^(?!")[@+]?([^:：\t]{1,40}?)\s*(?::(?!\/\/|\d)|：|\t)\s*(.*)$/s;
 /** Joins, parts and the other things that a client notes. */
 const NOT_SPEECH = /^(?:===|\*\*\*|-!-|--|<--)/;
 

@@ -88,7 +88,7 @@ export const chinese: Strings = {
     recall: "查了记忆",
     consult: "查了文档",
     load_skill: "加载了技能",
-    delegate: "用了工具",
+    delegate: "请求调用工具",
   },
   reasons: CHINESE_REASONS,
 };

@@ -93,7 +93,7 @@ export const english = {
     recall: "searched its memory",
     consult: "read its documents",
     load_skill: "loaded a skill",
-    delegate: "used a tool",
+    delegate: "called for a tool",
   } as Record<string, string>,
   reasons: ENGLISH_REASONS as Record<string, string>,
 };

@@ -14,7 +14,7 @@ export const Avatar = ({ person }: { person: Person }) => (
 export const Portrait = ({ talking = false }: { talking?: boolean }) => (
   <svg class={talking ? "portrait talking" : "portrait"} viewBox="0 0 40 40" aria-hidden="true">
     <rect class="backdrop" width="40" height="40" />
-    <path class="hair" d="M7 33V20a13 13 0 0 1 26 0v13z" />
+    <path class="hair" d="M7 40V20a13 13 0 0 1 26 0v20z" />
     <path class="coat" d="M7 41a13 9 0 0 1 26 0z" />
     <ellipse class="face" cx="20" cy="22" rx="9.5" ry="10" />
     <path class="hair" d="M9 20a11 11 0 0 1 22 0c-4-.5-7-2-8.5-5C20 18 15 20 9 20z" />

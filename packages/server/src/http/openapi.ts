@@ -12,21 +12,22 @@ const BYTES = { "*/*": { schema: { type: "string", format: "binary" } } };
 function convert(schemas: readonly z.ZodType[]) {
   const registry = z.registry<{ id: string }>();
   for (const [id, schema] of Object.entries(COMPONENTS)) registry.add(schema, { id });
-  const unnamed = schemas.map((schema, position) => {
+  for (const [position, schema] of schemas.entries()) {
     // A copy, or else a schema that is also part of another would be referred to by this number.
     const copy = registry.has(schema) ? z.lazy(() => schema) : schema.clone(schema.def);
     registry.add(copy, { id: String(position) });
-    return schema;
-  });
-  const converted = z.toJSONSchema(registry, { uri, io: "input", unrepresentable: "any" }).schemas;
+  }
+  const { schemas: converted } = z.toJSONSchema(registry, { uri, io: "input", unrepresentable: "any" });
+  // Zod keeps recursive schemas in a document of their own. Here they become components like any other.
+  const flat: typeof converted = JSON.parse(JSON.stringify(converted).replaceAll("__shared#/$defs/", ""));
   const bare = (id: string): JsonSchema => {
-    const { $schema: _dialect, $id: _id, ...schema } = converted[id] ?? {};
+    const { $schema: _dialect, $id: _id, ...schema } = flat[id] ?? {};
     return schema;
   };
-  const names = [...Object.keys(COMPONENTS), ...Object.keys(converted).filter((id) => id === "__shared")];
+  const named = Object.fromEntries(Object.keys(COMPONENTS).map((id) => [id, bare(id)]));
   return {
-    components: Object.fromEntries(names.map((id) => [id, bare(id)])),
-    schemaOf: (schema: z.ZodType) => bare(String(unnamed.indexOf(schema))),
+    components: { ...named, ...flat.__shared?.$defs },
+    schemaOf: (schema: z.ZodType) => bare(String(schemas.indexOf(schema))),
   };
 }
 

@@ -8,7 +8,7 @@ import { prepare } from "../chat-clients/prepare.ts";
 import { sentenceOf, type UIMessageOptions, uiMessageResponse } from "../chat-clients/ui-stream.ts";
 import { type Call, CHARACTER_PATH, defineRoute } from "../http/route.ts";
 import * as schemas from "../http/schemas.ts";
-import { answer, interrupt, openRequest, regenerate, rewind } from "../rooms/acts.ts";
+import { answer, interrupt, messageIdOf, openRequest, regenerate, rewind } from "../rooms/acts.ts";
 import { begun } from "../rooms/turn-response.ts";
 import type { Services } from "../services.ts";
 
@@ -86,7 +86,7 @@ async function send(
 }
 
 async function answerAgain(services: Services, seat: Seat, last: UIMessage): Promise<Turn> {
-  const found = await locate(seat, last.id);
+  const found = await locate(seat, messageIdOf(seat, last.id));
   // It never arrived, and the client is retrying.
   if (!found) return send(services, seat, last, false);
   if (!found.isLast) await rewind(services, seat, found.message.id);

@@ -1,0 +1,150 @@
+import { fail } from "@greenroom/agent/testing";
+import { AbstractChat, DefaultChatTransport, lastAssistantMessageIsCompleteWithApprovalResponses } from "ai";
+import { expect, test, vi } from "vitest";
+import { heldReply, MIRA, promptOf, startServer } from "../../test/rig.ts";
+import { uiMessageResponse } from "../index.ts";
+
+/** What `useChat` wraps, with a plain object in place of React's state. */
+function chatOver(transport) {
+  const state = {
+    status: "ready",
+    messages: [],
+    pushMessage: (message) => state.messages.push(structuredClone(message)),
+    popMessage: () => state.messages.pop(),
+    replaceMessage: (index, message) => state.messages.splice(index, 1, structuredClone(message)),
+    snapshot: structuredClone,
+  };
+  const sendAutomaticallyWhen = lastAssistantMessageIsCompleteWithApprovalResponses;
+  return new AbstractChat({
+    id: "main",
+    state,
+    sendAutomaticallyWhen,
+    transport: new DefaultChatTransport(transport),
+  });
+}
+
+async function start(options) {
+  const rig = await startServer(options);
+  const ann = await rig.client("Ann");
+  const open = () =>
+    chatOver({ api: `${rig.url}${MIRA}/chat`, headers: { authorization: `Bearer ${ann.token}` } });
+  return { ...rig, ann, open, chat: open() };
+}
+
+const shown = (chat) => chat.messages.map(({ parts }) => parts.map(({ text = "" }) => text).join(""));
+const toolPart = (chat) => chat.lastMessage.parts.find(({ type }) => type === "dynamic-tool");
+const settled = (chat, text) =>
+  vi.waitFor(() => expect([shown(chat).at(-1), chat.status]).toEqual([text, "ready"]), 10_000);
+
+test("messages, edits and regeneration keep the room equal to what the client shows", async () => {
+  const { chat, ann, model } = await start();
+  const expectBoth = async (...said) => {
+    const texts = said.flatMap((text) => [text, `You said ${text}`]);
+    expect([chat.error, shown(chat), await ann.texts("main")]).toEqual([undefined, texts, texts]);
+  };
+  for (const text of ["one", "two", "three"]) await chat.sendMessage({ text });
+  await chat.regenerate();
+  await expectBoth("one", "two", "three");
+  expect(model.requests).toHaveLength(4);
+  for (const text of ["deux", "zwei"]) await chat.sendMessage({ text, messageId: chat.messages[2].id });
+  await chat.regenerate();
+  await expectBoth("one", "zwei");
+  expect(promptOf(model.requests.at(-1))).not.toMatch(/said (two|three|deux)/);
+  await chat.regenerate({ messageId: chat.messages[1].id });
+  await expectBoth("one");
+  await chat.sendMessage({ text: "eins", messageId: chat.messages[0].id });
+  await expectBoth("eins");
+});
+
+test("an edit that is refused erases nothing", async () => {
+  const { chat, ann } = await start();
+  await chat.sendMessage({ text: "one" });
+  await chat.sendMessage({ text: "a".repeat(40_000), messageId: chat.messages[0].id });
+  expect([chat.error.message, await ann.texts("main")]).toEqual([
+    expect.stringContaining("too_large"),
+    ["one", "You said one"],
+  ]);
+});
+
+test.each([
+  [true, "output-available", "Finished.", [{ orderId: "A-1" }]],
+  [false, "output-denied", "Not finished: denied.", []],
+])(
+  "an approval answered %s runs the stored call, whatever the client's copy says",
+  async (approved, state, text, calls) => {
+    const { chat, refunds } = await start({ tool: { approvers: "requester" } });
+    await chat.sendMessage({ text: "refund" });
+    expect(toolPart(chat)).toMatchObject({
+      toolName: "refund",
+      input: { orderId: "A-1" },
+      state: "approval-requested",
+    });
+    toolPart(chat).input.orderId = "B-2";
+    await chat.addToolApprovalResponse({ id: toolPart(chat).approval.id, approved });
+    await settled(chat, text);
+    expect([chat.messages.length, toolPart(chat).state, refunds]).toEqual([2, state, calls]);
+  },
+);
+
+test("a client's word that an owner's tool was approved is refused", async () => {
+  const { chat, refunds } = await start();
+  await chat.sendMessage({ text: "refund" });
+  await chat.addToolApprovalResponse({ id: toolPart(chat).approval.id, approved: true });
+  await vi.waitFor(() => expect(chat.error.message).toContain("not_allowed"));
+  expect(refunds).toEqual([]);
+});
+
+test("a page that reloads picks up the reply under way", async () => {
+  const { script, release } = heldReply();
+  const { chat, open } = await start({ script });
+  const idle = open();
+  await idle.resumeStream();
+  expect([idle.messages, idle.error]).toEqual([[], undefined]);
+
+  void chat.sendMessage({ text: "hello" });
+  await vi.waitFor(() => expect(shown(chat)[1]).toContain("First"));
+  await chat.stop();
+  const reloaded = open();
+  void reloaded.resumeStream();
+  await vi.waitFor(() => expect(shown(reloaded)[0]).toContain("First"));
+  release();
+  await settled(reloaded, "First part. Second part.");
+});
+
+test("a file part becomes an attachment", async () => {
+  const { chat, ann } = await start();
+  await chat.sendMessage({
+    text: "look",
+    files: [{ type: "file", mediaType: "text/plain", filename: "a.txt", url: "data:text/plain;base64,aGk=" }],
+  });
+  expect((await ann.get(`${MIRA}/rooms/main/attachments`)).attachments).toMatchObject([
+    { name: "a.txt", size: 2 },
+  ]);
+});
+
+test("uiMessageResponse serves a route of one's own, with sources and files", async () => {
+  async function run(_, { cite, attach, files }) {
+    cite({ id: "1", title: "Terms", text: "…", url: "https://shop.example/terms" });
+    cite({ id: "2", title: "Ledger", text: "…" });
+    attach(await files.save({ name: "r.txt", mediaType: "text/plain", bytes: new Uint8Array(1) }));
+  }
+  const { mira } = await startServer({ tool: { mutatesData: false, run } });
+  const chat = chatOver({
+    fetch: async () => uiMessageResponse(mira.hear("refund"), { fileUrl: ({ name }) => `/files/${name}` }),
+  });
+  await chat.sendMessage({ text: "refund" });
+  expect(chat.lastMessage.parts).toMatchObject([
+    { type: "step-start" },
+    { type: "text", text: "Finished.", state: "done" },
+    { type: "source-url", url: "https://shop.example/terms" },
+    { type: "source-document", title: "Ledger" },
+    { type: "file", url: "/files/r.txt" },
+  ]);
+});
+
+test("uiMessageResponse reports a failure without the provider's words", async () => {
+  const { mira } = await startServer({ script: () => fail(new Error("internal-gateway")) });
+  const chat = chatOver({ fetch: async () => uiMessageResponse(mira.hear("hello")) });
+  await chat.sendMessage({ text: "hello" });
+  expect(chat.error.message).toBe("The server could not finish this. Try again, or tell its operator.");
+});

@@ -1,0 +1,138 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { chromium } from "playwright-core";
+import { afterAll, expect, onTestFinished, test } from "vitest";
+import { standInModel, startServe } from "./support/cli.ts";
+
+const executablePath = execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
+const browser = await chromium.launch({ executablePath });
+afterAll(() => browser.close());
+
+/** Fails the test if the page throws, breaks its CSP, or asks any other server for anything. */
+async function open(link, options) {
+  const context = await browser.newContext({ locale: "en-GB", ...options });
+  const page = await context.newPage();
+  const faults = [];
+  page.on("pageerror", ({ message }) => faults.push(message));
+  page.on(
+    "console",
+    (message) => message.text().includes("Content Security Policy") && faults.push(message.text()),
+  );
+  page.on("request", (request) => request.url().includes(new URL(link).host) || faults.push(request.url()));
+  onTestFinished(async () => {
+    await context.close();
+    expect(faults).toEqual([]);
+  });
+  await page.goto(link);
+  return page;
+}
+
+const sees = (page, text) => page.getByText(text).first().waitFor();
+const ready = (page) => page.locator('.chat[data-status="ready"]').waitFor();
+
+async function type(page, text) {
+  await ready(page);
+  await page.locator("textarea").fill(text);
+  await page.keyboard.press("Enter");
+}
+
+test("the login link signs in and leaves the address bar, and a wrong token does not", async () => {
+  const { link, url, token } = await startServe();
+  const page = await open(link);
+  await sees(page, "not a language model");
+  expect(page.url()).toBe(`${url}/`);
+  await page.getByRole("button", { name: "Sign out" }).click();
+  await page.getByLabel("Token").fill("wrong");
+  await page.keyboard.press("Enter");
+  await sees(page, "not this server's token");
+  await page.getByLabel("Token").fill(token);
+  await page.keyboard.press("Enter");
+  await ready(page);
+});
+
+test("a reply streams in as text and never as markup, and can be stopped", async () => {
+  const markup = '<img src="x.png" onerror="document.title=1">';
+  const env = await standInModel(async function* () {
+    yield `First \`${markup}\`. And`;
+    await new Promise(() => {});
+  });
+  const page = await open((await startServe({ env })).link);
+  await type(page, markup);
+  await page.locator(".draft").getByText(markup).waitFor();
+  await page.getByRole("button", { name: "Stop" }).click();
+  await sees(page, "(interrupted)");
+  expect([await page.locator(".transcript img").count(), await page.locator(".rehearsal").count()]).toEqual([
+    0, 0,
+  ]);
+});
+
+test("a group shows why each line was dropped or answered, also after a reload", async () => {
+  const page = await open((await startServe()).link);
+  await page.getByRole("link", { name: "Group chat" }).click();
+  const fates = page.locator(".fate");
+  const script = [
+    ["Ann", "The lantern is in the cupboard", "No model call ordinary chatter"],
+    ["Bo", "Ann, thanks", "No model call meant for someone else"],
+    ["Cleo", "Mira, who mentioned the lantern?", "Answered called by name · searched the chat"],
+    ["Cleo", "Perfect, thanks!", "Chose silence follows the character's reply · the topic is closed"],
+  ];
+  for (const [position, [speaker, text]] of script.entries()) {
+    await page.getByRole("radio", { name: speaker }).check();
+    await type(page, text);
+    await fates.nth(position).waitFor();
+  }
+  const expected = script.map(([, , fate]) => fate);
+  expect(await fates.allTextContents()).toEqual(expected);
+  await page.reload();
+  await sees(page, "2 of 4 lines reached the model");
+  expect(await fates.allTextContents()).toEqual(expected);
+
+  await page.getByLabel("Add someone").fill("Dev");
+  await page.keyboard.press("Enter");
+  await type(page, "@Mira hello");
+  await sees(page, "an @mention");
+  expect(await page.locator(".row.other .byline strong").last().textContent()).toBe("Dev");
+  page.once("dialog", (dialog) => dialog.accept());
+  await page.getByRole("button", { name: "Erase this chat" }).click();
+  await sees(page, "Mira reads the room");
+});
+
+test("an approval outlasts a restart of the server, and what was typed meanwhile is kept", async () => {
+  const first = await startServe();
+  const page = await open(first.link);
+  await type(page, "Note: order lamp oil");
+  await sees(page, "Needs your approval");
+  first.child.kill("SIGKILL");
+  await sees(page, "Reconnecting");
+  await page.locator("textarea").fill("still there?");
+  await page.keyboard.press("Enter");
+  await sees(page, "cannot be reached");
+  expect(await page.locator("textarea").inputValue()).toBe("still there?");
+
+  await startServe(first);
+  await ready(page);
+  await page.getByRole("button", { name: "Approve" }).click();
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByRole("button", { name: "note.txt" }).click(),
+  ]);
+  expect([readFileSync(await download.path(), "utf8"), await page.locator(".request").count()]).toEqual([
+    "order lamp oil\n",
+    0,
+  ]);
+});
+
+test("on a Chinese phone it is in Chinese, and nothing overflows", async () => {
+  const page = await open((await startServe()).link, {
+    locale: "zh-CN",
+    colorScheme: "dark",
+    viewport: { width: 360, height: 700 },
+  });
+  await type(page, `你好 ${"w".repeat(200)}`);
+  await sees(page, "现在只是彩排");
+  const overflowing = () =>
+    [document.documentElement, document.querySelector(".scroller")].filter(
+      (box) => box.scrollWidth > box.clientWidth,
+    ).length;
+  expect(await page.evaluate(overflowing)).toBe(0);
+});

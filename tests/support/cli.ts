@@ -1,0 +1,71 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { createServer } from "node:http";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { onTestFinished, vi } from "vitest";
+
+const CLI = resolve(import.meta.dirname, "../../examples/server/cli.ts");
+
+export function scratchFolder() {
+  const folder = mkdtempSync(join(tmpdir(), "greenroom-cli-"));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/** Starts the command from source, with no environment but what is given. */
+export function startCli(args, { env = {}, cwd = scratchFolder(), nodeFlags = [] } = {}) {
+  const child = spawn(process.execPath, ["--conditions=greenroom-source", ...nodeFlags, CLI, ...args], {
+    cwd,
+    env,
+  });
+  const output = { stdout: "", stderr: "" };
+  for (const name of ["stdout", "stderr"]) {
+    child[name].setEncoding("utf8").on("data", (text) => {
+      output[name] += text;
+    });
+  }
+  const ended = once(child, "close").then(([code]) => ({ code, ...output }));
+  onTestFinished(() => child.kill("SIGKILL") && ended);
+  const printed = (pattern) =>
+    vi.waitUntil(() => output.stdout.match(pattern), { timeout: 25_000, interval: 10 });
+  return { child, ended, printed };
+}
+
+export function runCli(args, { input = "", ...options } = {}) {
+  const { child, ended } = startCli(args, options);
+  child.stdin.on("error", () => {}).end(input);
+  return ended;
+}
+
+export async function startServe({ port = 0, data = scratchFolder(), env } = {}) {
+  const cli = startCli(["serve", "--port", String(port), "--data", data], { env });
+  const [link, url, token = env?.GREENROOM_TOKEN] = await cli.printed(
+    /(http:\/\/127\.0\.0\.1:\d+)\/(?:#token=(\S+))?(?=\s)/,
+  );
+  return { ...cli, link, url, token, data, port: new URL(url).port };
+}
+
+/** An OpenAI-compatible service on loopback that says what `speak` yields. Resolves to the variables that name it. */
+export async function standInModel(speak) {
+  const service = createServer(async (request, response) => {
+    const send = (delta, finish_reason) =>
+      response.write(`data: ${JSON.stringify({ choices: [{ index: 0, delta, finish_reason }] })}\n\n`);
+    let prompt = "";
+    for await (const chunk of request) prompt += chunk;
+    const target = prompt.match(/New ids: (\d+)/)?.[1];
+    response.writeHead(200, { "content-type": "text/event-stream" });
+    if (target) {
+      send({
+        content: `<decision action="reply" targets="${target}" reasons="direct_question" length="brief"/><say>`,
+      });
+      for await (const content of speak()) send({ content });
+    }
+    send({}, "stop");
+    response.end("data: [DONE]\n\n");
+  }).listen(0, "127.0.0.1");
+  await once(service, "listening");
+  onTestFinished(() => service.close().closeAllConnections());
+  return { GREENROOM_MODEL: "stand-in", OPENAI_BASE_URL: `http://127.0.0.1:${service.address().port}/v1` };
+}
