@@ -72,16 +72,15 @@ const refunding = (run, more = {}) => ({
   ],
 });
 
-test("a plain turn in an open room is two commits and nothing else", async () => {
+test("a plain turn in an open room is two commits, and one look for memories", async () => {
   const { pool, sent } = countedPool();
   const now = Date.now();
   const mira = node({ source: pool, background: "manual", clock: { now: () => now, after: () => () => {} } });
   await mira.hear(direct("m0")).outcome;
   sent.mockClear();
   expect((await mira.hear(direct("m1")).outcome).status).toBe("replied");
-  expect(sent.mock.calls.map(([{ text }]) => text)).toEqual(
-    Array(2).fill(expect.stringContaining("commit_all")),
-  );
+  const called = sent.mock.calls.map(([{ text }]) => text.match(/\w+_all/)?.[0]);
+  expect(called).toEqual(["commit_all", "find_all", "commit_all"]);
 });
 
 test("nodes take turns at a room, in order, and every caller gets its answer", async () => {

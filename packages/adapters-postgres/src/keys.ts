@@ -20,4 +20,4 @@ export const textKey = (tenant: string, index: string) => keyOf("text", tenant, 
 export const MOST_ROWS = 2 ** 31 - 1;
 
 /** To Postgres a negative or infinite limit is an error. */
-export const sqlLimit = (limit: number): number => Math.max(0, Math.min(Math.floor(limit), MOST_ROWS));
+export const sqlLimit = (limit: number): number => Math.max(0, Math.min(Math.floor(limit) || 0, MOST_ROWS));

@@ -1,8 +1,6 @@
 import { COMMIT_FUNCTIONS } from "./commit-sql.ts";
+import { FIND_FUNCTION, ID_PREFIX } from "./find-sql.ts";
 import { VECTOR_FUNCTIONS } from "./vector-sql.ts";
-
-/** How much of an id a listing's index holds. Longer ones that agree so far are sorted when read. */
-export const ID_PREFIX = 500;
 
 // Values are text, because jsonb cannot hold NUL. `tenant` and `name` are for people who read the tables.
 const TABLES = `
@@ -59,4 +57,6 @@ const FILE_FUNCTION = `
   $$;`;
 
 /** Step n takes a schema from format n to n + 1. Add steps; never edit a released one. */
-export const MIGRATIONS: readonly string[] = [TABLES + COMMIT_FUNCTIONS + VECTOR_FUNCTIONS + FILE_FUNCTION];
+export const MIGRATIONS: readonly string[] = [
+  TABLES + COMMIT_FUNCTIONS + FIND_FUNCTION + VECTOR_FUNCTIONS + FILE_FUNCTION,
+];

@@ -8,7 +8,7 @@ import { logReader } from "./logs.ts";
 import type { PostgresPool } from "./pool.ts";
 import { purge } from "./purge.ts";
 import { moveTarget } from "./receive.ts";
-import { createGets, recordReader } from "./records.ts";
+import { createRecords } from "./records.ts";
 import { textIndex } from "./text.ts";
 import { vectorStore } from "./vectors.ts";
 
@@ -52,14 +52,14 @@ export function postgresStore(
   checkOptions(source, schema, timeoutMs);
   const database = createDatabase(source, schema, timeoutMs);
   const commits = createCommits(database);
-  const gets = createGets(database);
+  const records = createRecords(database);
   const delivery = new Delivery(database, schema);
   // A broken connection does not prove that its process has ended, so leases are always waited out.
   const presence: Presence = { process: randomUUID(), hasEnded: async () => false };
   const users = new Set<object>();
 
   async function close(): Promise<void> {
-    await Promise.all([delivery.close(), commits.settled(), gets.settled()]);
+    await Promise.all([delivery.close(), commits.settled(), records.settled()]);
     await database.close();
   }
 
@@ -73,7 +73,7 @@ export function postgresStore(
 
   const open = (tenant: string): Store => ({
     tenant,
-    records: recordReader(database, gets, tenant),
+    records: records.reader(tenant),
     logs: logReader(database, tenant),
     text: textIndex(database, tenant),
     vectors: vectorStore(database, tenant),
