@@ -4,7 +4,7 @@ import { encodeWav } from "greenroom/core";
 import { callTool, decide, reply, silent } from "greenroom/testing";
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
-import { brisk, hurried, PICTURE, stage, until } from "./support/channel-rig.ts";
+import { brisk, hurried, PICTURE, serve, stage, until } from "./support/channel-rig.ts";
 import { at, BOT, GROUP, onQq, qqStandIn, quote, TOKEN, text } from "./support/onebot-stand-in.ts";
 
 const ask = (words) => [at(BOT), text(` ${words}`)];
@@ -219,6 +219,15 @@ describe("connections", () => {
     qq.say(7, ask("second"));
     await said(2);
     expect(qq.texts()).toEqual(["One.", "Two."]);
+  });
+
+  test("an implementation that is not running is named as the cause", async () => {
+    const { server, port } = await serve(() => {});
+    await new Promise((resolve) => server.close(resolve));
+    const { mira, problems } = stage([]);
+    await mira.connect(oneBot({ url: `ws://127.0.0.1:${port}` }));
+    await until(() => expect(problems).toHaveLength(1));
+    expect(problems.pop().message).toMatch(/^The connection failed: .*ECONNREFUSED/);
   });
 
   test("a wrong token is told once, and dialling backs off", async () => {

@@ -93,8 +93,10 @@ export class Session {
     // Or anyone could have the bot flood a room.
     this.#recentNotes.add(repeat);
     this.#settings.clock.after(REPEAT_NOTE_MS, () => this.#recentNotes.delete(repeat), { background: true });
-    const signal = AbortSignal.timeout(SEND_TIMEOUT_MS);
-    await this.#say(note, { room, key: `note-${room.id}-${id}`, signal }, id);
+    const signal = AbortSignal.any([this.#closing.signal, AbortSignal.timeout(SEND_TIMEOUT_MS)]);
+    await this.#say(note, { room, key: `note-${room.id}-${id}`, signal }, id).catch((error) => {
+      if (!this.#closing.signal.aborted) throw error;
+    });
   }
 
   /** These copies are answered by code, since only a request's own delivery is remembered. */

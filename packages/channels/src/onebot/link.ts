@@ -39,6 +39,7 @@ export class Link {
   readonly #clock: Clock;
   readonly #callable = new Set<WebSocket>();
   readonly #calls = new Map<unknown, { socket: WebSocket; settle(frame?: Frame): void }>();
+  /** Aborts at each new connection, which wakes the calls that wait for one. */
   #connected = new AbortController();
 
   constructor(clock: Clock) {
@@ -49,8 +50,10 @@ export class Link {
   attach(socket: WebSocket, onEvent: (event: unknown) => void, { takesCalls = true } = {}): void {
     const opened = () => {
       whileOpen(socket, this.#clock, PING_MS, () => socket.ping());
-      if (takesCalls) this.#callable.add(socket);
-      if (takesCalls) this.#connected.abort();
+      if (!takesCalls) return;
+      this.#callable.add(socket);
+      this.#connected.abort();
+      this.#connected = new AbortController();
     };
     if (socket.readyState === socket.OPEN) opened();
     else socket.once("open", opened);
@@ -70,8 +73,6 @@ export class Link {
     });
     socket.on("close", () => {
       this.#callable.delete(socket);
-      if (this.#callable.size === 0 && this.#connected.signal.aborted)
-        this.#connected = new AbortController();
       for (const call of this.#calls.values()) if (call.socket === socket) call.settle();
     });
   }
@@ -83,9 +84,10 @@ export class Link {
     signal: AbortSignal,
     timeoutMs = ACTION_TIMEOUT_MS,
   ): Promise<unknown> {
-    if (this.#callable.size === 0)
+    const newest = () => [...this.#callable].findLast(({ readyState, OPEN }) => readyState === OPEN);
+    if (!newest())
       await sleep(this.#clock, CONNECTION_WAIT_MS, AbortSignal.any([signal, this.#connected.signal]));
-    const socket = [...this.#callable].findLast(({ readyState, OPEN }) => readyState === OPEN);
+    const socket = newest();
     if (!socket || signal.aborted)
       throw refused(
         `${action} was not sent, for lack of a connection.`,
