@@ -1,6 +1,6 @@
 import type { Presence } from "./store.ts";
 
-export const LEASE_MS = 12_000;
+export const LEASE_MS = 10_000;
 export const LEASE_RENEW_MS = 4_000;
 
 /**
