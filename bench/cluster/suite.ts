@@ -75,10 +75,10 @@ export async function run({ rounds }: SuiteOptions): Promise<void> {
       nodes.push(node);
       await answerOf(node);
       const own = (at: number) => roomsNamed(`own-${count}-${at}`, ROOMS / count);
-      rows[`${count} nodes, ${ROOMS} rooms, each on one node`] = await measure(url, nodes, own, ms);
+      rows[`nodes: ${count}, rooms: ${ROOMS}, each on one node`] = await measure(url, nodes, own, ms);
       const everywhere = () => roomsNamed(`shared-${count}`, ROOMS / count);
       const name =
-        count === 1 ? "1 node, 1 room" : `${count} nodes, ${ROOMS / count} rooms, each on all nodes`;
+        count === 1 ? "nodes: 1, rooms: 1" : `nodes: ${count}, rooms: ${ROOMS / count}, each on all nodes`;
       rows[name] = await measure(url, nodes, count === 1 ? () => ["alone"] : everywhere, ms);
       idle.push(round((await work(nodes, () => [], ms))("roundTrips") / (ms / 1_000), 1));
     }

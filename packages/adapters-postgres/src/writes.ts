@@ -24,7 +24,8 @@ function toJson(value: unknown): string {
 function encodeRecord(tenant: string, write: Extract<Write, { collection: string }>): Encoded {
   const { op, collection, id, ifVersion } = write;
   const key = recordKey(tenant, collection, id);
-  const row = { op, key, ifVersion };
+  // As text, since JSON would turn NaN into no condition at all.
+  const row = { op, key, ifVersion: ifVersion?.toString() };
   if (write.op === "put") {
     const { indexes = [] } = write;
     checkIndexEntries(collection, indexes);

@@ -38,9 +38,13 @@ async function send(db: DatabaseSync, moveId: string, target: MoveTarget, isFirs
   let wasRead = false;
   async function* entries(): AsyncIterable<StoreEntry> {
     mayHaveArrived = false;
-    for await (const entry of exportEntries(db)) {
-      counts[entry.op]++;
-      yield entry;
+    try {
+      for await (const entry of exportEntries(db)) {
+        counts[entry.op]++;
+        yield entry;
+      }
+    } catch (thrown) {
+      throw storageError(String(db.location()), thrown);
     }
     mayHaveArrived = wasRead = true;
   }
