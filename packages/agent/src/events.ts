@@ -1,4 +1,4 @@
-import { type CharacterEvents, type ErrorInfo, toError } from "@greenroom/core";
+import { type CharacterEvents, type ErrorInfo, GreenroomError, toError } from "@greenroom/core";
 import { EventEmitter } from "eventemitter3";
 
 type Name = keyof CharacterEvents;
@@ -11,6 +11,12 @@ export class Events {
   readonly #emitter = new EventEmitter();
 
   on<Event extends Name>(name: Event, listener: (event: CharacterEvents[Event]) => unknown): () => void {
+    if (typeof listener !== "function") {
+      throw new GreenroomError("invalid_input", {
+        message: `The listener for "${name}" is not a function.`,
+        hint: "Call on(name, listener).",
+      });
+    }
     const onError = (error: unknown) =>
       name === "background.failed" ? console.error(error) : this.failed(error);
     const guarded = (event: CharacterEvents[Event]) => {

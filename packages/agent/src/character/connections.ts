@@ -1,4 +1,7 @@
-import { type Channel, type ChannelHost, GreenroomError, toError } from "@greenroom/core";
+import { type Channel, type ChannelHost, GreenroomError, systemClock, toError } from "@greenroom/core";
+import { withDeadline } from "../deadline.ts";
+
+const STOP_DEADLINE_MS = 10_000;
 
 /** The channels attached to a character. */
 export class Connections {
@@ -54,8 +57,12 @@ export class Connections {
     return detach;
   }
 
-  /** A channel that fails to stop does not keep the others running. */
+  /** A channel that fails to stop, or hangs, keeps neither the others running nor the character open. */
   async close(onError: (error: unknown) => void): Promise<void> {
-    await Promise.all([...this.#detachers.values()].map((detach) => detach().catch(onError)));
+    const stopping = [...this.#detachers].map(([name, detach]) => {
+      const what = `Stopping the channel "${name}"`;
+      return withDeadline(detach(), { clock: systemClock, ms: STOP_DEADLINE_MS, what }).catch(onError);
+    });
+    await Promise.all(stopping);
   }
 }

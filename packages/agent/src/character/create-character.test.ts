@@ -161,6 +161,7 @@ describe("hooks", () => {
     const { mira } = stage([], { hooks: { beforeHear } });
     const turns = ["card 4242", "spam", "ok"].map((text) => mira.hear(inGroup(text)));
     expect((await turns[1].outcome).reasons).toEqual(["blocked_by_hook"]);
+    await turns[2].accepted;
     expect(await mira.history.list({ room: lobby })).toMatchObject([
       { text: "card ####", from: ann },
       { text: "ok" },

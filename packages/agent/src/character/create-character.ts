@@ -20,7 +20,7 @@ export function createCharacter(options: CharacterOptions): Character {
   const parts = assemble(settings);
   const { services, rooms, connections, supervisor, jobs } = parts;
   const { id, owners, random } = settings;
-  const hearing = new Hearing(rooms, services, owners);
+  const hearing = new Hearing(rooms, services, settings);
   const lifetime = new Lifetime(parts, settings.background);
 
   /** Channels are heard until they have stopped, so that nothing that arrives during shutdown is lost. */

@@ -16,12 +16,14 @@ import { z } from "zod";
 import { errorInfo } from "../events.ts";
 import { roomMismatch } from "../rooms/admit.ts";
 import { type Arrival, RESERVED_ID_PREFIX } from "../rooms/arrival.ts";
+import { oneLine } from "../rooms/erasure.ts";
 import type { Preparation, Submission } from "../rooms/intake.ts";
 import type { OpenRoom } from "../rooms/open-room.ts";
 import type { RoomServices } from "../rooms/room-services.ts";
 import type { Rooms } from "../rooms/rooms.ts";
 import { TurnStream } from "../rooms/turn-stream.ts";
 import { runHook } from "./hooks.ts";
+import type { Settings } from "./options.ts";
 import {
   readHearOptions,
   readInput,
@@ -62,11 +64,14 @@ export class Hearing {
   readonly #rooms: Rooms;
   readonly #services: RoomServices;
   readonly #owners: readonly string[];
+  /** The host has a `beforeHear` of its own, which may call back into the room. */
+  readonly #hostScreens: boolean;
 
-  constructor(rooms: Rooms, services: RoomServices, owners: readonly string[]) {
+  constructor(rooms: Rooms, services: RoomServices, { owners, hooks }: Pick<Settings, "owners" | "hooks">) {
     this.#rooms = rooms;
     this.#services = services;
     this.#owners = owners;
+    this.#hostScreens = hooks.beforeHear !== undefined;
   }
 
   /** A bare string is the owner speaking in the desktop room. */
@@ -95,9 +100,9 @@ export class Hearing {
       if (input.type === "typing" || input.type === "activity") return this.#sense(room, input, stream);
       if (input.type === "retraction") return this.#retract(room, input, stream);
       const hooked = this.#services.turn.hooks.beforeHear && (input.type ?? "message") === "message";
-      room.intake.submit(
-        hooked ? this.#screen(input as Message, origin, stream) : this.#prepare(input, origin, stream),
-      );
+      const screen = () => this.#screen(input as Message, origin, stream);
+      if (hooked && this.#hostScreens) room.intake.submitScreened(screen);
+      else room.intake.submit(hooked ? screen() : this.#prepare(input, origin, stream));
     });
   }
 
@@ -187,7 +192,7 @@ export class Hearing {
     { messageId, from, moderator, room: named }: Retraction,
     stream: TurnStream,
   ): Promise<void> {
-    await room.intake.draining;
+    await room.intake.stored();
     const state = await room.log.refresh();
     const mismatch = state && roomMismatch(state, named);
     if (mismatch) throw mismatch;
@@ -208,7 +213,7 @@ export class Hearing {
           hint: "Set `moderator: true` if the platform let them remove it.",
         });
       }
-      await room.erase({ after: line.seq - 1, selects: ({ seq }) => seq === line.seq });
+      await room.erase(oneLine(line));
     }
     stream.accept(true);
     drop(stream, "retracted");

@@ -5,6 +5,16 @@ import type { assemble } from "./assemble.ts";
 type Parts = ReturnType<typeof assemble>;
 
 const DEFAULT_DEADLINE_MS = 60_000;
+/** A timer that is set for longer fires at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+function readDuration(name: string, ms: number): number {
+  if (typeof ms === "number" && !Number.isNaN(ms)) return Math.max(0, Math.min(ms, LONGEST_TIMER_MS));
+  throw new GreenroomError("invalid_input", {
+    message: `\`${name}\` is not a number.`,
+    hint: "Pass milliseconds, such as 5000.",
+  });
+}
 
 /** Starts a character's background work, and ends it in an order that loses nothing. */
 export class Lifetime {
@@ -40,7 +50,7 @@ export class Lifetime {
     this.assertOpen();
     const { services, rooms, supervisor, jobs } = this.#parts;
     const { clock } = services;
-    const until = clock.now() + deadlineMs;
+    const until = clock.now() + readDuration("deadlineMs", deadlineMs);
     const left = () => ({ deadlineMs: Math.max(0, until - clock.now()) });
     const background = jobs.runDue(left()).then(() => supervisor.runDue(left()));
     await Promise.all([background, rooms.sweep({ thorough: true, until })]);
@@ -53,8 +63,8 @@ export class Lifetime {
     await sleep(clock, left().deadlineMs, done.signal);
   }
 
-  close(drainMs = 0): Promise<void> {
-    this.#closing ??= this.#close(drainMs);
+  async close(drainMs = 0): Promise<void> {
+    this.#closing ??= this.#close(readDuration("drainMs", drainMs));
     return this.#closing;
   }
 

@@ -1,13 +1,12 @@
 import {
   GATE_WINDOW,
   type GateVerdict,
-  gate,
   type Line,
   type ModelMessage,
   type ToolDeclaration,
 } from "@greenroom/core";
 import type { NamedText } from "../prompt/system.ts";
-import { gateFacts, resolveQuote, roomMismatch } from "../rooms/admit.ts";
+import { gateIn, resolveQuote, roomMismatch } from "../rooms/admit.ts";
 import type { OpenRoom } from "../rooms/open-room.ts";
 import { newRoomState } from "../rooms/room-state.ts";
 import { frameTurn } from "../rooms/turn-input.ts";
@@ -22,10 +21,23 @@ export interface PromptPreview {
   readonly tools?: readonly ToolDeclaration[];
 }
 
+/** A place in the log from which every line was said after `at`, found by halving. */
+async function allLaterFrom(log: OpenRoom["log"], at: number): Promise<number> {
+  const { head = 0, lagMs = 0 } = log.state ?? {};
+  let [low, high] = [0, head + 1];
+  while (high - low > GATE_WINDOW) {
+    const middle = Math.floor((low + high) / 2);
+    const [line] = await log.range({ after: middle - 1, limit: 1 });
+    if (line && line.at - lagMs > at) high = middle;
+    else low = middle;
+  }
+  return high;
+}
+
 /** The room as it stood when `input` was said, and the line that it would have become. Nothing is written. */
 async function suppose({ log, intake, services }: OpenRoom, input: Utterance) {
   const { self, clock } = services;
-  await intake.draining;
+  await intake.storedUnlessScreening();
   await services.refreshPersona();
   const stored = await log.refresh();
   const mismatch = stored && roomMismatch(stored, input.room);
@@ -36,7 +48,9 @@ async function suppose({ log, intake, services }: OpenRoom, input: Utterance) {
   const place = older.find(({ id }) => id === input.id);
   const precedes = (line: Line) =>
     !line.erased && (place ? line.seq < place.seq : !input.at || line.at <= said.at);
-  const recent = log.lines.every(precedes) ? log.lines : await log.last(GATE_WINDOW, place?.seq, precedes);
+  const recent = log.lines.every(precedes)
+    ? log.lines
+    : await log.last(GATE_WINDOW, place?.seq ?? (await allLaterFrom(log, said.at)), precedes);
   const seq = place?.seq ?? (recent === log.lines ? (stored?.head ?? 0) : (recent.at(-1)?.seq ?? 0)) + 1;
   const line = {
     seq,
@@ -53,7 +67,7 @@ async function suppose({ log, intake, services }: OpenRoom, input: Utterance) {
     silentAt: earlier(current.silentAt),
     admittedAt: earlier(current.admittedAt),
   };
-  return { state, line, recent, verdict: gate(gateFacts(state, line, recent, services), services.gate) };
+  return { state, line, recent, verdict: gateIn(state, line, recent, services) };
 }
 
 export async function explain(room: OpenRoom, input: Utterance): Promise<GateVerdict> {

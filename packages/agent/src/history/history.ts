@@ -8,6 +8,7 @@ import {
   storeKey,
 } from "@greenroom/core";
 import { z } from "zod";
+import { oneLine } from "../rooms/erasure.ts";
 import type { OpenRoom } from "../rooms/open-room.ts";
 import type { RoomServices } from "../rooms/room-services.ts";
 import { speakers } from "../rooms/room-state.ts";
@@ -78,20 +79,18 @@ export function createHistory(rooms: Rooms, { store, self, purges }: RoomService
   /** Messages that were passed to `hear` or `record` before this call are stored first. */
   const inRoom = <Result>(roomId: string, work: (room: OpenRoom) => Promise<Result>) =>
     rooms.use(roomId, async (room) => {
-      await room.intake.draining;
+      await room.intake.storedUnlessScreening();
       return work(room);
     });
 
   const removeLine = (roomId: string, id: string) =>
-    inRoom(roomId, async (room) => {
-      const { seq } = await lineById(room, id);
-      return room.erase({ after: seq - 1, selects: (line) => line.seq === seq });
-    });
+    inRoom(roomId, async (room) => room.erase(oneLine(await lineById(room, id))));
 
   async function removePerson(personId: string): Promise<number> {
     const selects = ({ from, turn, request }: Line) =>
       from?.id === personId || request?.from.id === personId || (turn?.answered.includes(personId) ?? false);
     let count = 0;
+    await rooms.stored();
     for await (const { id, value } of speakers.scan(store, { keys: [storeKey(self.id, personId)] })) {
       // In a private room even the character's unprompted lines are about them.
       count += await inRoom(value.roomId, async (room) => {
@@ -133,7 +132,9 @@ export function createHistory(rooms: Rooms, { store, self, purges }: RoomService
       return inRoom(roomId, async (room) => {
         const end = (await room.log.refresh())?.head ?? 0;
         const after = to === undefined ? 0 : (await lineById(room, to)).seq;
-        return end === 0 ? 0 : room.erase({ after, selects: ({ seq }) => seq <= end });
+        // A reply that is committed meanwhile goes with what it answers.
+        const selects = ({ seq, turn }: Line) => (turn?.watermark ?? seq) <= end;
+        return after === end ? 0 : room.erase({ after, selects });
       });
     },
   };

@@ -35,7 +35,7 @@ export async function regenerate(
     return line.seq;
   };
 
-  await room.intake.draining;
+  await room.intake.stored();
   await room.services.refreshPersona();
   await room.log.refresh();
   await room.log.update(reopen, {

@@ -60,13 +60,18 @@ export const gateFacts = (
   sleep: sleepFor?.(line.at, recent, self.id),
 });
 
+/** The gate's verdict, in the mode that the room's channel calls for. */
+export function gateIn(state: RoomState, line: Line, recent: readonly Line[], services: RoomServices) {
+  const live = services.channels.get(state.channel ?? "")?.live;
+  const settings = live ? ({ ...services.gate, mode: "live" } as const) : services.gate;
+  return gate(gateFacts(state, line, recent, services), settings);
+}
+
 function judge(draft: RoomDraft, line: Line, { respond }: Arrival, services: RoomServices): GateVerdict {
   if (line.kind === "work") return { disposition: "force", reasons: ["pending_thread"] };
   if (respond === "always") return { disposition: "force", reasons: ["host_request"] };
   if (line.kind === "notice") return { disposition: "deliberate", reasons: ["world_event"] };
-  const facts = gateFacts(draft.state, line, draft.lines.slice(0, -1), services);
-  const live = services.channels.get(draft.state.channel ?? "")?.live;
-  return gate(facts, live ? { ...services.gate, mode: "live" } : services.gate);
+  return gateIn(draft.state, line, draft.lines.slice(0, -1), services);
 }
 
 /** A private room is one person's only for as long as nobody else has spoken in it. */

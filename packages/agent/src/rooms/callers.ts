@@ -86,7 +86,10 @@ export class Callers {
     for (const record of await readRecords(this.#services, this.#log.roomId, range)) {
       if (this.of(record.seqs).length === 0) continue;
       const outcome = await restoreOutcome(record.outcome, this.#log, this.#services);
-      this.#end(this.of(record.seqs), outcome);
+      const ended = this.of(record.seqs);
+      if ("messageId" in record.outcome && record.outcome.status !== "acted")
+        for (const { stream } of ended) stream.messageId = record.outcome.messageId;
+      this.#end(ended, outcome);
     }
     this.#recordsSeen = Math.max(this.#recordsSeen, recorded);
   }
@@ -98,10 +101,10 @@ export class Callers {
   }
 
   #end(ended: readonly Caller[], outcome: Outcome): void {
-    this.#callers = this.#callers.filter((caller) => !ended.includes(caller));
     for (const { stream } of ended) stream.end(outcome);
-    for (const seq of this.#contexts.keys()) {
-      if (!this.#log.state?.pending.some((pending) => pending.seq === seq)) this.#contexts.delete(seq);
-    }
+    this.#callers = this.#callers.filter(({ stream }) => !stream.ended);
+    if (this.#contexts.size === 0) return;
+    const pending = new Set(this.#log.state?.pending.map(({ seq }) => seq));
+    for (const seq of this.#contexts.keys()) if (!pending.has(seq)) this.#contexts.delete(seq);
   }
 }

@@ -15,6 +15,8 @@ interface Concluding {
   readonly self: RoomServices["self"];
   readonly roleplay?: boolean;
   readonly now: number;
+  /** A line that the turn could see has since been erased, so its private thoughts are not kept. */
+  readonly sawErased: boolean;
 }
 
 export interface Conclusion {
@@ -41,7 +43,7 @@ function appendOwn(
   const origin = {
     watermark: turn.input.watermark,
     answered,
-    decision,
+    decision: concluding.sawErased ? undefined : decision,
     cue: turn.cue,
     sticker: turn.sticker,
   };
@@ -200,7 +202,10 @@ export function conclude(concluding: Concluding, ending: Ending, told: readonly 
   const reports = turn.work
     .filter(({ report }) => !stored.some(({ id }) => id === workLineId(report)))
     .map(({ report, decision }) =>
-      draft.append({ ...workLine(report, now), turn: { watermark, answered: [], decision } }),
+      draft.append({
+        ...workLine(report, now),
+        turn: { watermark, answered: [], decision: concluding.sawErased ? undefined : decision },
+      }),
     );
   const seqs = turn.selectable;
   if (ending.type === "waiting") return suspend(concluding, ending, reports.at(-1));

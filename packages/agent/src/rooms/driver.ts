@@ -1,6 +1,7 @@
 import { GreenroomError, type Line, sleep } from "@greenroom/core";
 import { errorInfo } from "../events.ts";
 import { settledAt } from "./batch.ts";
+import { finishErasure } from "./erasure.ts";
 import { Outbox } from "./outbox.ts";
 import type { RoomDraft } from "./room-draft.ts";
 import type { RoomParts } from "./room-parts.ts";
@@ -30,7 +31,8 @@ export class Driver {
   readonly #outbox: Outbox;
   #driving: Promise<void> | undefined;
   #turn: RoomTurn | undefined;
-  #restarted = false;
+  /** The number of the last turn that was started over. */
+  #restarted: number | undefined;
   #pause: AbortController | undefined;
   #held: Promise<unknown> | undefined;
   /** The room's open turn has runs that the next holder must recover. */
@@ -56,14 +58,10 @@ export class Driver {
   /** More was said. If the character has not begun to answer, it starts over, once, with all of it in view. */
   reconsider(line: Line): void {
     const substantial = line.kind === "message" && (line.text.trim() !== "" || line.attachments?.length);
-    if (
-      !substantial ||
-      this.#restarted ||
-      !this.#turn?.restartable ||
-      this.#parts.log.state?.room.kind === "desktop"
-    )
-      return;
-    this.#restarted = true;
+    const { state } = this.#parts.log;
+    if (!substantial || !this.#turn?.restartable) return;
+    if (state?.room.kind === "desktop" || state?.turn === this.#restarted) return;
+    this.#restarted = state?.turn;
     this.#turn.stop("restart");
   }
 
@@ -99,7 +97,7 @@ export class Driver {
     await undefined;
     for (let step = this.#nextStep(); step; step = this.#nextStep()) {
       try {
-        if ((await step()) === "elsewhere") break;
+        if ((await step()) === "elsewhere" && !callers.waiting) break;
       } catch (error) {
         if (error instanceof GreenroomError && error.code === "lease_lost") {
           callers.failStreamed();
@@ -157,12 +155,14 @@ export class Driver {
     this.#turn = turn;
     try {
       const concluded = await turn.run(current ? activity.text : undefined);
-      if (concluded) this.#restarted = false;
       this.#leftWork = !concluded && turn.working;
       if (!concluded && this.#parts.lease.fence !== fence) this.#parts.callers.failStreamed();
     } finally {
       this.#turn = undefined;
     }
+    // A regenerated reply has erased the one that it replaces.
+    if (this.#parts.log.state?.erasing.length)
+      await finishErasure(this.#parts).catch(this.#parts.services.events.failed);
   }
 
   #release(seen: RoomState, fence: number): Promise<void> {

@@ -1,5 +1,5 @@
 import type { Line, Outcome } from "@greenroom/core";
-import type { RoomDraft } from "./room-draft.ts";
+import { NEAR_LINES, placesSeen, type RoomDraft } from "./room-draft.ts";
 import type { RoomParts } from "./room-parts.ts";
 import { eraseInDraft } from "./tombstone.ts";
 import { closePending } from "./turn-records.ts";
@@ -10,8 +10,16 @@ const RETRACTED: Outcome = { status: "dropped", reasons: ["retracted"] };
 export interface Erasure {
   /** Only lines past this one are looked at. */
   readonly after: number;
+  /** No line past this one is selected, so the rest of a long log need not be read. */
+  readonly until?: number;
   selects(line: Line): boolean;
 }
+
+export const oneLine = ({ seq }: Line): Erasure => ({
+  after: seq - 1,
+  until: seq,
+  selects: (line) => line.seq === seq,
+});
 
 /** Erases what was derived from the room's erased lines. Any process may do it, and doing it twice is harmless. */
 export async function finishErasure({ log, services }: RoomParts): Promise<void> {
@@ -26,50 +34,74 @@ export async function finishErasure({ log, services }: RoomParts): Promise<void>
   });
 }
 
+/** What an erasure has learned from the pages that it has been through. */
+interface Trail {
+  readonly goneIds: Set<string>;
+  /** The places from which a turn could see a line that is being erased. */
+  readonly inView: Set<number>;
+  /** How many more lines it takes to push the last such line out of view. Erased ones push nothing. */
+  readonly linesLeft: number;
+}
+
+/** Sorts a page into the lines that go, and those that lose their private thought. */
+function sift(page: readonly Line[], { selects }: Erasure, trail: Trail, viewLines: number) {
+  const { goneIds, inView } = trail;
+  let { linesLeft } = trail;
+  const doomed: Line[] = [];
+  const thoughts: Line[] = [];
+  for (const line of page) {
+    const { seq, id, erased, request, turn } = line;
+    const goes = !erased && (selects(line) || (request && goneIds.has(request.messageId)));
+    if (goes || erased) goneIds.add(id);
+    if (goes || linesLeft > 0) inView.add(seq);
+    if (goes) doomed.push(line);
+    else if (turn?.decision && [seq, ...placesSeen(turn)].some((place) => inView.has(place)))
+      thoughts.push({ ...line, turn: { ...turn, decision: undefined } });
+    linesLeft = goes ? viewLines : linesLeft - Number(!erased);
+  }
+  return { doomed, thoughts, trail: { ...trail, linesLeft } };
+}
+
 /** Erases lines, the work reports that they asked for, and the character's private thoughts while it could see them. */
 export async function eraseLines(
   parts: RoomParts,
-  { after, selects }: Erasure,
+  erasure: Erasure,
   onErased: (seqs: readonly number[]) => void,
 ): Promise<number> {
   const { log, callers, services } = parts;
-  const gone = new Set<string>();
-  let inViewUntil = 0;
+  const { until = Number.POSITIVE_INFINITY } = erasure;
+  let trail: Trail = { goneIds: new Set(), inView: new Set(), linesLeft: 0 };
+  let after: number | undefined = erasure.after;
   let count = 0;
 
   async function erasePage(draft: RoomDraft) {
+    const { state } = draft;
     const page = await log.range({ after, limit: PAGE });
-    const doomed: Line[] = [];
-    for (const line of page) {
-      if (line.erased) gone.add(line.id);
-      else if (selects(line) || (line.request && gone.has(line.request.messageId))) {
-        gone.add(line.id);
-        doomed.push(line);
-        inViewUntil = line.seq + log.recentLines;
-      } else if (line.turn?.decision && line.seq <= inViewUntil) {
-        draft.replace({ ...line, turn: { ...line.turn, decision: undefined } });
-      }
-    }
+    const sifted = sift(page, erasure, trail, log.recentLines);
+    for (const line of sifted.thoughts) draft.replace(line);
     const now = services.clock.now();
-    const seqs = doomed.map(({ seq }) => seq);
-    const unanswered = seqs.filter((seq) => draft.state.pending.some((pending) => pending.seq === seq));
+    const seqs = sifted.doomed.map(({ seq }) => seq);
+    const unanswered = seqs.filter((seq) => state.pending.some((pending) => pending.seq === seq));
     if (unanswered.length > 0) closePending(draft, unanswered, RETRACTED, now);
-    if (doomed.length > 0) draft.state.windowStart = 0;
-    eraseInDraft(draft, doomed, now);
-    return { seqs, unanswered, next: page[PAGE - 1]?.seq };
+    if (seqs.length > 0) state.windowStart = 0;
+    eraseInDraft(draft, sifted.doomed, now);
+
+    const end = page[PAGE - 1]?.seq;
+    const nearby = page.slice(-NEAR_LINES).some(({ seq }) => trail.inView.has(seq));
+    const goesOn = end !== undefined && (nearby || end < Math.max(until, state.lateSeq ?? 0));
+    return { seqs, unanswered, trail: sifted.trail, next: goesOn ? end : undefined };
   }
 
-  for (;;) {
-    const { seqs, next } = await log.update(erasePage, {
+  while (after !== undefined) {
+    const page: Awaited<ReturnType<typeof erasePage>> = await log.update(erasePage, {
       onCommitted({ seqs, unanswered }) {
         onErased(seqs);
         if (unanswered.length > 0) callers.settle(unanswered, RETRACTED);
       },
     });
-    count += seqs.length;
+    ({ trail, next: after } = page);
+    count += page.seqs.length;
     await finishErasure(parts);
-    if (next === undefined) break;
-    after = next;
   }
   // Older lines move up to take the erased ones' place in the cache.
   if (count > 0) await log.reload();

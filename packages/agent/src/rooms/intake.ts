@@ -25,8 +25,10 @@ export class Intake {
   readonly #lease: RoomLease;
   readonly #services: RoomServices;
   readonly #onAdmitted: (submission: Submission, admission: Admission) => void;
-  readonly #waiting: (Submission | Preparation)[] = [];
+  /** A function is called once all before it has been stored. */
+  readonly #waiting: (Submission | Preparation | (() => void))[] = [];
   #draining: Promise<void> | undefined;
+  #inHooks = 0;
 
   constructor(
     log: RoomLog,
@@ -50,14 +52,32 @@ export class Intake {
     this.#draining ??= this.#drain();
   }
 
+  /** For an arrival that first goes through the host's hook. */
+  submitScreened(screen: () => Preparation): void {
+    this.#inHooks++;
+    this.submit(screen().finally(() => this.#inHooks--));
+  }
+
+  /** Resolves once everything submitted so far is stored or refused, however much comes after it. */
+  stored(): Promise<void> | undefined {
+    return this.#draining && new Promise((resolve) => this.#waiting.push(resolve));
+  }
+
+  /** The same for calls that a hook may make, which would otherwise wait for that very hook. */
+  storedUnlessScreening(): Promise<void> | undefined {
+    return this.#inHooks > 0 ? undefined : this.stored();
+  }
+
   async #drain(): Promise<void> {
     do {
+      const taken = this.#waiting.splice(0, MOST_IN_ONE_COMMIT);
       const ready: Submission[] = [];
-      for (const next of this.#waiting.splice(0, MOST_IN_ONE_COMMIT)) {
-        const submission = await next;
+      for (const next of taken) {
+        const submission = typeof next !== "function" && (await next);
         if (submission) ready.push(submission);
       }
       if (ready.length > 0) await this.#store(ready);
+      for (const next of taken) if (typeof next === "function") next();
     } while (this.#waiting.length > 0);
     this.#draining = undefined;
   }
@@ -75,8 +95,18 @@ export class Intake {
       });
     } catch (error) {
       const outcome = { status: "failed", error: errorInfo(error) } as const;
-      for (const submission of submissions) this.#onAdmitted(submission, { outcome });
+      for (const submission of submissions) {
+        const arrival = await this.#sparingFiles(submission.arrival);
+        this.#onAdmitted({ ...submission, arrival }, { outcome });
+      }
     }
+  }
+
+  /** A commit that failed may have been applied. Unless it is known not to be, the line's files stay. */
+  async #sparingFiles(arrival: Arrival): Promise<Arrival> {
+    if (!arrival.discard) return arrival;
+    const found = await this.#log.byId([arrival.line.id]).catch(() => undefined);
+    return found?.length === 0 ? arrival : { ...arrival, discard: undefined };
   }
 
   async #draft(draft: RoomDraft, submissions: readonly Submission[]): Promise<[Submission, Admission][]> {

@@ -135,5 +135,6 @@ export class OpenRoom implements RoomParts {
       if (text) draft.replace({ ...line, text, interrupted: true });
       else eraseInDraft(draft, [line], this.services.clock.now());
     });
+    await finishErasure(this);
   }
 }

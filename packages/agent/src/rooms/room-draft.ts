@@ -4,6 +4,13 @@ import type { RoomState } from "./room-state.ts";
 /** Lines are indexed in batches, which costs a store far less than one at a time. A search indexes the rest first. */
 const INDEX_BATCH = 32;
 
+/** A reply or a report nearly always comes within this many lines of what it follows from. */
+export const NEAR_LINES = 100;
+
+/** The places in the log that a line's turn was looking at. */
+export const placesSeen = (turn: Line["turn"]): number[] =>
+  turn ? [turn.watermark, ...(turn.decision?.targets ?? [])] : [];
+
 export const isSearchable = (line: Line): boolean =>
   !line.erased && (line.kind === "message" || line.kind === "notice");
 
@@ -28,6 +35,7 @@ export class RoomDraft {
 
   append(content: Omit<Line, "seq">): Line {
     const line = { seq: ++this.state.head, ...content };
+    this.#noteLateness(line);
     this.lines.push(line);
     this.appended.push(line);
     this.writes.push({ op: "append", log: this.#log, seq: line.seq, id: line.id, value: line });
@@ -52,6 +60,14 @@ export class RoomDraft {
       if (line.seq > this.state.indexed && isSearchable(line)) this.writes.push(this.#indexWrite(line));
     }
     this.state.indexed = this.state.head;
+  }
+
+  #noteLateness({ seq, at, turn, request }: Line): void {
+    const { state } = this;
+    state.latestAt = Math.max(state.latestAt ?? at, at);
+    if (at < state.latestAt) state.lagMs = Math.max(state.lagMs ?? 0, state.latestAt - at);
+    const asked = request ? (this.lines.findLast(({ id }) => id === request.messageId)?.seq ?? 0) : seq;
+    if (seq - Math.min(asked, ...placesSeen(turn)) > NEAR_LINES) state.lateSeq = seq;
   }
 
   #indexWrite({ seq, text, at, from }: Line): Write {

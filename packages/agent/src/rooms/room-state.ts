@@ -58,6 +58,11 @@ export interface RoomState {
   indexed: number;
   /** Counts changes to existing lines. */
   edits: number;
+  /** The latest time of any line, and the most by which a line's time fell behind that of one before it. */
+  latestAt?: number;
+  lagMs?: number;
+  /** The last line that follows from one far before it. An erasure must look at least this far. */
+  lateSeq?: number;
   /** Where prompts begin. */
   windowStart: number;
   silentAt?: number;

@@ -1,13 +1,13 @@
-import { GreenroomError, type Outcome, type TurnEvent, triage } from "@greenroom/core";
+import { type Outcome, type TurnEvent, triage } from "@greenroom/core";
 import { overLimit, payerOf } from "../spending/admit-turn.ts";
 import { recoverHandoffs } from "../turn/hand-off.ts";
 import { runTurn } from "../turn/run-turn.ts";
 import { type Ending, type TurnInput, TurnState } from "../turn/turn-state.ts";
+import { announce } from "./announce.ts";
 import { workLineId } from "./arrival.ts";
-import { type Batch, lapsed, takeBatch } from "./batch.ts";
+import { type Batch, takeBatch } from "./batch.ts";
 import { type Conclusion, conclude } from "./conclude.ts";
 import { finishErasure } from "./erasure.ts";
-import { recordFailure } from "./failures.ts";
 import { followerWrites, tellFollowers } from "./replies.ts";
 import type { RoomDraft } from "./room-draft.ts";
 import { leaseLost } from "./room-lease.ts";
@@ -15,9 +15,8 @@ import type { RoomParts } from "./room-parts.ts";
 import type { RoomState } from "./room-state.ts";
 import { eraseInDraft } from "./tombstone.ts";
 import { frameTurn, turnIdOf } from "./turn-input.ts";
-import { appendRecord, closePending, closeTurn, recordOutcome, recordRound } from "./turn-records.ts";
-
-const MOST_FAILURES = 3;
+import { appendRecord, closeTurn, recordOutcome, recordRound } from "./turn-records.ts";
+import { closeUnanswered, dropLapsed, MOST_FAILURES, park } from "./unanswered.ts";
 
 /** Why a turn is stopped. Unless it has spoken or worked by then, its lines stay pending. */
 export type StopCause = "restart" | "interrupt" | "abort" | "erasure" | "close" | "lease";
@@ -30,6 +29,8 @@ export class RoomTurn {
   readonly #controller = new AbortController();
   #work: AbortController | undefined;
   #handsBack = false;
+  /** Its outcome is committed, so nothing that comes now concerns it. */
+  #over = false;
   #turn: TurnState | undefined;
 
   constructor(parts: RoomParts, state: RoomState, fence: number) {
@@ -39,7 +40,7 @@ export class RoomTurn {
   }
 
   get restartable(): boolean {
-    return this.#turn?.restartable ?? !this.#state.begun;
+    return !this.#over && (this.#turn?.restartable ?? !this.#state.begun);
   }
 
   get working(): boolean {
@@ -47,6 +48,7 @@ export class RoomTurn {
   }
 
   answers(seq: number): boolean {
+    if (this.#over) return false;
     return this.#turn?.selectable.includes(seq) ?? this.#state.pending.some((pending) => pending.seq === seq);
   }
 
@@ -69,11 +71,12 @@ export class RoomTurn {
   async run(activity: string | undefined): Promise<boolean> {
     const { log, services } = this.#parts;
     const state = this.#state;
+    const held = { parts: this.#parts, state, fence: this.fence };
     const { next, stale } = triage(state.pending);
     // The turn goes on from here, since in a flood a fresh look would always find more to drop.
-    if (stale.length > 0) await this.#close(stale, { status: "dropped", reasons: ["stale"] });
+    if (stale.length > 0) await closeUnanswered(held, stale, { status: "dropped", reasons: ["stale"] });
     const batch = await takeBatch(log, next);
-    if (state.failures >= MOST_FAILURES) return this.#park(batch);
+    if (state.failures >= MOST_FAILURES) return park(held, batch);
 
     const onEvent = (event: TurnEvent) =>
       services.events.emit("turn.streamed", { room: state.room, turnId: turnIdOf(state), event });
@@ -85,12 +88,12 @@ export class RoomTurn {
         })
       : [];
     if (batch.length === 0) await log.refresh();
-    if (batch.length === 0 || (recovered.length === 0 && (await this.#dropLapsed(batch)))) return false;
+    if (batch.length === 0 || (recovered.length === 0 && (await dropLapsed(held, batch)))) return false;
     const payer = services.meter && payerOf(state.room, batch);
     const refused =
       payer && recovered.length === 0 ? await overLimit(services, state.room, batch, payer) : [];
     if (refused.length === 0) return this.#answer(batch, { recovered, activity, payer });
-    await this.#close(refused, { status: "dropped", reasons: ["spending_limit"] });
+    await closeUnanswered(held, refused, { status: "dropped", reasons: ["spending_limit"] });
     return false;
   }
 
@@ -126,7 +129,10 @@ export class RoomTurn {
       emit({ type: "gate", verdict });
       const ending = await runTurn(turn, services.turn);
       if (ending.type === "stopped" && this.#leavesPending(turn)) return false;
-      const onCommitted = (result: Conclusion | undefined) => result && this.#announce(turn, result);
+      const onCommitted = (result: Conclusion | undefined) => {
+        this.#over = result !== undefined;
+        if (result) announce(this.#parts, turn, result);
+      };
       const sync = turn.spoken !== "" || turn.working || this.#state.channel !== undefined;
       conclusion = await log.update((draft) => this.#draft(draft, turn, batch, ending, windowStart), {
         sync,
@@ -167,8 +173,10 @@ export class RoomTurn {
     lease.assert(draft, this.fence);
 
     // Whatever was written with an erased line in view could bring it back.
-    const erased =
-      state.edits !== this.#state.edits && (await log.bySeq(turn.selectable)).length < batch.length;
+    const lost = async (seqs: readonly number[]) => (await log.bySeq(seqs)).length < seqs.length;
+    const sawErased =
+      state.edits !== this.#state.edits && (await lost(turn.input.history.map(({ seq }) => seq)));
+    const erased = sawErased && (await lost(turn.selectable));
     if (erased && turn.spoken === "") {
       // What is left of the batch is answered afresh, with the reports of the work done so far.
       if (turn.working && state.turn === this.#state.turn) state.begun = true;
@@ -179,13 +187,18 @@ export class RoomTurn {
     const told = turn.input.recovered.length > 0 ? await log.byId(turn.input.recovered.map(workLineId)) : [];
     const conclusion: Conclusion = erased
       ? { seqs: turn.selectable, outcome: { status: "interrupted", text: turn.spoken } }
-      : conclude({ draft, turn, self: services.self, roleplay: services.roleplay, now }, ending, told);
+      : conclude(
+          { draft, turn, self: services.self, roleplay: services.roleplay, now, sawErased },
+          ending,
+          told,
+        );
     if (turn.asides.length > 0) draft.writes.push(...(await followerWrites(services, turn, conclusion)));
 
     const { outcome, seqs, line } = conclusion;
     if (outcome.status === "deferred") {
       state.waited = true;
-      if (state.pending.length > seqs.length) state.waiting = undefined;
+      const asSeen = state.pending.length > 0 && state.pending.every(({ seq }) => seqs.includes(seq));
+      if (!asSeen) state.waiting = undefined;
     } else state.pending = state.pending.filter(({ seq }) => !seqs.includes(seq));
     const replaced = outcome.status === "replied" ? batch.flatMap(({ replaces }) => replaces ?? []) : [];
     if (replaced.length > 0) eraseInDraft(draft, await log.bySeq(replaced), now);
@@ -204,83 +217,5 @@ export class RoomTurn {
     });
     if (state.outbox.length === 0 && (state.pending.length === 0 || state.waiting)) state.lease = undefined;
     return conclusion;
-  }
-
-  #announce(turn: TurnState, { outcome, seqs, line }: Conclusion): void {
-    const { callers, services } = this.#parts;
-    const { events } = services;
-    const { room, turnId, verdict, batch } = turn.input;
-    const waiting = callers.of(seqs);
-    for (const { stream } of waiting) stream.messageId = line?.id;
-    callers.settle(seqs, outcome);
-
-    if (outcome.status === "replied") {
-      const unprompted = !batch.some(
-        ({ line }) =>
-          line.kind !== "notice" &&
-          waiting.some(({ seq, attended }) => seq === line.seq && (attended || line.from)),
-      );
-      events.emit("reply.committed", { ...outcome, room, unprompted });
-    } else if (outcome.status === "waiting")
-      events.emit("request.opened", { room, request: outcome.request });
-    else if (outcome.status === "failed") {
-      const failure = { room, turnId, error: outcome.error, forced: verdict.disposition === "force" };
-      if (waiting.some(({ attended }) => attended)) events.emit("turn.failed", failure);
-      else events.alert("turn.failed", failure);
-    }
-  }
-
-  async #dropLapsed(batch: Batch): Promise<boolean> {
-    const { log, services } = this.#parts;
-    const reasons = batch.map((entry) => lapsed(entry, this.#state, log.lines, services));
-    const reason = reasons.find(Boolean);
-    if (!reason) return false;
-    await this.#close(
-      batch.filter((_, position) => reasons[position] === reason),
-      { status: "dropped", reasons: [reason] },
-    );
-    return true;
-  }
-
-  async #park(batch: Batch): Promise<boolean> {
-    const { self, clock, events, turn } = this.#parts.services;
-    // Cancels its runs, so that an effect that was under way shows as unknown.
-    await recoverHandoffs(turn.delegator, turnIdOf(this.#state), { signal: AbortSignal.abort() });
-    const { room } = this.#state;
-    const error = new GreenroomError("batch_parked", {
-      message: `A turn in the room "${room.id}" was begun ${MOST_FAILURES} times and never finished, so its messages were set aside.`,
-      hint: "Look for what ends the process or breaks the store. `regenerate` answers the last message again.",
-    }).toJSON();
-    await this.#close(batch, { status: "failed", error }, (draft) => {
-      closeTurn(draft, this.#state.turn);
-      const messageIds = batch.map(({ line }) => line.id);
-      draft.writes.push(
-        recordFailure(self.id, {
-          status: "parked",
-          roomId: room.id,
-          messageIds,
-          code: error.code,
-          at: clock.now(),
-        }),
-      );
-    });
-    events.alert("turn.failed", {
-      room,
-      turnId: turnIdOf(this.#state),
-      error,
-      forced: batch.some(({ verdict }) => verdict.disposition === "force"),
-    });
-    return true;
-  }
-
-  #close(entries: RoomState["pending"], outcome: Outcome, also?: (draft: RoomDraft) => void): Promise<void> {
-    const { log, lease, callers, services } = this.#parts;
-    const seqs = entries.map(({ seq }) => seq);
-    const close = (draft: RoomDraft) => {
-      lease.assert(draft, this.fence);
-      closePending(draft, seqs, outcome, services.clock.now());
-      also?.(draft);
-    };
-    return log.update(close, { sync: false, onCommitted: () => callers.settle(seqs, outcome) });
   }
 }

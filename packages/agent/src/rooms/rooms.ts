@@ -107,6 +107,11 @@ export class Rooms {
     return this.#recoveries.onIdle();
   }
 
+  /** Resolves once what has arrived so far, in any room, is stored. */
+  async stored(): Promise<void> {
+    await Promise.all([...this.#busy.values()].map(({ room }) => room.intake.storedUnlessScreening()));
+  }
+
   /** Resolves once no room is in use. */
   quiet(): Promise<void> {
     return this.#busy.size === 0 ? Promise.resolve() : new Promise((resolve) => this.#onQuiet.push(resolve));

@@ -1,6 +1,9 @@
-import type { Outcome, Turn, TurnEvent } from "@greenroom/core";
+import { check, type Outcome, type Turn, type TurnEvent } from "@greenroom/core";
+import { z } from "zod";
 
 type Interrupt = (heard: string | undefined) => Promise<void>;
+
+const interruptSchema = z.object({ heard: z.string().optional() }).default({});
 
 /** The `Turn` that a caller holds. The room pushes into it synchronously, so nothing waits for a slow reader. */
 export class TurnStream implements Turn {
@@ -39,7 +42,9 @@ export class TurnStream implements Turn {
     return this.#hasText;
   }
 
-  async interrupt({ heard }: { heard?: string } = {}): Promise<void> {
+  async interrupt(options?: { heard?: string }): Promise<void> {
+    const hint = "Pass nothing, or { heard } with the text that got through.";
+    const { heard } = check(interruptSchema, options, { what: "options for interrupt", hint });
     this.interrupted = true;
     await (this.onInterrupt ? this.onInterrupt(heard) : this.outcome);
   }
