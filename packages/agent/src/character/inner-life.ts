@@ -30,7 +30,10 @@ export function createInnerLife(settings: Settings, { events, jobs, rooms }: Lin
   const site = { id, store, clock, jobs, cue, localTime: localTime(settings.timeZone) };
   const initiative = settings.initiative && createInitiative(site, settings.initiative, events.failed);
   if (initiative && settings.initiative?.sleep?.depth === "deep")
-    events.on("lines.stored", ({ room, lines }) => initiative.heard(room, lines));
+    events.on(
+      "action.recorded",
+      ({ room, event }) => event.gate.reasons.includes("deep_sleep") && initiative.sleptThrough(room),
+    );
   const erasers: Eraser[] = [
     (sources) => eraseAffinity(site, sources),
     (sources) => erasePromises(site, sources),

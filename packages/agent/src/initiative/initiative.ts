@@ -1,11 +1,4 @@
-import {
-  escapeText,
-  type Feature,
-  type Line,
-  type PromptBlock,
-  type Room,
-  type TurnView,
-} from "@greenroom/core";
+import { escapeText, type Feature, type PromptBlock, type Room, type TurnView } from "@greenroom/core";
 import type { ReplyFollower } from "../rooms/replies.ts";
 import type { InitiativeOptions } from "./options.ts";
 import { createPromises, PROMISING } from "./promises.ts";
@@ -14,8 +7,8 @@ import { createRoutine, type Routine } from "./routine.ts";
 import { type CueKind, cueKindOf, type InitiativeSite } from "./site.ts";
 
 export interface Initiative extends Feature, ReplyFollower, Pick<Routine, "sleepFor"> {
-  /** Arranges to come back to lines that were stored during deep sleep. */
-  heard(room: Room, lines: readonly Line[]): Promise<void>;
+  /** Arranges to come back to a room whose message the gate dropped for deep sleep. */
+  sleptThrough(room: Room): Promise<void>;
 }
 
 const ADVICE: Partial<Record<CueKind, string>> = {
@@ -41,7 +34,7 @@ export function createInitiative(
   onError: (error: unknown) => void,
 ): Initiative {
   const routine = createRoutine(options, site.localTime);
-  const quiet = createQuietWatch(site, options, routine);
+  const quiet = createQuietWatch({ site, options, routine });
   const promises = createPromises(site, onError);
   const promising: PromptBlock[] = [
     { name: "promising", text: PROMISING },
@@ -55,11 +48,11 @@ export function createInitiative(
     ],
     jobs: [quiet.job, ...(options.promises ? [promises.job] : [])],
     writes: options.promises ? promises.writes : undefined,
-    async committed({ room, asides }) {
+    async committed({ room, line, asides }) {
       if (asides.some(({ type }) => type === "promise")) site.jobs().wake();
-      await quiet.replied(room);
+      await quiet.replied(room, line.at);
     },
     sleepFor: routine.sleepFor,
-    heard: quiet.heard,
+    sleptThrough: quiet.sleptThrough,
   };
 }

@@ -52,64 +52,76 @@ function openChances(
   return chances.sort((a, b) => a.dueAt - b.dueAt);
 }
 
-/** Follow-ups, topics and waking up. One job for each room works them out from its log, and keeps the budget in its cursor. */
-export function createQuietWatch(site: InitiativeSite, options: InitiativeOptions, routine: Routine) {
+const watchSchema = z.object({ roomId: z.string(), slept: z.boolean().optional() });
+type Watch = z.output<typeof watchSchema>;
+
+interface Parts {
+  readonly site: InitiativeSite;
+  readonly options: InitiativeOptions;
+  readonly routine: Routine;
+}
+
+const watches = ({ rooms }: InitiativeOptions, room: Room) =>
+  rooms ? rooms(room) : Boolean(room.person) && !room.isolated;
+
+/** Takes a chance that is due. Resolves to when to look again, if ever. */
+async function look(
+  { site, options, routine }: Parts,
+  { roomId, slept }: Watch,
+  { cursor, checkpoint }: JobContext,
+): Promise<number | undefined> {
   const { id, store, clock, localTime } = site;
-  const { perDay = 5, rooms = (room: Room) => Boolean(room.person) && !room.isolated } = options;
-  const sleptThrough = (room: Room, line: Line | undefined) =>
-    options.sleep?.depth === "deep" &&
-    room.kind !== "group" &&
-    line?.kind === "message" &&
-    line.from?.id !== id &&
-    routine.isAsleep(line.at);
+  const { perDay = 5 } = options;
+  const now = clock.now();
+  const state = (await roomStates.get(store, roomKeys.id(id, roomId)))?.value;
+  if (!state) return undefined;
+  if (state.pending.length > 0) return state.waiting ? undefined : now + TURN_PENDING_MS;
+  const entries = await store.logs.range(roomKeys.lines(id, roomId), { limit: LINES_READ, newest: true });
+  const lines = entries.map(({ value }) => value as Line).filter(({ erased }) => !erased);
 
-  /** Takes a chance that is due. Resolves to when to look again, if ever. */
-  async function look(roomId: string, { cursor, checkpoint }: JobContext): Promise<number | undefined> {
-    const now = clock.now();
-    const state = (await roomStates.get(store, roomKeys.id(id, roomId)))?.value;
-    if (!state) return undefined;
-    if (state.pending.length > 0) return state.waiting ? undefined : now + TURN_PENDING_MS;
-    const entries = await store.logs.range(roomKeys.lines(id, roomId), { limit: LINES_READ, newest: true });
-    const lines = entries.map(({ value }) => value as Line).filter(({ erased }) => !erased);
-
-    if (sleptThrough(state.room, lines.at(-1))) {
-      if (routine.isAsleep(now)) return routine.occupiedUntil(now);
-      await site.cue(roomId, { id: cueId("waking", state.head), text: CUES.waking });
-      return now + TURN_PENDING_MS;
-    }
-    const day = dayOf(localTime, now);
-    const used = (cursor as Spent | undefined)?.day === day ? (cursor as Spent).chances : 0;
-    const [chance] = (rooms(state.room) ? openChances(lines, id, options, now) : []).filter(
-      ({ kind }) => kind === "topic" || used < perDay * (options.topics ? FOLLOW_UP_SHARE : 1),
-    );
-    if (!chance || perDay === 0) return undefined;
-    if (chance.dueAt > now) return chance.dueAt;
-    const later = used >= perDay ? nextMidnight(localTime, now) : routine.occupiedUntil(now);
-    if (later) return later;
-
-    await checkpoint({ day, chances: used + 1 } satisfies Spent);
-    await site.cue(roomId, { id: cueId(chance.kind, state.head), text: CUES[chance.kind] });
+  const last = lines.at(-1);
+  if (slept && last?.from && last.from.id !== id && routine.isAsleep(last.at)) {
+    if (routine.isAsleep(now)) return routine.occupiedUntil(now);
+    await site.cue(roomId, { id: cueId("waking", state.head), text: CUES.waking });
     return now + TURN_PENDING_MS;
   }
+  const day = dayOf(localTime, now);
+  const used = (cursor as Spent | undefined)?.day === day ? (cursor as Spent).chances : 0;
+  const [chance] = (watches(options, state.room) ? openChances(lines, id, options, now) : []).filter(
+    ({ kind }) => kind === "topic" || used < perDay * (options.topics ? FOLLOW_UP_SHARE : 1),
+  );
+  if (!chance || perDay === 0) return undefined;
+  if (chance.dueAt > now) return chance.dueAt;
+  const later = used >= perDay ? nextMidnight(localTime, now) : routine.occupiedUntil(now);
+  if (later) return later;
 
+  await checkpoint({ day, chances: used + 1 } satisfies Spent);
+  await site.cue(roomId, { id: cueId(chance.kind, state.head), text: CUES[chance.kind] });
+  return now + TURN_PENDING_MS;
+}
+
+/** Follow-ups, topics and waking up. One job for each room works them out from its log, and keeps the budget in its cursor. */
+export function createQuietWatch(parts: Parts) {
+  const { site, options } = parts;
   const job = defineJob({
     name: "initiative.quiet",
-    input: z.string(),
+    input: watchSchema,
     concurrency: 8,
-    run: async (roomId, context) => ({ againAt: await look(roomId, context) }),
+    run: async (input, context) => ({ againAt: await look(parts, input, context) }),
   });
   const delays = [delayOf(options.followUps, FOLLOW_UP_MS), delayOf(options.topics, TOPIC_MS)];
   const soonestMs = Math.min(...delays.filter((delay) => delay !== undefined));
-  const watch = (room: Room, dueAt: number) =>
-    site.jobs().start(job, room.id, { key: room.id, dueAt, sync: false });
+  const watch = (input: Watch, dueAt?: number) =>
+    site.jobs().start(job, input, { key: input.roomId, dueAt, sync: false });
 
   return {
     job,
-    async replied(room: Room): Promise<void> {
-      if (Number.isFinite(soonestMs) && rooms(room)) await watch(room, clock.now() + soonestMs);
+    async replied(room: Room, at: number): Promise<void> {
+      if (Number.isFinite(soonestMs) && watches(options, room))
+        await watch({ roomId: room.id }, at + soonestMs);
     },
-    async heard(room: Room, lines: readonly Line[]): Promise<void> {
-      if (sleptThrough(room, lines.at(-1))) await watch(room, clock.now());
+    async sleptThrough(room: Room): Promise<void> {
+      if (room.kind !== "group") await watch({ roomId: room.id, slept: true });
     },
   };
 }

@@ -35,7 +35,8 @@ export async function askModel<Schema extends z.ZodType>(
     { role: "user", content: prompt },
   ] as const;
   const model = models[failures % models.length] as Model;
-  const payer = { roomId: room.id, personIds: people };
+  // Nobody should use up their own allowance merely by talking in a group that the character learns from.
+  const payer = { roomId: room.id, personIds: room.kind === "group" ? [] : people };
   const { text, finish } = await callModel(model, { purpose, messages, signal, payer }, { clock, deadlines });
   const read = await readJson(text, answer);
   if ("value" in read) return read.value;

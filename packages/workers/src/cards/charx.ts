@@ -20,7 +20,7 @@ const LONGEST_END = 22 + 65_535;
 /** A path that would leave the folder of whoever unpacks it. */
 const escapes = (path: string) => /^[/\\]|^[a-z]:|(?:^|[/\\])\.\.(?:[/\\]|$)/i.test(path);
 
-function refuseEscape(path: string): void {
+export function refuseEscape(path: string): void {
   if (!escapes(path)) return;
   throw new GreenroomError("corrupt_document", {
     message: `The card has a file whose path leads out of it: ${JSON.stringify(path)}.`,

@@ -30,10 +30,11 @@ export function textsOf(value: unknown): string[] | undefined {
 export const defined = <Value extends object>(value: Value): Value =>
   Object.fromEntries(Object.entries(value).filter(([, field]) => field !== undefined)) as Value;
 
-const blankAsAbsent = (value: unknown) => (Array.isArray(value) && value.length === 0) || !value;
+const isEmptyList = (value: unknown) => Array.isArray(value) && value.length === 0;
+const isBlank = (value: unknown) => isEmptyList(value) || (!value && value !== 0);
 
 export const same = (a: unknown, b: unknown): boolean =>
-  (blankAsAbsent(a) && blankAsAbsent(b) && a !== 0 && b !== 0) || JSON.stringify(a) === JSON.stringify(b);
+  (isBlank(a) && isBlank(b)) || JSON.stringify(a) === JSON.stringify(b);
 
 /** The key in `extensions` for what the format has no field for. */
 const OURS = "greenroom";
@@ -50,7 +51,7 @@ export function overlay<Value extends object>(read: Value, owner: Fields, { shap
   const ours = oursIn(owner);
   const valid = Object.entries(shape).flatMap(([field, schema]) => {
     const parsed = Object.hasOwn(ours, field) ? schema.safeParse(ours[field] ?? undefined) : undefined;
-    return parsed?.success ? [[field, parsed.data]] : [];
+    return parsed?.success ? [[field, isEmptyList(parsed.data) ? undefined : parsed.data]] : [];
   });
   return defined({ ...read, ...Object.fromEntries(valid) });
 }

@@ -1,7 +1,8 @@
 import { GreenroomError, type Lorebook, type Persona } from "@greenroom/core";
+import { z } from "zod";
 import { decoding, MOST_FILE_BYTES, notACard, parseJson, tooLarge } from "./bytes.ts";
 import { labelOf, readData, TEXT_FIELDS } from "./card-data.ts";
-import { findArchive, readCharx } from "./charx.ts";
+import { findArchive, readCharx, refuseEscape } from "./charx.ts";
 import type { Contents } from "./container.ts";
 import { defined, type Fields, fieldsOf, isFields, numberOf, oursIn, textOf } from "./fields.ts";
 import { detached, readBook } from "./lorebook.ts";
@@ -100,11 +101,13 @@ export function readCard(bytes: Uint8Array | ArrayBuffer): Card {
   const { data, envelope } = unwrap(fieldsOf(json));
   const persona = readData(data);
   const carried = Object.entries(fieldsOf(oursIn(data).files)).filter(
-    (file): file is [string, string] => typeof file[1] === "string",
+    (file): file is [string, string] => z.base64().safeParse(file[1]).success,
   );
+  const allFiles = { ...Object.fromEntries(carried), ...files };
+  for (const path of Object.keys(allFiles)) refuseEscape(path);
   return {
     ...persona,
-    card: defined({ data, envelope, image, files: { ...Object.fromEntries(carried), ...files } }),
+    card: defined({ data, envelope, image, files: allFiles }),
     warnings: [...warnings, ...warningsFor(data, envelope, persona)],
   };
 }
