@@ -20,6 +20,7 @@ const SUITES: Record<string, () => Suite | Promise<Suite>> = {
   w4: () => turnSuite("w4"),
   w5: () => turnSuite("w5"),
   cache: () => import("./cache.ts"),
+  memory: () => import("./memory/suite.ts"),
   channels: () => import("./channels/suite.ts"),
   server: () => import("./server/suite.ts"),
   cluster: () => import("./cluster/suite.ts"),

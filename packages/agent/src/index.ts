@@ -8,6 +8,7 @@ export { type HistoryMessage, toHistory } from "./history/history-message.ts";
 export type { InitiativeOptions } from "./initiative/options.ts";
 export type { OpenPromise, Promises } from "./initiative/promise-records.ts";
 export { createJobRunner, type JobRunner, type JobRunnerOptions } from "./jobs/index.ts";
+export type { LearningOptions } from "./learning/options.ts";
 export { type MemoryStore, memoryStore, type StoreSnapshot } from "./memory-store/index.ts";
 export type { ModelDeadlines } from "./models/call-model.ts";
 export { callModel } from "./models/call-model.ts";

@@ -1,7 +1,7 @@
 import { clip, fence, saysSomething, type Write } from "@greenroom/core";
 import { sceneId } from "../memory/block.ts";
 import { aboutAttributes } from "../memory/labels.ts";
-import { type ExpressionRecord, joinOrigins, newId, type Provenance } from "../memory/records.ts";
+import { type ExpressionRecord, joinOrigins, lineOrigin, newId, type Provenance } from "../memory/records.ts";
 import { gistKey, keep, readKept } from "../memory/shelf.ts";
 import { createProbe, TURN_PAGES } from "../memory/vectors.ts";
 import { personHandle } from "../prompt/fingerprint.ts";
@@ -20,7 +20,7 @@ import {
 } from "./expressions.ts";
 import { knownId, learnFacts } from "./facts.ts";
 import type { LearningSite } from "./options.ts";
-import { drawnFrom, lineOrigin, memoryOrigin, provenanceOf } from "./origins.ts";
+import { drawnFrom, memoryOrigin, provenanceOf } from "./origins.ts";
 import { digestPrompt } from "./prompts.ts";
 import { countSightings } from "./sightings.ts";
 import type { Task } from "./task.ts";

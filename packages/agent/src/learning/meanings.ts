@@ -1,6 +1,6 @@
 import { clip, fence, type Line, traceWords, type Versioned, type Write } from "@greenroom/core";
 import { z } from "zod";
-import { joinOrigins, type TermRecord } from "../memory/records.ts";
+import { joinOrigins, lineOrigin, type TermRecord } from "../memory/records.ts";
 import { findKept, guardAgainstRemoval, kept, listed } from "../memory/shelf.ts";
 import { readLines } from "../memory/site.ts";
 import { isSearchable } from "../rooms/room-draft.ts";
@@ -8,7 +8,6 @@ import type { Ask } from "./ask.ts";
 import { renderLines } from "./batch.ts";
 import { idText, phrase } from "./digest-answer.ts";
 import type { LearningSite } from "./options.ts";
-import { lineOrigin } from "./origins.ts";
 import { COMPARE_MEANINGS, MEANING_ALONE, MEANING_IN_CONTEXT } from "./prompts.ts";
 import type { Task } from "./task.ts";
 

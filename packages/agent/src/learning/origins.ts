@@ -6,19 +6,20 @@ import {
   roomAudience,
   traceWords,
 } from "@greenroom/core";
-import { joinOrigins, type MemoryRecord, type Provenance } from "../memory/records.ts";
+import {
+  joinOrigins,
+  lineOrigin,
+  type MemoryRecord,
+  type Origin,
+  type Provenance,
+} from "../memory/records.ts";
 import type { Batch } from "./batch.ts";
 
 export type Shown = Line | MemoryRecord;
 
 export const isLine = (shown: Shown): shown is Line => !("audience" in shown);
 
-export const lineOrigin = (roomId: string, { id, from }: Line): Omit<Provenance, "audience"> => ({
-  sources: [{ roomId, messageId: id }],
-  people: from ? [from.id] : [],
-});
-
-export const memoryOrigin = ({ id, sources, people }: MemoryRecord): Omit<Provenance, "audience"> => ({
+export const memoryOrigin = ({ id, sources, people }: MemoryRecord): Origin => ({
   sources,
   people,
   basedOn: [id],

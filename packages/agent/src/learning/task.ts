@@ -1,5 +1,5 @@
 import type { Json, Room, Write } from "@greenroom/core";
-import type { Provenance } from "../memory/records.ts";
+import type { Origin } from "../memory/records.ts";
 import type { Ask } from "./ask.ts";
 
 /** The host's wish that every line up to `upTo` be read. `id` tells one wish from the next. */
@@ -21,7 +21,7 @@ export interface Step<Position> {
   /** Absent where there is only the position to move. */
   readonly work?: {
     /** What the model is shown. */
-    readonly origin: Omit<Provenance, "audience">;
+    readonly origin: Origin;
     run(ask: Ask): Promise<Write[]>;
     /** Stored instead once it has failed too often, so that the task can go on. */
     readonly givenUp: { readonly position: Position; readonly writes?: readonly Write[] };

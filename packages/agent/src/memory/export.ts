@@ -16,8 +16,9 @@ export async function exportPerson(site: MemorySite, person: string): Promise<Pe
         messages.push({ roomId, id: line.id, at: new Date(line.at), text: line.text });
   }
   const found = await findOwned(site, ["fact", "episode", "knowledge", "profile"], (record) => {
-    const subjects = "about" in record && record.about ? [record.about.id] : record.people;
-    return subjects.includes(person) && canRead(reader, record.audience);
+    const involved = record.people.filter((each) => each !== id);
+    const subjects = "about" in record && record.about ? [record.about.id] : involved;
+    return subjects.length === 1 && subjects[0] === person && canRead(reader, record.audience);
   });
   const records = found.map(({ value }) => value);
   return {

@@ -1,9 +1,9 @@
 import { type ErrorInfo, type LearningFailure, storeKey, type Write } from "@greenroom/core";
-import type { Provenance } from "./records.ts";
+import type { Origin } from "./records.ts";
 import { findKept, kept, listed } from "./shelf.ts";
 import type { MemorySite } from "./site.ts";
 
-export interface Failed extends Partial<Omit<Provenance, "audience">> {
+export interface Failed extends Partial<Origin> {
   readonly task: string;
   readonly roomId: string;
   readonly error: ErrorInfo;

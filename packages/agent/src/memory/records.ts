@@ -3,6 +3,7 @@ import type {
   ErrorInfo,
   FactSlot,
   Hold,
+  Line,
   Match,
   MemoryType,
   Source,
@@ -19,6 +20,8 @@ export interface Provenance {
   /** The memories whose words are in it. */
   readonly basedOn?: readonly string[];
 }
+
+export type Origin = Omit<Provenance, "audience">;
 
 interface Entry extends Provenance {
   readonly id: string;
@@ -133,10 +136,13 @@ export const isMemory = (record: Kept): record is MemoryRecord => "strength" in 
 
 export const newId = (): string => crypto.randomUUID().replaceAll("-", "").slice(-16);
 
+export const lineOrigin = (roomId: string, { id, from }: Line): Origin => ({
+  sources: [{ roomId, messageId: id }],
+  people: from ? [from.id] : [],
+});
+
 /** Adds up what a record is erased with. Its audience is another matter: that narrows. */
-export function joinOrigins(
-  origins: readonly Omit<Provenance, "audience">[],
-): Required<Omit<Provenance, "audience">> {
+export function joinOrigins(origins: readonly Origin[]): Required<Origin> {
   const sources = new Map<string, Source>();
   for (const { roomId, messageId } of origins.flatMap((origin) => origin.sources))
     sources.set(`${roomId}\0${messageId}`, { roomId, messageId });

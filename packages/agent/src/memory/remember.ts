@@ -12,17 +12,18 @@ import {
   roomAudience,
   type Subject,
   storeKey,
+  traceWords,
   type Versioned,
   type Write,
 } from "@greenroom/core";
 import { roomKeys, speakers } from "../rooms/room-state.ts";
 import { endingOf } from "./recall.ts";
-import { isMemory, type Kept, type MemoryRecord, newId } from "./records.ts";
+import { isMemory, joinOrigins, type Kept, lineOrigin, type MemoryRecord, newId } from "./records.ts";
 import { commitDraft, drop, findKept, gistKey, keep, kept, listed } from "./shelf.ts";
 import { findRoom, type MemorySite, readLines } from "./site.ts";
 
 const MOST_ALIKE = 100;
-const LINES_SEARCHED_FOR_A_NAME = 50;
+const RECENT_LINES = 50;
 
 export const refuseIsolated = (room: Room): GreenroomError =>
   new GreenroomError("not_allowed", {
@@ -47,9 +48,7 @@ async function withName(site: MemorySite, person: string | Subject, room?: Room)
   const roomId =
     room?.id ??
     (await speakers.find(site.store, { keys: [storeKey(site.self.id, id)], limit: 1 }))[0]?.value.roomId;
-  const lines = roomId
-    ? await readLines(site, roomId, { limit: LINES_SEARCHED_FOR_A_NAME, newest: true })
-    : [];
+  const lines = roomId ? await readLines(site, roomId, { limit: RECENT_LINES, newest: true }) : [];
   const from = lines.findLast((line) => line.from?.id === id)?.from;
   return from ? { id, name: from.name } : { id };
 }
@@ -66,13 +65,23 @@ function audienceOf(
   return ownWordsOf ? ownWordsAudience(characterId, room, ownWordsOf) : roomAudience(characterId, room);
 }
 
-/** The message must still be there when the memory is stored, or nothing would ever erase it. */
-async function guardSource({ store, self }: MemorySite, roomId: string, messageId: string): Promise<Write> {
-  const guard = await guardAgainstErasure(store, self.id, roomId);
-  const [entry] = await store.logs.byId(roomKeys.lines(self.id, roomId), [messageId]);
-  if (entry && !(entry.value as Line).erased) return guard;
-  const message = `The room "${roomId}" has no message "${messageId}".`;
-  throw new GreenroomError("not_found", { message, hint: "Use an id from history.list, or give none." });
+/**
+ * What a memory that is worded after one message rests on: that, and the lines of others whose words it has.
+ * They must still be there when it is stored, or nothing would ever erase it.
+ */
+async function readSource(site: MemorySite, room: Room, messageId: string, text: string) {
+  const guard = await guardAgainstErasure(site.store, site.self.id, room.id);
+  const [entry] = await site.store.logs.byId(roomKeys.lines(site.self.id, room.id), [messageId]);
+  const line = entry?.value as Line | undefined;
+  if (!line || line.erased) {
+    const message = `The room "${room.id}" has no message "${messageId}".`;
+    throw new GreenroomError("not_found", { message, hint: "Use an id from history.list, or give none." });
+  }
+  const earlier = await readLines(site, room.id, { before: line.seq, limit: RECENT_LINES, newest: true });
+  const lines = [line, ...traceWords(text, [line.text], earlier.toReversed())];
+  const theirs = lines.filter(({ from }) => from?.id === line.from?.id).map((each) => each.text);
+  const hasOtherWords = traceWords(text, theirs, [{ text }]).length > 0;
+  return { guard, hasOtherWords, origins: lines.map((each) => lineOrigin(room.id, each)) };
 }
 
 /** The record for something that the host or a worker adds, and the conditions for storing it. */
@@ -85,8 +94,9 @@ export async function draftMemory(
   const room = given.room === undefined ? undefined : await findRoom(site, given.room);
   const about = given.about === undefined ? undefined : await withName(site, given.about, room);
   const from = given.from === undefined ? undefined : await withName(site, given.from, room);
-  const source = room && messageId !== undefined && { roomId: room.id, messageId };
-  const isOwnWord = from?.id === about?.id && !room?.unknown;
+  const source = room && messageId !== undefined ? await readSource(site, room, messageId, text) : undefined;
+  const isOwnWord =
+    from?.id === about?.id && !room?.unknown && (!source?.hasOtherWords || room?.person === about?.id);
   const at = site.clock.now();
   const record: MemoryRecord = {
     id: newId(),
@@ -94,13 +104,15 @@ export async function draftMemory(
     characterId,
     roomId: room?.id,
     audience: audienceOf(characterId, given, room, isOwnWord ? about?.id : undefined),
-    sources: source ? [source] : [],
-    statedIn: source ? [source.messageId] : [],
-    people: [...new Set([about, from].flatMap((person) => person?.id ?? []))],
+    ...joinOrigins([
+      ...(source?.origins ?? []),
+      { sources: [], people: [about, from].flatMap((person) => person?.id ?? []) },
+    ]),
+    statedIn: messageId === undefined ? [] : [messageId],
     gist: gistKey(characterId, about?.id ?? "", text),
     ...{ text, about, from, kind, slot, at, heldAt: at, strength: 1 },
   };
-  return { record, guards: source ? [await guardSource(site, source.roomId, source.messageId)] : [] };
+  return { record, guards: source ? [source.guard] : [] };
 }
 
 export const remember = (site: MemorySite, given: NewMemory): Promise<MemoryRecord> =>

@@ -1,3 +1,4 @@
+import { tokenize } from "../search/tokenize.ts";
 import type { Match } from "../storage/store.ts";
 import { coveredTerms, sameTerms } from "./query.ts";
 
@@ -19,6 +20,16 @@ const MOST_PARTS = 16;
 
 export const sumOf = (hits: Hits, id: string): number =>
   hits.reduce((sum, part) => sum + (part.get(id) ?? 0), 0);
+
+/** For a text that holds some of `terms` and was not among their best matches: the least that those scored. */
+export function unlistedScore(hits: Hits, terms: readonly string[], text: string): number {
+  if (terms.length > MOST_PARTS) return 0;
+  const held = tokenize(text);
+  const scores = terms.map((term, at) =>
+    held.includes(term) && hits[at]?.size ? Math.min(...hits[at].values()) : 0,
+  );
+  return scores.reduce((sum, score) => sum + score, 0);
+}
 
 /** The `count` ids with the highest sums. */
 export function bestHits(hits: Hits, count: number): string[] {

@@ -47,7 +47,7 @@ export interface NewMemory {
   readonly room?: RoomName;
   /** Who said it. What people say of themselves is also known in their private chats. */
   readonly from?: string | Subject;
-  /** The message in `room` that it came from, and is erased with. */
+  /** The message in `room` that it came from, and is erased with. It then counts as said by `from` only if it is in their words. */
   readonly messageId?: string;
   /** Widens it from its room to the whole character, or to every character of the store. */
   readonly scope?: "character" | "workspace";

@@ -1,7 +1,7 @@
 import { TELLS_WHEN } from "../locale/memory.ts";
 import { byScore } from "../search/ranking.ts";
 import type { Match } from "../storage/store.ts";
-import { findHits, type Hits, type Matcher, sumOf } from "./hits.ts";
+import { findHits, type Hits, type Matcher, sumOf, unlistedScore } from "./hits.ts";
 import { isWithin, periodTerms } from "./period.ts";
 import { byName, byPerson, nameTerms, type Query, type Subject } from "./query.ts";
 
@@ -88,16 +88,17 @@ export async function rank<Item>(corpus: Corpus<Item>, query: Query, options: Ra
   const ranked = candidates.flatMap(({ id, item, text, at, person, relevance, weight }) => {
     const isNamed = person && first && (ids.includes(person.id) || nameTerms(person.name).includes(first));
     const inPeriod = period && isWithin(period, dayOf(at));
-    if (!(relevance > 0 || inPeriod || (isNamed && rest.length === 0))) return [];
-    let score = (headStart + relevance) * weight;
+    const own = sumOf(hits, id) || (isNamed || inPeriod ? unlistedScore(hits, topic, text) : 0);
+    if (!(own || relevance || inPeriod || (isNamed && rest.length === 0))) return [];
+    let score = (headStart + Math.max(own, relevance)) * weight;
     if (isNamed) score *= NAMED_PERSON;
     if (inPeriod) score *= IN_PERIOD;
     if (asksWhen && TELLS_WHEN.test(text.toLowerCase())) score *= TELLS_TIME;
-    return { id, item, score };
+    return { id, item, score, own };
   });
   ranked.sort(byScore);
   // Whoever searches for a word expects the first result to hold it.
-  const lead = ranked.findIndex(({ id }) => sumOf(hits, id) > 0);
+  const lead = ranked.findIndex(({ own }) => own > 0);
   if (lead > 0) ranked.unshift(...ranked.splice(lead, 1));
   return ranked.slice(0, limit).map(({ item }) => item);
 }

@@ -1,0 +1,1 @@
+export { type MemoryWorkerOptions, memoryWorker } from "./worker.ts";
