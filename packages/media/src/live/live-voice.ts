@@ -3,6 +3,7 @@ import {
   type HearOptions,
   idSchema,
   type Person,
+  type RoomInput,
   type RoomRef,
   roomSchema,
   type Turn,
@@ -13,11 +14,14 @@ import { checkOptions, having } from "../system/options.ts";
 import { errorEvent, type VoiceOutput } from "./events.ts";
 import { Listener, type VoiceInput } from "./listener.ts";
 import { outputShape, rateSchema } from "./options.ts";
+import { rehearse } from "./rehearsal.ts";
 import { Speaker } from "./speaker.ts";
 import type { SpokenReply } from "./spoken-reply.ts";
 
 export interface LiveVoiceOptions extends VoiceInput, VoiceOutput {
-  readonly character: Pick<Conversation, "hear" | "keepHeard" | "on">;
+  readonly character: Pick<Conversation, "hear" | "keepHeard" | "on"> & {
+    explain?(message: RoomInput): Promise<unknown>;
+  };
   readonly room: RoomRef;
   /** Whose microphone it is, as the host has verified. */
   readonly from: Person;
@@ -162,5 +166,9 @@ class Session implements LiveVoice {
 /** Joins a microphone, a character and a voice. It knows no transport: audio is pushed in, and events come out. */
 export function createLiveVoice(options: LiveVoiceOptions): LiveVoice {
   checkOptions("createLiveVoice", optionsSchema, options);
+  const { character, room, from } = options;
+  rehearse();
+  // This opens the room and writes nothing. What fails here is reported when they speak.
+  character.explain?.({ room, from, text: "…", voice: true }).catch(() => {});
   return new Session(options);
 }
