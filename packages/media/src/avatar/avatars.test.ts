@@ -82,3 +82,15 @@ test("broken models are listed with the cause, and are never worn", async () => 
     "c-Twin",
   ]);
 });
+
+test("a deep model is whole, and its expressions are found however a copy respelled their files", async () => {
+  const Expressions = [{ Name: "glad", File: "Café.exp3.json" }];
+  const directory = folderWith({
+    "a/b/c/d/e/m.model3.json": { FileReferences: { Moc: "m.moc3", Textures: ["t/0.png"], Expressions } },
+    "a/b/c/d/e/m.moc3": "",
+    "a/b/c/d/e/t/0.png": "",
+    "a/b/c/d/e/cafe\u0301.exp3.json": "",
+  });
+  const [{ problems, expressionFiles }] = await createAvatars({ store: memoryStore(), directory }).list();
+  expect([problems, expressionFiles]).toEqual([[], { glad: "cafe\u0301.exp3.json" }]);
+});

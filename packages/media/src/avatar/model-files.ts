@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { join, posix } from "node:path";
 import { describeIssues } from "@greenroom/core";
 import { z } from "zod";
-import { filesUnder } from "../system/files.ts";
+import { filesUnder, statOf } from "../system/files.ts";
 
 /** What a model can show, by its own names. */
 export interface AvatarModel {
@@ -49,19 +49,31 @@ async function readSettings(path: string) {
 
 type Contents = Omit<Live2dModel, "id" | "name" | "file">;
 
-/** `files` are those of the model's folder. Models made for VTube Studio list no expressions, but have them. */
-function contentsOf(
+/** Copying between systems changes the case of names, and how their accents are stored. */
+const folded = (file = "") => file.normalize().toLowerCase();
+
+/** Models made for VTube Studio list no expressions, but have them. */
+async function contentsOf(
   { FileReferences, Groups }: z.infer<typeof Settings>,
-  files: readonly string[],
-): Contents {
+  folder: string,
+): Promise<Contents> {
   const { Moc, Textures, Expressions, Motions } = FileReferences;
-  const has = (file: string | undefined) => files.includes(file ?? "");
-  const listed = (Expressions ?? [])
-    .filter(({ File }) => has(File))
-    .map(({ Name, File }) => [Name, File] as const);
+  const files = await filesUnder(folder);
+  const onDisk = new Map(files.map((file) => [folded(file), file]));
+  const has = (file: string | undefined) => onDisk.has(folded(file));
+  const listed = (Expressions ?? []).flatMap(({ Name, File }) => {
+    const file = onDisk.get(folded(File));
+    return file ? [[Name.normalize(), file] as const] : [];
+  });
+  const problems: string[] = [];
+  // A renderer opens these by the settings' own spelling, so the file system decides.
+  for (const file of [Moc, ...Textures]) {
+    if (!(has(file) && (await statOf(join(folder, file)))))
+      problems.push(`${posix.basename(file)} is missing.`);
+  }
   const loose = files
     .filter((file) => EXPRESSION.test(file) && !listed.some(([, known]) => known === file))
-    .map((file) => [posix.basename(file).replace(EXPRESSION, ""), file] as const);
+    .map((file) => [posix.basename(file).replace(EXPRESSION, "").normalize(), file] as const);
   const expressionFiles = new Map([...listed, ...loose, ...listed]);
   return {
     expressions: [...expressionFiles.keys()],
@@ -72,16 +84,13 @@ function contentsOf(
     lipSync: Groups?.find(({ Name, Ids }) => Name === "LipSync" && Ids.length > 0)?.Ids ?? [
       "ParamMouthOpenY",
     ],
-    problems: [Moc, ...Textures]
-      .filter((file) => !has(file))
-      .map((file) => `${posix.basename(file)} is missing.`),
+    problems,
   };
 }
 
 /** Every Live2D model under `directory`. One that is broken is listed with its problems. */
 export async function findModels(directory: string): Promise<Live2dModel[]> {
-  const all = await filesUnder(directory, 6);
-  const found = all.filter((file) => SETTINGS.test(file));
+  const found = (await filesUnder(directory, 6)).filter((file) => SETTINGS.test(file));
   const nameOf = (file: string) => posix.basename(file).replace(SETTINGS, "");
   return Promise.all(
     found.map(async (file) => {
@@ -100,10 +109,7 @@ export async function findModels(directory: string): Promise<Live2dModel[]> {
           problems: [settings],
         };
       }
-      const files = all
-        .filter((other) => other.startsWith(folder))
-        .map((other) => other.slice(folder.length));
-      return { ...identity, ...contentsOf(settings, files) };
+      return { ...identity, ...(await contentsOf(settings, join(directory, folder))) };
     }),
   );
 }
