@@ -10,7 +10,7 @@ export function loudnessOf(samples: Int16Array): number {
 }
 
 /** The middle of the quietest moment in the last third, and the latest of equals. */
-export function quietestPoint({ samples, sampleRate }: Pcm): number {
+function quietestPoint({ samples, sampleRate }: Pcm): number {
   const width = Math.round((sampleRate * PAUSE_MS) / 1000);
   let best = { at: samples.length, loudness: Number.POSITIVE_INFINITY };
   for (let end = samples.length; end - width >= (samples.length * 2) / 3; end -= width) {

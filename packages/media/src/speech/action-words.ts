@@ -21,7 +21,7 @@ export const ENGLISH = {
   /** These lead on to "laugh", but not to "laughs". */
   subjects: "i you we they",
   /** These belong to an explanation, or a warning. */
-  remarks: "like or are is of not no never don't please only if",
+  remarks: "like or are is of not no never always really don't please only if",
 };
 
 export const CJK = {

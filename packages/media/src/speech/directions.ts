@@ -59,9 +59,10 @@ function isEnglishDirection({ mark, inner, before, after }: Aside): boolean {
     );
   }
   if (ACTION.test(inner) || ACTION_ON_OBJECT.test(inner)) return true;
-  if (SENTENCE_GOES_ON.test(after) && !/[.!?]$/.test(inner)) return false;
   const isFragment = /^\p{Ll}/u.test(inner);
-  if (!isStarred) return namesFace(inner) || (isFragment && UNKNOWN_ACTION.test(inner));
+  if (isFragment && UNKNOWN_ACTION.test(inner)) return true;
+  if (SENTENCE_GOES_ON.test(after) && !/[.!?]$/.test(inner)) return false;
+  if (!isStarred) return namesFace(inner);
   return isFragment || NARRATION.test(inner) || (UNKNOWN_ACTION.test(inner) && !/[.!?:]$/.test(inner));
 }
 

@@ -50,6 +50,8 @@ test.each([
   ["I said *do not touch it*", "I said do not touch it"],
   ["*No.* She *looks* tired, so don't *laugh*.", "No. She looks tired, so don't laugh."],
   ["Thank you *smiles*. I like it *giggles* *sighs like a kettle*", "Thank you. I like it"],
+  ["*pours tea* here you go<br> <B>now</B>", "here you go now"],
+  ["*always*", "always"],
   ["I love *sports cars*. *Prices include tax.*", "I love sports cars. Prices include tax."],
   ["这是*笑话*吗？*千万别喝*", "这是笑话吗？千万别喝"],
   ["*takes 3 steps back* Whoa. _sighs_ Fine. *deep breath*", "Whoa. Fine."],

@@ -24,7 +24,7 @@ export interface RunOptions {
   onLine?(line: string): void;
 }
 
-export interface Running {
+interface Running {
   /** Must be read, or the program stalls. */
   readonly stdout: Readable;
   /** Resolves to its last lines once it has exited with 0. Settles only when its processes are gone. */
@@ -59,7 +59,7 @@ function spawnGroup({ command, cwd, env }: Program, args: readonly string[], inp
 }
 
 /** Starts a program with no shell, in a process group of its own. */
-export function startProgram(program: Program, args: readonly string[], options: RunOptions = {}): Running {
+function startProgram(program: Program, args: readonly string[], options: RunOptions = {}): Running {
   const { signal, timeoutMs, onLine } = options;
   signal?.throwIfAborted();
   const child = spawnGroup(program, args, options.input);
