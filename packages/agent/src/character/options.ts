@@ -82,12 +82,13 @@ export interface CharacterOptions {
   readonly random?: Random;
 }
 
-const having = (method: string, what: string) =>
+const having = (methods: readonly string[], what: string) =>
   z.custom(
-    (value) => typeof (value as Record<string, unknown> | null)?.[method] === "function",
+    (value) =>
+      methods.every((name) => typeof (value as Record<string, unknown> | null)?.[name] === "function"),
     `expected ${what}`,
   );
-const model = having("stream", "a model, such as openaiModel({ … })");
+const model = having(["stream"], "a model, such as openaiModel({ … })");
 const models = z.union(
   [model, z.array(model).min(1)],
   "expected a model, such as openaiModel({ … }), or a list of them",
@@ -121,7 +122,10 @@ function isTimeZone(name: string): boolean {
 const optionsSchema = z.strictObject({
   persona: personaSchema,
   model: models,
-  store: having("commit", 'a store, such as sqliteStore("character.db") or memoryStore()'),
+  store: having(
+    ["commit", "retain", "purge"],
+    'a store, such as sqliteStore("character.db") or memoryStore()',
+  ),
   id: idSchema.optional(),
   owners: z.array(idSchema).optional(),
   workers: z.array(named).optional(),
@@ -148,10 +152,10 @@ const optionsSchema = z.strictObject({
     .optional(),
   deadlines: z.strictObject({ firstPartMs: durationMs, totalMs: durationMs }).partial().optional(),
   learning: z.preprocess((given) => (typeof given === "boolean" ? {} : given), learningSchema).optional(),
-  embedder: having("embed", "an embedder, such as openaiEmbedder({ … })").optional(),
+  embedder: having(["embed"], "an embedder, such as openaiEmbedder({ … })").optional(),
   background: z.enum(["auto", "manual"]).optional(),
   timeZone: z.string().refine(isTimeZone, 'expected an IANA time zone, such as "Asia/Shanghai"').optional(),
-  clock: having("after", "a clock").optional(),
+  clock: having(["now", "after"], "a clock").optional(),
   random: callback.optional(),
 });
 

@@ -15,6 +15,7 @@ const FEWEST_LINES = 6;
 
 /** A reply belongs right after the last line that its turn saw, even if more was said while it was written. */
 const placeOf = (line: Line) => line.turn?.watermark ?? line.seq;
+const byPlace = (a: Line, b: Line) => placeOf(a) - placeOf(b) || a.seq - b.seq;
 
 /** The position of the first of the newest lines that fit. */
 function firstThatFits(lines: readonly Line[], messages: number, length: number): number {
@@ -42,7 +43,7 @@ export function selectWindow(
   }: { batch: readonly Line[]; watermark: number; start: number; size: WindowSize },
 ): { lines: Line[]; start: number } {
   const visible = recent.filter((line) => placeOf(line) >= start && placeOf(line) <= watermark);
-  visible.sort((a, b) => placeOf(a) - placeOf(b) || a.seq - b.seq);
+  visible.sort(byPlace);
 
   let nextStart = start;
   if (firstThatFits(visible, size.messages, size.length) > 0) {
@@ -51,5 +52,5 @@ export function selectWindow(
   }
   const lines = nextStart === start ? visible : visible.filter((line) => placeOf(line) >= nextStart);
   const older = batch.filter(({ seq }) => !lines.some((line) => line.seq === seq));
-  return { lines: older.length ? [...older, ...lines] : lines, start: nextStart };
+  return { lines: older.length ? [...older, ...lines].sort(byPlace) : lines, start: nextStart };
 }

@@ -41,6 +41,19 @@ test("a turn that was restarted and then withdrawn leaves the next turn its own 
   expect((await mira.history.list({ room: chat })).at(-1).text).toBe("Both.");
 });
 
+test("a caller whose reply was erased before it could be fetched is not given an empty one", async () => {
+  const slow = stalling(["One"], ["."]);
+  const { mira, store, clock } = stage([slow.step]);
+  const turn = mira.hear(inPrivate("count", { id: "m1" }));
+  await slow.reached;
+  const joined = stage([], { store, clock }).mira.hear(inPrivate("count", { id: "m1" }));
+  await clock.advance(0);
+  slow.release();
+  await mira.history.remove({ room: chat, id: (await turn.outcome).messageId });
+  await clock.advance(1_000);
+  expect(await joined.outcome).toEqual({ status: "interrupted", text: "" });
+});
+
 test("what was heard of a reply counts, even if another holder made it", async () => {
   const slow = stalling(["One."], [" Two."]);
   const { mira, store, clock, texts } = stage([slow.step]);
@@ -121,6 +134,13 @@ test.each([
   vi.useRealTimers();
   expect(onClosed).toHaveBeenCalled();
   expect(onFailed).toHaveBeenCalledWith({ error: expect.objectContaining({ code: "timeout" }) });
+});
+
+test.each([
+  ["clock", { after: () => () => {} }],
+  ["store", { commit() {} }],
+])("half a %s is refused at start-up", (option, half) => {
+  expect(() => stage([], { [option]: half })).toThrow(expect.objectContaining({ code: "invalid_options" }));
 });
 
 test("close can drain for as long as it takes", async () => {

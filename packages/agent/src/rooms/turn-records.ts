@@ -128,7 +128,7 @@ export async function restoreOutcome(
     case "replied":
     case "interrupted": {
       const [line] = await log.byId(outcome.messageId ? [outcome.messageId] : []);
-      return line && outcome.status === "replied"
+      return line && !line.erased && outcome.status === "replied"
         ? replied(line, services.roleplay)
         : { status: "interrupted", text: line?.text ?? "" };
     }
