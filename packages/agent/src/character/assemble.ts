@@ -81,7 +81,9 @@ export function assemble(given: Settings) {
     supervisor.erase,
     ...inner.erasers,
     (sources) => eraseRoomFiles(store, id, sources),
-    ...features.flatMap(({ erase }): Eraser[] => (erase ? [(sources) => erase(sources, id)] : [])),
+    ...[...workers, ...features].flatMap(({ erase }): Eraser[] =>
+      erase ? [(sources) => erase(sources, id)] : [],
+    ),
   ];
   const files = (roomId: string) => roomFiles(store, { characterId: id, roomId, now: () => clock.now() });
   const services: RoomServices = {

@@ -51,6 +51,7 @@ const workerSchema = z.strictObject({
   tools: z.union([z.array(definedTool), callback], "must be a list of tools from defineTool").optional(),
   keywords: z.array(z.string().trim().min(1, "must not be empty")).optional(),
   jobs: z.array(z.unknown()).optional(),
+  erase: callback.optional(),
   timeoutMs,
   maxSteps: z.int().positive().optional(),
   model: z.object({ stream: callback }).optional(),

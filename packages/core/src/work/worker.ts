@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import type { Json } from "../base/json.ts";
+import type { Feature } from "../ports/feature.ts";
 import type { Model } from "../ports/model.ts";
 import type { RoomFile } from "../storage/room-files.ts";
 import { checkWorker } from "./definition.ts";
@@ -49,6 +50,8 @@ export interface WorkerOptions {
   readonly tools?: readonly ToolSpec[] | (() => readonly ToolSpec[]);
   /** The long jobs that its tools may start. */
   readonly jobs?: readonly JobDefinition[];
+  /** Erases what its tools have stored, when the messages behind it are erased. */
+  readonly erase?: Feature["erase"];
   /** For each stretch of work between pauses. Defaults to 60 seconds plus its longest tool timeout. */
   readonly timeoutMs?: number;
   /** How often its model loop may call the model in one run. Defaults to 10. */
