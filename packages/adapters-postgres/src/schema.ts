@@ -1,5 +1,6 @@
 import { COMMIT_FUNCTIONS } from "./commit-sql.ts";
 import { FIND_FUNCTION, ID_PREFIX } from "./find-sql.ts";
+import { TEXT_FUNCTION } from "./text-sql.ts";
 import { VECTOR_FUNCTIONS } from "./vector-sql.ts";
 
 // Values are text, because jsonb cannot hold NUL. `tenant` and `name` are for people who read the tables.
@@ -28,7 +29,7 @@ const TABLES = `
     key uuid PRIMARY KEY, owner uuid NOT NULL, length integer NOT NULL, id text NOT NULL,
     audience text[] NOT NULL, terms bigint[] NOT NULL, repeats integer[] NOT NULL
   ) WITH (toast_tuple_target = 8160);
-  CREATE INDEX ON documents USING gin (terms) WITH (gin_pending_list_limit = 256);
+  CREATE INDEX ON documents USING gin (terms) WITH (gin_pending_list_limit = 64);
 
   CREATE TABLE vectors (
     key uuid PRIMARY KEY, owner uuid NOT NULL, id text COLLATE "C" NOT NULL,
@@ -58,5 +59,5 @@ const FILE_FUNCTION = `
 
 /** Step n takes a schema from format n to n + 1. Add steps; never edit a released one. */
 export const MIGRATIONS: readonly string[] = [
-  TABLES + COMMIT_FUNCTIONS + FIND_FUNCTION + VECTOR_FUNCTIONS + FILE_FUNCTION,
+  TABLES + COMMIT_FUNCTIONS + FIND_FUNCTION + TEXT_FUNCTION + VECTOR_FUNCTIONS + FILE_FUNCTION,
 ];

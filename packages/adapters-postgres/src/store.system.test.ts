@@ -39,6 +39,17 @@ test("nodes that start together migrate once, from nothing and from an older for
   await expect(open("greenroom", url).identity()).rejects.toMatchObject({ code: "store_too_new" });
 });
 
+test("nodes that start pg-boss together report no error", async () => {
+  await open("boss").commit([put("a", { indexes: [{ key: "due", order: 0 }] })]);
+  const listeners = upTo(6).map(() => ({ wake: vi.fn(), onError: vi.fn() }));
+  for (const [at, listener] of listeners.entries())
+    open("boss").watcher.whileDue("c", ["due", `${at}`], listener);
+  await vi.waitFor(() => expect(listeners.every(({ wake }) => wake.mock.calls.length > 0)).toBe(true), {
+    timeout: 30_000,
+  });
+  expect(listeners.flatMap(({ onError }) => onError.mock.calls)).toEqual([]);
+});
+
 test("pgvector may live in a schema that is not on the search path", async () => {
   const url = await postgres.createDatabase();
   await query(url, "CREATE SCHEMA extensions; CREATE EXTENSION vector SCHEMA extensions");

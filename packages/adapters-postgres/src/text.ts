@@ -22,15 +22,6 @@ interface Posting {
   readonly visible: readonly [id: string, repeats: number, length: number][] | null;
 }
 
-const postings = (schema: string) => `
-  SELECT term::float8, holders, documents::float8, length::float8, visible
-  FROM ${schema}.text_indexes, unnest($2::bigint[]) AS term, LATERAL (
-    SELECT count(*)::integer AS holders,
-      json_agg(json_build_array(id, repeats[array_position(terms, term)], length))
-        FILTER (WHERE $3::text[] IS NULL OR audience && $3) AS visible
-    FROM ${schema}.documents WHERE terms @> ARRAY[term] AND owner = $1
-  ) posting WHERE key = $1`;
-
 function rank(terms: readonly number[], found: readonly Posting[], limit: number): Match[] {
   const byTerm = new Map(found.map((posting) => [posting.term, posting]));
   const scores = new Map<string, number>();
@@ -53,6 +44,10 @@ export const textIndex = (sql: Sql, tenant: string): TextIndex => ({
     const owner = textKey(tenant, index);
     const numbers = terms.map((term) => termNumber(owner, term));
     const values = [owner, [...new Set(numbers)], audience?.map(escapeId)];
-    return rank(numbers, await sql.query<Posting>(postings(sql.schema), values), limit);
+    return rank(
+      numbers,
+      await sql.query<Posting>(`SELECT * FROM ${sql.schema}.postings($1, $2, $3)`, values),
+      limit,
+    );
   },
 });

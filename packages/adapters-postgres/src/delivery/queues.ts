@@ -18,17 +18,21 @@ const backgroundClock = {
  */
 const QUEUE = { policy: "short", retryLimit: 0, expireInSeconds: 60, deleteAfterSeconds: 60 };
 
+/** pg-boss goes by the driver's own errors. */
+const unwrap = (error: Error) => Promise.reject(error.cause ?? error);
+
 async function start(database: Database, schema: string): Promise<PgBoss> {
   const { PgBoss } = await import("pg-boss").catch(notInstalled("pg-boss"));
   const boss = new PgBoss({
     schema: `${schema}_boss`,
-    db: { executeSql: (text, values) => database.withPool((pool) => pool.query(text, values)) },
+    db: { executeSql: (text, values) => database.withPool((pool) => pool.query(text, values)).catch(unwrap) },
     clock: backgroundClock,
     schedule: false,
     registerInstance: false,
     openTelemetry: { enabled: false },
   }).on("error", ignore);
-  return boss.start().catch(async (error) => {
+  // Of nodes that install it together, one can fail on what another has just created.
+  return boss.start({ attempts: 2 }).catch(async (error) => {
     await boss.stop({ graceful: false });
     throw error;
   });
