@@ -122,6 +122,20 @@ describe("chat", () => {
     ]);
   });
 
+  test("it answers from what `ingest` added, and names the source", async () => {
+    const cwd = scratchFolder();
+    writeFileSync(join(cwd, "rules.txt"), "Refunds take nine days.");
+    await runCli(["ingest", "rules.txt"], { cwd });
+    const { stdout, stderr } = await runCli(["chat"], {
+      cwd,
+      input: "What do the documents say about refunds?",
+    });
+    expect([stdout, stderr]).toEqual([
+      expect.stringContaining("nine days"),
+      expect.stringMatching(/\[\w+\] rules/),
+    ]);
+  });
+
   test("only the next line answers a request, which stays open over a restart", async () => {
     const cwd = scratchFolder();
     expect((await runCli(["chat"], { cwd, input: "Note: tea\nhello\nyes\n" })).stdout).not.toContain("Saved");

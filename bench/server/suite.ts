@@ -57,27 +57,33 @@ async function latency(call: Call, rounds: number): Promise<void> {
     HTTP: (turn: number) => httpTurn(url, token, question(0, turn), false),
     SSE: (turn: number) => httpTurn(url, token, question(0, turn), true),
     WebSocket: (turn: number) => chat.say(question(0, turn)),
-  }).map(([name, take]) => ({ name, take, timings: [] as Timing[] }));
+  }).map(([name, take]) => ({ name, take, timings: [] as Timing[], cpuMs: 0 }));
   for (let turn = 0; turn < WARM_UP_TURNS + rounds * TIMED_TURNS; turn++) {
     for (const { take, timings } of ways) {
       const timing = await take(turn);
       if (turn >= WARM_UP_TURNS) timings.push(timing);
     }
   }
+  for (const way of ways) {
+    const before = await call("usage");
+    for (let turn = 0; turn < TIMED_TURNS; turn++) await way.take(1e6 + turn);
+    way.cpuMs = ((await call("usage")).cpuMs - before.cpuMs) / TIMED_TURNS;
+  }
   chat.close();
 
   const bare = ways[0]?.timings ?? [];
-  const row = (timings: Timing[], streams: boolean) =>
+  const row = ({ name, timings, cpuMs }: (typeof ways)[number]) =>
     rounded({
       "whole reply ms": of(timings, "totalMs"),
       "added ms": of(timings, "totalMs") - of(bare, "totalMs"),
-      ...(streams && {
+      "server CPU ms": cpuMs,
+      ...(name !== "HTTP" && {
         "first text ms": of(timings, "firstMs"),
         "added to first ms": of(timings, "firstMs") - of(bare, "firstMs"),
       }),
     });
   console.log("\nserver: one chat over loopback, 200 deltas with one pause of 2 ms, in memory (medians)");
-  console.table(Object.fromEntries(ways.map(({ name, timings }) => [name, row(timings, name !== "HTTP")])));
+  console.table(Object.fromEntries(ways.map((way) => [way.name, row(way)])));
 }
 
 async function measureCrowd(call: Call, talk: () => Promise<Timing[]>) {

@@ -1,6 +1,7 @@
 import { randomInt } from "node:crypto";
 import { type Character, createCharacter, defineTool, type Model, type Store } from "greenroom";
 import { z } from "zod";
+import { openKnowledge } from "./config.ts";
 import { rehearsalModel } from "./rehearsal/model.ts";
 
 /** The person at the terminal or the console. */
@@ -39,6 +40,7 @@ export const createMira = (store: Store, model: Model | undefined): Character =>
     model: model ?? rehearsalModel(),
     learning: model !== undefined,
     store,
+    knowledge: openKnowledge(store),
     owners: [OPERATOR.id],
     tools: [saveNote, rollDie],
   });

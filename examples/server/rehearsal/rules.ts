@@ -25,9 +25,14 @@ function tellReport(scene: Scene, report: string, script: Script): Move {
 
 /** A lookup or a tool, if the line asks for one and the frame allows it. */
 function act({ frame, target, text }: Scene, script: Script): Decision | undefined {
-  const [note, query, roll] = [script.note, script.lookup, script.roll].map((pattern) => pattern.exec(text));
-  if (query?.[1] && !note && frame.actions.includes("inspect"))
-    return { action: "inspect", query: clip(query[1], 100) };
+  const [note, roll] = [script.note.exec(text), script.roll.exec(text)];
+  for (const [action, pattern] of [
+    ["consult", script.consult],
+    ["inspect", script.lookup],
+  ] as const) {
+    const query = pattern.exec(text)?.[1];
+    if (query && !note && frame.actions.includes(action)) return { action, query: clip(query, 100) };
+  }
   if (target === undefined || !frame.actions.includes("delegate")) return undefined;
   const handoff = { action: "delegate", targets: [target] } as const;
   if (note?.[1]) return { ...handoff, tool: "save_note", input: { text: clip(note[1].trim(), 1_000) } };
@@ -43,8 +48,10 @@ export function chooseMove(scene: Scene): Move {
   if (report) return tellReport(scene, report, script);
   if (findings) {
     // An earlier asking of the same question is no answer to it.
-    const found = findings.find((finding) => !script.lookup.test(finding));
-    return say(scene, "direct_question", found ? script.found(found) : script.notFound);
+    const found = findings.find(({ text, mark }) => mark || !script.lookup.test(text));
+    if (found?.mark)
+      return say(scene, "direct_question", script.cited(`${clip(found.text, 300)} ${found.mark}`));
+    return say(scene, "direct_question", found ? script.found(found.text) : script.notFound);
   }
 
   const decision = act(scene, script);

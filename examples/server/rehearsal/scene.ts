@@ -10,7 +10,7 @@ export interface Scene {
   /** The prompt says that the target names, mentions or quotes the character. */
   readonly addressed: boolean;
   /** What a lookup of this turn found. */
-  readonly findings?: readonly string[];
+  readonly findings?: readonly { readonly text: string; readonly mark?: string }[];
   /** The report of work that has yet to be told. */
   readonly report?: string;
 }
@@ -20,6 +20,7 @@ function tagsOf(prompt: string, name: string) {
   const tags = prompt.matchAll(new RegExp(`<${name}((?: \\w+="[^"]*")*)>(.*?)</${name}>`, "gs"));
   return [...tags].map(([, attributes = "", body = ""]) => ({
     id: Number(/ id="(\d+)"/.exec(attributes)?.[1]),
+    mark: / cite_as="([^"]*)"/.exec(attributes)?.[1],
     isBare: attributes === "",
     text: body.replaceAll("&lt;", "<"),
   }));
@@ -36,7 +37,7 @@ export function readScene(messages: readonly ModelMessage[], frame: DecisionFram
   const aimedAt = frame.selectable.findLast((seq) => new RegExp(`New ids:.*\\b${seq} \\(`).test(latest));
   const target = reports.at(-1)?.id ?? aimedAt ?? frame.selectable.at(-1);
   const said = tagsOf(all, "message").findLast(({ id }) => id <= (target ?? frame.watermark));
-  const results = tagsOf(latest, "results").at(-1) && tagsOf(latest, "result").map(({ text }) => text);
+  const results = tagsOf(latest, "results").at(-1) && tagsOf(latest, "result");
   return {
     frame,
     target,

@@ -3,12 +3,14 @@ export interface Script {
   /** Each captures what to save, look up or roll. */
   readonly note: RegExp;
   readonly lookup: RegExp;
+  readonly consult: RegExp;
   readonly roll: RegExp;
   readonly greeting: RegExp;
   readonly closing: RegExp;
   readonly help: RegExp;
   readonly liking: RegExp;
   found(text: string): string;
+  cited(text: string): string;
   rolled(number: string): string;
   readonly hello: string;
   readonly noted: string;
@@ -25,6 +27,7 @@ const ENGLISH: Script = {
   note: /\b(?:(?:save|take|make|write) a note|note(?=\s*:| that\b| down\b))(?: that\b| down\b)?[\s:,]*(\S.*)/is,
   lookup:
     /\b(?:what did \S+ say about|who mentioned|do you remember|search for|look up)\s+(?:the |my |a )?([^?!]*[^?!.\s])/i,
+  consult: /\b(?:documents?|docs) (?:says? about|for|on)\s+([^?!]*[^?!.\s])/i,
   roll: /\broll\b(?:.{0,20}?\bd(\d{1,3})\b)?/i,
   greeting: /\b(?:hi|hello|hey|morning|good (?:afternoon|evening))\b/i,
   closing: /\b(?:thanks|thank you|bye|goodnight|see you|cheers)\b/i,
@@ -33,8 +36,9 @@ const ENGLISH: Script = {
   noted: "Good to know. Ask what you said about it, and I'll look it up.",
   hello: "Hello! This is only a rehearsal: I'm a handful of rules, not a language model. Ask what I can do.",
   found: (text) => `I looked back through this chat and found: “${text}”`,
+  cited: (text) => `My documents say: ${text}`,
   rolled: (number) => `The die says ${number}.`,
-  notFound: "I looked back through this chat, and nobody has mentioned that.",
+  notFound: "I looked, and found nothing about that.",
   saved: "Saved. Here is the note.",
   declined: "That was declined, so I saved nothing.",
   failed: "That didn't work.",
@@ -51,6 +55,7 @@ const ENGLISH: Script = {
 const CHINESE: Script = {
   note: /(?:记一下|记下|记个?笔记)[\s:：,，]*(\S.*)/s,
   lookup: /(?:记得|[说提]过|查一下|找一下)(?:关于)?([^?？。!！吗]+?)(?:的事|什么)?(?:[?？。!！吗]|$)/,
+  consult: /查一?下?(?:文档|资料)[\s:：,，]*([^?？。!！]+)/,
   roll: /[掷投扔].{0,6}?(?:(\d{1,3})面)?骰/,
   greeting: /你好|您好|早上好|晚上好|早安|嗨|哈喽/,
   closing: /谢谢|多谢|再见|拜拜|晚安/,
@@ -59,8 +64,9 @@ const CHINESE: Script = {
   noted: "知道了。回头问我还记不记得，我会去翻聊天记录。",
   hello: "你好！现在只是彩排：我是几条规则，不是语言模型。可以问问我会做什么。",
   found: (text) => `我翻了翻聊天记录，找到这句：“${text}”`,
+  cited: (text) => `文档里是这么写的：${text}`,
   rolled: (number) => `掷出了 ${number} 点。`,
-  notFound: "我翻了翻聊天记录，没有人提过这件事。",
+  notFound: "我查过了，没有找到相关的内容。",
   saved: "记好了，笔记在这里。",
   declined: "没有获得批准，所以我什么也没保存。",
   failed: "这件事没办成。",

@@ -158,5 +158,20 @@ test("a client reaches only the characters that it was granted, and can erase it
   ]);
   expect((await ann.say("main", "hello")).http).toBe(404);
   await bo.say("main", "hello");
+  await bo.post(`${MIRA}/rooms/main/attachments?name=unsent.txt`, "secret");
   expect([(await bo.delete(`${MIRA}/people/${bo.id}`)).erased, await bo.texts("main")]).toEqual([2, []]);
+  expect((await bo.get(`${MIRA}/rooms/main/attachments`)).attachments).toEqual([]);
+});
+
+test("C20: what is remembered of one client is never drawn on for another", async () => {
+  const { client, mira, model } = await startServer();
+  const [ann, bo] = [await client("Sam"), await client("Sam")];
+  await ann.say("main", "hello");
+  const [room] = await mira.rooms.list({ person: ann.id });
+  await mira.memory.remember({ room, about: ann.id, text: "The surprise is a purple kayak." });
+  const isToldTo = async (caller) => {
+    await caller.say("main", "what is the surprise?");
+    return promptOf(model.requests.at(-1)).includes("kayak");
+  };
+  expect([await isToldTo(bo), await isToldTo(ann)]).toEqual([false, true]);
 });

@@ -1,4 +1,4 @@
-import { signal } from "@preact/signals";
+import { type Signal, signal } from "@preact/signals";
 import type { TurnRecord } from "greenroom";
 import type { GateVerdict, RoomFile } from "greenroom/core";
 import type { Frame } from "greenroom/server";
@@ -30,6 +30,29 @@ async function download(path: string, { id, name }: RoomFile): Promise<void> {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+/** The history is read afresh and not replayed, because messages may also have been erased meanwhile. */
+async function reload(path: string, state: Signal<RoomState>): Promise<void> {
+  const known = new Set(state.value.messages);
+  const [page, fates] = await Promise.all([readPage(path), readFates(path)]);
+  const lastSeq = page.at(-1)?.seq ?? 0;
+  const meanwhile = state.value.messages.filter((message) => !known.has(message) && message.seq > lastSeq);
+  state.value = {
+    ...state.value,
+    status: "ready",
+    messages: [...page, ...meanwhile],
+    hasEarlier: page.length === PAGE,
+    fates: new Map([...fates, ...state.value.fates]),
+  };
+}
+
+async function loadEarlier(path: string, state: Signal<RoomState>): Promise<void> {
+  const [first] = state.value.messages;
+  const page = await readPage(path, first?.id);
+  const { messages } = state.value;
+  if (messages[0] !== first) return;
+  state.value = { ...state.value, messages: [...page, ...messages], hasEarlier: page.length === PAGE };
+}
+
 /** One room, kept up to date until it is closed. */
 export function openRoom(characterId: string, roomId: string) {
   const path = `characters/${encodeURIComponent(characterId)}/rooms/${encodeURIComponent(roomId)}`;
@@ -44,32 +67,10 @@ export function openRoom(characterId: string, roomId: string) {
       (thrown) => Boolean(change({ error: infoOf(thrown) })),
     );
 
-  /** The history is read afresh and not replayed, because messages may also have been erased meanwhile. */
-  async function reload(): Promise<void> {
-    const known = new Set(state.value.messages);
-    const [page, fates] = await Promise.all([readPage(path), readFates(path)]);
-    const lastSeq = page.at(-1)?.seq ?? 0;
-    const meanwhile = state.value.messages.filter((message) => !known.has(message) && message.seq > lastSeq);
-    const hasEarlier = page.length === PAGE;
-    change({
-      status: "ready",
-      messages: [...page, ...meanwhile],
-      hasEarlier,
-      fates: new Map([...fates, ...state.value.fates]),
-    });
-  }
-
-  async function loadEarlier(): Promise<void> {
-    const [first] = state.value.messages;
-    const page = await readPage(path, first?.id);
-    const { messages } = state.value;
-    if (messages[0] === first) change({ messages: [...page, ...messages], hasEarlier: page.length === PAGE });
-  }
-
   const socket = openSocket(`${path}/socket`, {
     onFrame(frame: Frame) {
       if (frame.type === "ready") change({ requests: frame.requests, error: undefined });
-      if (frame.type === "ready" || frame.type === "history.changed") void attempt(reload());
+      if (frame.type === "ready" || frame.type === "history.changed") void attempt(reload(path, state));
       else state.value = applyFrame(state.value, frame, characterId);
     },
     onClose() {
@@ -82,7 +83,7 @@ export function openRoom(characterId: string, roomId: string) {
   return {
     state,
     send: (command: object) => attempt(socket.send(command)),
-    loadEarlier: () => attempt(loadEarlier()),
+    loadEarlier: () => attempt(loadEarlier(path, state)),
     clear: () =>
       attempt(request(`${path}/messages`, { method: "DELETE" }).then(() => change({ requests: [] }))),
     download: (file: RoomFile) => attempt(download(path, file)),

@@ -12,9 +12,12 @@ interface Props {
   readonly children?: ComponentChildren;
 }
 
+/** Enter also picks a candidate in an input method. Safari tells of that only by the key code. */
+export const isSendKey = (event: KeyboardEvent): boolean =>
+  event.key === "Enter" && !event.shiftKey && !event.isComposing && event.keyCode !== 229;
+
 export function Composer({ room, placeholder, onSend, children }: Props) {
   const text = useSignal("");
-  const { send, stop } = t.value.chat;
   const isBlank = text.value.trim() === "";
 
   async function submit(event: Event): Promise<void> {
@@ -39,26 +42,19 @@ export function Composer({ room, placeholder, onSend, children }: Props) {
           onInput={({ currentTarget }) => {
             text.value = currentTarget.value;
           }}
-          // Enter also picks a candidate in an input method. Safari tells of that only by the key code.
-          onKeyDown={(event) =>
-            event.key === "Enter" &&
-            !event.shiftKey &&
-            !event.isComposing &&
-            event.keyCode !== 229 &&
-            submit(event)
-          }
+          onKeyDown={(event) => isSendKey(event) && submit(event)}
         />
         {room.state.value.turn && isBlank ? (
           <button
             type="button"
             class="round"
-            aria-label={stop}
+            aria-label={t.value.chat.stop}
             onClick={() => room.send({ type: "interrupt" })}
           >
             <Icon name="stop" />
           </button>
         ) : (
-          <button type="submit" class="round" aria-label={send} disabled={isBlank}>
+          <button type="submit" class="round" aria-label={t.value.chat.send} disabled={isBlank}>
             <Icon name="send" />
           </button>
         )}

@@ -1,10 +1,10 @@
-import { useSignal } from "@preact/signals";
 import type { Person } from "greenroom/core";
+import { useState } from "preact/hooks";
 import type { Session } from "../api/session.ts";
 import { t } from "../i18n/index.ts";
 import { Avatar } from "../ui/avatar.tsx";
 import { ChatFrame } from "./chat-frame.tsx";
-import { Composer, Prompts } from "./composer.tsx";
+import { Composer, isSendKey, Prompts } from "./composer.tsx";
 import { useRoom } from "./use-room.ts";
 
 /** Made-up people get ids of their own, so that no typed name can make one an owner. */
@@ -32,7 +32,7 @@ interface SpeakersProps {
 function Speakers({ people, speaker, onChoose }: SpeakersProps) {
   const { speakAs, addPerson } = t.value.group;
   function add(event: KeyboardEvent & { currentTarget: HTMLInputElement }): void {
-    if (event.key !== "Enter" || event.isComposing) return;
+    if (!isSendKey(event)) return;
     event.preventDefault();
     const field = event.currentTarget;
     if (field.value.trim()) onChoose(played(field.value.trim()));
@@ -67,12 +67,12 @@ function Speakers({ people, speaker, onChoose }: SpeakersProps) {
 export function GroupChat({ session }: { session: Session }) {
   const { character, me } = session;
   const room = useRoom(character.id, "group");
-  const chosen = useSignal<Person | undefined>(undefined);
+  const [chosen, choose] = useState<Person>();
   const { group, chat } = t.value;
   const { messages, fates } = room.state.value;
 
   const regulars = group.people.map(played);
-  const speaker = chosen.value ?? regulars[0] ?? me;
+  const speaker = chosen ?? regulars[0] ?? me;
   const everyone = [...regulars, ...messages.flatMap(({ from }) => from ?? []), speaker];
   const people = [...new Map(everyone.map((person) => [person.id, person])).values()].filter(
     ({ id }) => id !== character.id,
@@ -106,13 +106,7 @@ export function GroupChat({ session }: { session: Session }) {
         placeholder={chat.placeholderAs(speaker.name)}
         onSend={(text) => say(speaker, text)}
       >
-        <Speakers
-          people={people}
-          speaker={speaker}
-          onChoose={(person) => {
-            chosen.value = person;
-          }}
-        />
+        <Speakers people={people} speaker={speaker} onChoose={choose} />
       </Composer>
     </ChatFrame>
   );

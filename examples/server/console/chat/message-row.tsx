@@ -53,6 +53,14 @@ export function MessageRow({ message, session, room, continued, children }: Prop
           </p>
         )}
         <Files message={message} room={room} />
+        {message.citations?.map(({ id, title, text: passage }) => (
+          <details key={id} class="citation">
+            <summary>
+              [{id}] {title}
+            </summary>
+            {passage}
+          </details>
+        ))}
         {children}
       </div>
     </div>

@@ -15,7 +15,9 @@ export interface Said {
  * These clients wait for an answer in the same response, so outside a group the character cannot put it off.
  */
 export async function prepare({ traffic }: Services, seat: Seat, said: Said): Promise<() => Turn> {
-  const { id, text, attachments, context } = said;
+  const { id, text, attachments } = said;
+  // Among others, nobody gets words into the prompt that the room cannot see.
+  const context = seat.shared ? undefined : said.context;
   const hint = "Send some text or a file.";
   if (!text.trim() && attachments.length === 0)
     throw new GreenroomError("invalid_input", { message: "The last message is empty.", hint });

@@ -1,5 +1,5 @@
 import type { Character } from "@greenroom/agent";
-import { policySchema } from "@greenroom/core";
+import { policySchema, type RoomFiles } from "@greenroom/core";
 import { z } from "zod";
 import { type Caller, mayReach, operatorOnly } from "../access/caller.ts";
 import { characterOf } from "../access/seat.ts";
@@ -19,6 +19,12 @@ const view = ({ id, name, persona }: Character, { operator }: Caller) => ({
   name,
   ...(operator && { persona }),
 });
+
+/** A file that was uploaded and never sent belongs to no message, so erasing the messages would leave it. */
+async function eraseFiles(files: RoomFiles): Promise<void> {
+  for (let page = await files.list(); page.length > 0; page = await files.list())
+    for (const { id } of page) await files.remove(id);
+}
 
 export const characterRoutes = [
   defineRoute({
@@ -81,6 +87,7 @@ export const characterRoutes = [
       if (!caller.operator && (person !== caller.person.id || person === character.id))
         throw operatorOnly("erase another person");
       const rooms = await character.rooms.list({ person, limit: 1_000 });
+      for (const room of rooms) if (room.person === person) await eraseFiles(character.files(room));
       const erased = await character.history.remove({ person });
       for (const { id } of rooms) services.feeds.historyChanged({ character, roomId: id });
       return { erased };

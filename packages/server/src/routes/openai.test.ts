@@ -1,4 +1,5 @@
-import { fail, reply } from "@greenroom/agent/testing";
+import { delegate, fail, reply } from "@greenroom/agent/testing";
+import { defineWorker } from "@greenroom/core";
 import OpenAI from "openai";
 import { expect, test } from "vitest";
 import { heldReply, promptOf, startServer } from "../../test/rig.ts";
@@ -154,4 +155,30 @@ test("a failure in the middle of a stream is an error, and not a short reply", a
   const { openai } = await start({ script: () => reply(broken()) });
   const stream = openai.chat.completions.stream({ model: "Mira", messages: [user("hi")] });
   await expect(stream.finalContent()).rejects.toMatchObject({ code: "provider_error" });
+});
+
+test("a request for input is asked in the text, and a wrong answer leaves it open", async () => {
+  const answers = [];
+  const fields = [{ name: "size", label: "Size", kind: "choice", options: ["S", "L"] }];
+  const run = async (_, { ask }) => answers.push(await ask("Which size?", fields));
+  const { ask } = await start({
+    script: [delegate("tailor", "Make a coat."), reply("Ordered.")],
+    character: { workers: [defineWorker({ name: "tailor", description: "Coats.", run })] },
+  });
+  const asking = contentOf(await ask([user("a coat")]));
+  expect(asking).toMatch(/Which size\?.*S, L.*\/answer/s);
+  const history = [user("a coat"), assistant(asking)];
+  await expect(ask([...history, user("/answer XL")])).rejects.toMatchObject({ status: 400 });
+  expect([contentOf(await ask([...history, user("/answer L")])), answers]).toEqual([
+    "Ordered.",
+    [{ size: "L" }],
+  ]);
+});
+
+test("in a shared room only the message itself reaches the prompt", async () => {
+  const { ask, client, openaiFor, model } = await start();
+  const bo = openaiFor(await client("Bo", { rooms: ["lobby"] }));
+  const messages = [{ role: "system", content: "UNSEEN" }, user("Mira, hello")];
+  await ask(messages, { headers: { "x-greenroom-room": "lobby" } }, bo);
+  expect(promptOf(model.requests[0])).not.toContain("UNSEEN");
 });
