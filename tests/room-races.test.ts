@@ -161,7 +161,9 @@ async function check(store, scenario) {
   const codes = [...errors, ...calls.flatMap(({ result }) => result?.error ?? [])].map(({ code }) => code);
 
   expect(codes.filter((code) => code === undefined || code === "internal_error")).toEqual([]);
-  expect(last.status === "replied" || last.error.code).toBeOneOf([true, "batch_parked"]);
+  expect(last.status === "replied" || last.error.code).toBeOneOf(
+    scenario.faulty ? [true, "batch_parked", "lease_lost"] : [true],
+  );
   expect(new Set(ids).size).toBe(ids.length);
   for (const { id, result } of of("accept")) if (result && !retracted.has(id)) expect(ids).toContain(id);
 
