@@ -4,7 +4,11 @@ import { reply, scriptedModel } from "greenroom/testing";
 import pg from "pg";
 
 // Made once for each instance, and shared by its requests. Without a database, this runs in memory.
-const pool = new pg.Pool({ connectionString: process.env.DATABASE_URL, max: 2 });
+const pool = new pg.Pool({
+  connectionString: process.env.DATABASE_URL,
+  max: 2,
+  connectionTimeoutMillis: 5_000,
+});
 const store = process.env.DATABASE_URL ? postgresStore(pool) : memoryStore();
 const model = scriptedModel(() => reply("We open at nine."));
 
