@@ -12,6 +12,7 @@ export const DOCUMENT_LIMITS = {
   readMs: 600_000,
   readMemoryBytes: 4_096 * MiB,
   tableColumns: 1_000,
+  sheetTables: 200,
   /** One passage, as UTF-8: about as many tokens in any language. */
   passageBytes: 1_200,
   queryLength: 32_000,

@@ -5,10 +5,11 @@ export const MISSING = words(
   `-, --, –, —, ?, ., /, na, n/a, #n/a, n.a., nan, null, none, nil, \\n, 无, 無, なし`,
 );
 
-/** Labels of a row that adds up the rows above it. Lower case. */
-export const TOTALS = words(`
-  total, totals, grand total, subtotal, sub-total, sum, summe, gesamt, totale,
-  合计, 总计, 小计, 合計, 總計, 小計, 総計, 합계`);
+const TOTAL = "\\b(?:(?:grand |sub-?)?total[es]?|sum|summe|gesamt)\\b|[合总總小総][计計]|汇总|集計|합계";
+
+/** The label of a row that adds up the rows above it. */
+export const TOTAL_LABEL = new RegExp(`^(?:${TOTAL})[:：]?$`, "i");
+export const TOTAL_IN_LABEL = new RegExp(`^(?:${TOTAL})|(?:${TOTAL})[:：]?$`, "i");
 
 /** Words that can turn a passage into its opposite. */
 export const NEGATIONS =

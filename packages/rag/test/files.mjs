@@ -37,12 +37,16 @@ const shape = (text, type) =>
 /** The slides' files are numbered against their order, as after a reshuffle. */
 export function pptx(...slides) {
   const numberOf = (at) => slides.length - at;
-  const parts = slides.flatMap(({ title, body, notes = "" }, at) => [
+  const parts = slides.flatMap(({ title, body, notes = "", chart = "" }, at) => [
     [
       `ppt/slides/slide${numberOf(at)}.xml`,
       `<p:sld>${shape(body)}${shape(title, "title")}${shape("99", "sldNum")}</p:sld>`,
     ],
-    [`ppt/slides/_rels/slide${numberOf(at)}.xml.rels`, links(["notesSlide", `../notesSlides/n${at}.xml`])],
+    [
+      `ppt/slides/_rels/slide${numberOf(at)}.xml.rels`,
+      links(["notesSlide", `../notesSlides/n${at}.xml`], ["chart", `../charts/c${at}.xml`]),
+    ],
+    [`ppt/charts/c${at}.xml`, `<c:chartSpace>${chart}</c:chartSpace>`],
     [`ppt/notesSlides/n${at}.xml`, `<p:notes>${shape(notes, "body")}</p:notes>`],
   ]);
   return office("ppt/presentation.xml", {
@@ -57,13 +61,14 @@ export function pptx(...slides) {
 function cell(value, place) {
   if (value === null) return "";
   if (value.formula) return `<c r="${place}"><f>${value.formula}</f></c>`;
+  if (value.hours) return `<c r="${place}" s="2"><v>${value.hours / 24}</v></c>`;
   if (value instanceof Date) return `<c r="${place}" s="1"><v>${value / 86_400_000 + 25_569}</v></c>`;
   return typeof value === "number"
     ? `<c r="${place}"><v>${value}</v></c>`
     : `<c r="${place}" t="inlineStr"><is><t>${value}</t></is></c>`;
 }
 
-/** Sheets by name, each `{ rows, merged }`. */
+/** Sheets by name, each `{ rows, merged, state }`. */
 export function xlsx(sheets) {
   const main = `xmlns="${OFFICE}/spreadsheetml/2006/main"`;
   const entries = Object.entries(sheets);
@@ -79,12 +84,12 @@ export function xlsx(sheets) {
     ];
   });
   return office("xl/workbook.xml", {
-    "xl/workbook.xml": `<workbook ${main} xmlns:r="${LINKS}"><sheets>${entries.map(([name], at) => `<sheet name="${name}" sheetId="${at + 1}" r:id="r${at}"/>`).join("")}</sheets></workbook>`,
+    "xl/workbook.xml": `<workbook ${main} xmlns:r="${LINKS}"><sheets>${entries.map(([name, { state = "visible" }], at) => `<sheet name="${name}" state="${state}" sheetId="${at + 1}" r:id="r${at}"/>`).join("")}</sheets></workbook>`,
     "xl/_rels/workbook.xml.rels": links(
       ...entries.map((_, at) => ["worksheet", `worksheets/sheet${at}.xml`]),
       ["styles", "styles.xml"],
     ),
-    "xl/styles.xml": `<styleSheet ${main}><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/></cellXfs></styleSheet>`,
+    "xl/styles.xml": `<styleSheet ${main}><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="46"/></cellXfs></styleSheet>`,
     ...Object.fromEntries(parts),
   });
 }

@@ -5,7 +5,7 @@ import type { DocumentFile } from "../read/document.ts";
 import { containerOf } from "../read/formats.ts";
 import { parseJson } from "../read/json.ts";
 import { checkFileSize } from "../read/refusals.ts";
-import { layOut } from "../tables/layout.ts";
+import { layOut, rowsIn } from "../tables/layout.ts";
 import { refuseShifted } from "../tables/sheet.ts";
 
 /** With neither documents nor answers, it is a question that the documents should not answer. */
@@ -37,7 +37,7 @@ async function csvEntries(name: string, text: string): Promise<Entry[]> {
   const { csvSheet } = await import("../read/csv.ts");
   const { rows, separator = "," } = csvSheet(name, text);
   const isHeader = (cells: readonly unknown[]) => cells.some((cell) => /^question$/i.test(`${cell}`));
-  refuseShifted(name, layOut(rows), separator);
+  refuseShifted(name, layOut(rowsIn(rows)), separator);
   const start = Math.max(0, rows.findIndex(isHeader));
   const labels = rows[start]?.map((label) => `${label}`.toLowerCase()) ?? [];
   return rows.flatMap((cells, at): Entry[] =>

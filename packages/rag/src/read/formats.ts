@@ -36,5 +36,7 @@ export function containerOf({ name, bytes, mediaType = "" }: DocumentFile): "pdf
   const known =
     TEXT_FORMATS.find(([, extensions]) => extensions.includes(extension)) ??
     TEXT_FORMATS.find(([, , pattern]) => pattern.test(mediaType.toLowerCase()));
-  return known?.[0] ?? (/^(?:\xef\xbb\xbf)?\s*<(?:!doctype )?html/i.test(head) ? "html" : "text");
+  // Many an "export to CSV" is a page with a table in it.
+  const isPage = /^(?:\xef\xbb\xbf)?\s*<(?:!doctype )?html/i.test(head);
+  return isPage && (!known || known[0] === "csv") ? "html" : (known?.[0] ?? "text");
 }

@@ -1,5 +1,6 @@
 import { type Handler, Parser } from "htmlparser2";
 import type { Content } from "./document.ts";
+import { TableGrid } from "./html-table.ts";
 import { createOutline, type Outline } from "./outline.ts";
 
 const tags = (list: string) => new Set(list.split(/\s+/));
@@ -9,6 +10,8 @@ const SKIPPED = tags("script style template noscript svg nav iframe select rt rp
 const BLOCKS = tags(`p div section article main header footer aside blockquote pre ul ol dl table caption
   figure figcaption details summary address form fieldset hr body center`);
 const LINES = tags("br li dt dd");
+/** Marked as in Markdown, or an old price would read as the current one. */
+const STRUCK = tags("del s strike");
 /** The parser slows with the square of the depth. */
 const MOST_DEPTH = 10_000;
 const levelOf = (tag: string) => (/^h[1-6]$/.test(tag) ? Number(tag[1]) : 0);
@@ -21,7 +24,7 @@ class PageWalk implements Partial<Handler> {
   /** The depth of the element being left out. */
   #skipping = 0;
   #open = { title: 0, pre: 0, cell: 0, heading: 0 };
-  #cellsInRow = 0;
+  readonly #tables: TableGrid[] = [];
   /** For each open list, the number of its next item. NaN where items have bullets. */
   readonly #lists: number[] = [];
   #marker = "";
@@ -31,12 +34,13 @@ class PageWalk implements Partial<Handler> {
     this.#outline = outline;
   }
 
-  onopentag(tag: string, { role, alt, start }: Record<string, string>): void {
+  onopentag(tag: string, { role, alt, start, rowspan, colspan }: Record<string, string>): void {
     if (++this.#depth > MOST_DEPTH) throw new Error(`its elements are nested over ${MOST_DEPTH} deep`);
     if (!this.#skipping && (SKIPPED.has(tag) || role === "navigation")) this.#skipping = this.#depth;
     if (this.#skipping) return;
-    if (tag === "tr") this.#cellsInRow = 0;
-    if ((tag === "td" || tag === "th") && this.#cellsInRow++) this.#text += " | ";
+    if (tag === "table") this.#tables.push(new TableGrid());
+    if (tag === "td" || tag === "th") this.#text += this.#tables.at(-1)?.startCell(rowspan, colspan) ?? " ";
+    if (STRUCK.has(tag)) this.ontext("~~");
     if (tag === "ol" || tag === "ul") this.#lists.push(tag === "ol" ? Number(start ?? 1) : Number.NaN);
     if (tag === "li") this.#startItem();
     if (tag === "img" && alt) this.#text += ` ${alt} `;
@@ -50,6 +54,7 @@ class PageWalk implements Partial<Handler> {
   ontext(text: string): void {
     if (this.#skipping) return;
     this.#lastCharacter = text.slice(-1);
+    this.#tables.at(-1)?.addText(text);
     if (this.#open.title) this.title += text;
     else if (this.#marker && !text.trim()) return;
     else this.#text += this.#marker + (this.#open.pre ? text : text.replace(/\s+/g, " "));
@@ -60,6 +65,9 @@ class PageWalk implements Partial<Handler> {
     const wasSkipping = this.#skipping;
     if (this.#depth-- === wasSkipping) this.#skipping = 0;
     if (wasSkipping) return;
+    if (tag === "table") this.#tables.pop();
+    if (tag === "tr") this.#text += this.#tables.at(-1)?.endRow() ?? "";
+    if (STRUCK.has(tag)) this.ontext("~~");
     if (tag === "ol" || tag === "ul") this.#lists.pop();
     if (tag === "li") this.#marker = "";
     if (levelOf(tag)) this.#outline.heading(levelOf(tag), this.#take());

@@ -11,17 +11,33 @@ const UNMAPPED = /[\p{Co}\ufffd]|[^\P{Cc}\s]/gu;
 /** Some fonts map ideographs to the radicals that look like them, which no query would match. */
 const RADICALS = /[\u2e80-\u2fdf]/g;
 
+/** In type sizes. A wider space lies between columns. */
+const COLUMN_GAP = 1.5;
+
+const isRaised = (line: PdfLine, size: number, y: number) => size < line.size && y > line.y + size / 5;
+
+/** What keeps two figures apart: 10² is not 102, and 4 beside 500 is not 4 500. */
+function markBetween(line: PdfLine, size: number, y: number, gap: number): string {
+  if (!/\d ?$/.test(line.text.slice(-2))) return "";
+  if (gap > COLUMN_GAP * size) return line.text.endsWith(" ") ? "| " : " | ";
+  return isRaised(line, size, y) ? "^" : "";
+}
+
 async function linesOf(pdf: Pdf, number: number): Promise<PdfLine[]> {
   const page = await pdf.getPage(number);
   const lines: PdfLine[] = [];
   let line: PdfLine | undefined;
+  let right = 0;
   for (const item of (await page.getTextContent()).items) {
     if (!("str" in item)) continue;
     const size = Math.round(Math.hypot(item.transform[2], item.transform[3]) * 2) / 2;
     if (item.str.trim()) {
-      line ??= { text: "", size, y: item.transform[5] };
+      const [x, y] = item.transform.slice(4);
+      if (line && /^\d/.test(item.str)) line.text += markBetween(line, size, y, x - right);
+      right = x + item.width;
+      line ??= { text: "", size, y };
       if (line !== lines.at(-1)) lines.push(line);
-      line.size = Math.min(line.size, size);
+      if (!isRaised(line, size, y)) line.size = Math.min(line.size, size);
     }
     if (line) line.text += item.str.replace(RADICALS, (radical) => radical.normalize("NFKC"));
     if (item.hasEOL) line = undefined;

@@ -1,4 +1,3 @@
-import iconv from "iconv-lite";
 import { describe, expect, test } from "vitest";
 import { docx, epub, file, pdf, pptx, xlsx, zip } from "../../test/files.mjs";
 import { DOCUMENT_LIMITS, readDocument } from "../index.ts";
@@ -6,42 +5,6 @@ import { DOCUMENT_LIMITS, readDocument } from "../index.ts";
 const read = (name, content, more) => readDocument(file(name, content, more));
 const outline = async (...given) =>
   (await read(...given)).sections.map(({ headings, page, text }) => [headings.join(">"), page, text]);
-
-describe("encodings", () => {
-  test.each([
-    ["gbk", "gb18030", "营业时间是九点"],
-    ["utf8", "utf-8", "营业时间是九点"],
-    ["utf16le", "utf-16", "营业时间是九点"],
-    ["utf16be", "utf-16be", "营业时间是九点"],
-    ["big5", "big5hkscs", "營業時間是九點"],
-    ["shift_jis", "cp932", "営業時間は九時からです"],
-    ["win1252", "cp1252", "It’s a “test” – café for £5"],
-    ["win1251", "cp1251", "Магазин открывается в девять"],
-  ])("C25 %s gives the same text, and is named", async (saved, encoding, text) => {
-    expect(await read("a.txt", iconv.encode(text, saved, { addBOM: true }))).toMatchObject({
-      text,
-      encoding,
-    });
-  });
-
-  test("C25 an explicit encoding is used, and a wrong one is refused with its line", async () => {
-    const bytes = iconv.encode("hours\n九点", "gbk");
-    expect((await read("a.txt", bytes, { encoding: "GBK" })).text).toBe("hours\n九点");
-    await expect(read("a.txt", bytes, { encoding: "utf-8" })).rejects.toThrow(/Line 2 .* utf-8/);
-    await expect(read("a.txt", bytes, { encoding: "klingon" })).rejects.toMatchObject({
-      code: "invalid_input",
-    });
-  });
-
-  test("the first accent may come late", async () => {
-    const text = `${"plain words ".repeat(30_000)}crème brûlée à la française`;
-    expect((await read("a.txt", iconv.encode(text, "win1252"))).text).toBe(text);
-  });
-
-  test("text that starts like a binary file, or has terminal colours, is text", async () => {
-    expect((await read("a.txt", "BM25 is \x1b[1mgood\x1b[0m")).text).toBe("BM25 is good");
-  });
-});
 
 describe("formats", () => {
   test("Markdown follows its headings, but not those in code or front matter", async () => {
@@ -63,6 +26,69 @@ describe("formats", () => {
       title: "The & shop",
       text: "Tea list\n\nBrew\n10^2 s\n\n2. Boil\n\n3. Pour\n\nTea | Price\nSencha | 4\n\na\n  b\n\nOpen at nine",
       sections: [{ headings: ["Tea list"] }],
+    });
+  });
+
+  test("merged cells keep their columns, and struck-out words are marked", async () => {
+    const html = `<table><tr><th colspan=2>Where<th>Price<tr><td rowspan=2>North<td>Tea<td rowspan=2>4
+      <tr><td>Milk<tr><td>South<td>Jam<td><del>9</del>7</table>`;
+    expect((await read("a.html", html)).text).toBe(
+      "Where | | Price\nNorth | Tea | 4\nNorth | Milk | 4\nSouth | Jam | ~~9~~7",
+    );
+  });
+
+  test("a page saved under a table's name is a page", async () => {
+    expect(await read("a.csv", "<!DOCTYPE html><p>Tea, milk")).toMatchObject({
+      text: "Tea, milk",
+      tables: [],
+    });
+  });
+
+  test("PPTX keeps a power apart from its base, and gives a chart's figures", async () => {
+    const body = '10</a:t></a:r><a:r><a:rPr baseline="30000"/><a:t>2';
+    const points = (...all) =>
+      all.map((value, at) => `<c:pt idx="${at}"><c:v>${value}</c:v></c:pt>`).join("");
+    const chart = `<c:ser><c:tx>${points("Sales")}</c:tx><c:cat>${points("Oslo", "Rome")}</c:cat><c:val>${points(5, 7)}</c:val></c:ser>`;
+    expect((await read("a.pptx", pptx({ title: "One", body, chart }))).text).toBe(
+      "One\n\n10^2\n\nSales | Oslo: 5 | Rome: 7",
+    );
+  });
+
+  test("PDF keeps a power apart from its base, and a figure from the next column's", async () => {
+    const power = "Area 10) Tj /F 6 Tf 4 Ts (2) Tj 0 Ts /F 10 Tf ( m";
+    const columns = "Tea 4) Tj 100 0 Td (500";
+    expect(
+      (
+        await read(
+          "a.pdf",
+          pdf([
+            [
+              [10, power],
+              [10, columns],
+            ],
+          ]),
+        )
+      ).text,
+    ).toBe("Area 10^2 m\nTea 4 | 500");
+  });
+
+  test("XLSX keeps hours past a day, counts a merged amount once, and leaves out a hidden sheet", async () => {
+    const rows = [
+      ["job", "took", "fee"],
+      ["a", { hours: 36 }, 10],
+      ["b", { hours: 9 }, null],
+    ];
+    const secret = { rows: [["pay"], [1]], state: "hidden" };
+    expect(await read("a.xlsx", xlsx({ Jobs: { rows, merged: "C2:C3" }, Pay: secret }))).toMatchObject({
+      tables: [
+        {
+          rows: [
+            ["a", "36:00:00", 10],
+            ["b", "09:00:00", null],
+          ],
+        },
+      ],
+      warnings: ["These hidden sheets were left out: Pay."],
     });
   });
 

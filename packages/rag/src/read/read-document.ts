@@ -20,7 +20,7 @@ const IN_PLACE_BYTES = 64 * 1_024;
 export const readOptionsShape = {
   encoding: z.string().min(1).max(40).optional(),
   decimal: z.enum([".", ","]).optional(),
-  dateOrder: z.enum(["dmy", "mdy"]).optional(),
+  dateOrder: z.enum(["dmy", "mdy", "ymd"]).optional(),
 };
 
 export const fileShape = {

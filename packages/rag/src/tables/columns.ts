@@ -1,7 +1,7 @@
 import { DATE_LABEL, MISSING } from "../locale.ts";
-import { readDate, spelled } from "./dates.ts";
+import { readDate, spelled, withYearFirst } from "./dates.ts";
 import { type Readings, readNumber } from "./numbers.ts";
-import type { Column, Value } from "./table.ts";
+import type { Column, TableOptions, Value } from "./table.ts";
 
 /** A spreadsheet's own numbers stay numbers. An empty cell is `""`. */
 export type Cell = string | number;
@@ -36,12 +36,14 @@ function surveyAs(
   const remarks = new Map<number, string>();
   let unit: string | undefined;
   let count = 0;
+  let hasBareAmount = false;
   for (const [row, cell] of cells.entries()) {
     const found = cell === "" ? null : (read(cell) ?? (REMARK.test(String(cell)) ? null : undefined));
     if (found === undefined || (found?.unit && unit && found.unit !== unit)) return undefined;
     if (found) count++;
     else if (!isMissing(cell)) remarks.set(row, String(cell));
     unit ??= found?.unit;
+    hasBareAmount ||= !found?.unit && Number(found?.first ?? found?.second) > 1;
     for (const convention of ["first", "second"] as const) {
       const value = found ? found[convention] : null;
       if (value === undefined) readings[convention] = undefined;
@@ -50,7 +52,10 @@ function surveyAs(
     if (remarks.size > cells.length * MOST_REMARKS) return undefined;
   }
   const isTyped = count > 0 && remarks.size <= (count + remarks.size) * MOST_REMARKS;
-  return isTyped ? { kind, readings, unit, remarks } : undefined;
+  // Beside 5%, a bare 7 may be 7% or 700%.
+  return isTyped
+    ? { kind, readings: unit === "%" && hasBareAmount ? {} : readings, unit, remarks }
+    : undefined;
 }
 
 /** A day from 1950 to 2099, as its number. */
@@ -63,12 +68,19 @@ function readSerial(cell: Cell): Readings<string> | undefined {
 }
 
 /** Undefined if the column holds neither numbers nor dates. */
-export const survey = (cells: readonly Cell[], label: string): Survey | undefined =>
-  (DATE_LABEL.test(label)
-    ? surveyAs("date", (cell) => readDate(cell) ?? readSerial(cell), cells)
-    : undefined) ??
-  surveyAs("number", readNumber, cells) ??
-  surveyAs("date", readDate, cells);
+export function survey(
+  cells: readonly Cell[],
+  label: string,
+  { dateOrder }: TableOptions,
+): Survey | undefined {
+  const readDay = dateOrder === "ymd" ? (cell: Cell) => readDate(withYearFirst(cell)) : readDate;
+  const readLabelled = (cell: Cell) => readDay(cell) ?? readSerial(cell);
+  return (
+    (DATE_LABEL.test(label) ? surveyAs("date", readLabelled, cells) : undefined) ??
+    surveyAs("number", readNumber, cells) ??
+    surveyAs("date", readDay, cells)
+  );
+}
 
 export interface Typed extends Pick<Column, "type" | "unit"> {
   readonly values: readonly Value[];
@@ -90,5 +102,8 @@ export function untyped(cells: readonly Cell[]): Typed {
   if (cells.every((cell) => isFlag(cell) || isMissing(cell)) && cells.some(isFlag)) {
     return { type: "boolean", values: cells.map((cell) => (isFlag(cell) ? flagOf(cell) : null)) };
   }
-  return { type: "text", values: cells.map((cell) => String(cell).replaceAll("\xa0", " ") || null) };
+  return {
+    type: "text",
+    values: cells.map((cell) => String(cell).normalize().replaceAll("\xa0", " ") || null),
+  };
 }

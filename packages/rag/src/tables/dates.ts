@@ -6,6 +6,7 @@ const TIME =
 const YEAR_FIRST = /^(\d{4})([-/.]) ?(\d{1,2})\2 ?(\d{1,2})\.?$/;
 /** With dots, a short year needs two-digit neighbours: 1.2.10 is a version. */
 const YEAR_LAST = /^(?!\d\.\d\d?\.\d\d$|\d\d\.\d\.\d\d$)(\d{1,2})([-/.]) ?(\d{1,2})\2 ?(\d{4}|\d\d)$/;
+const SHORT_YEAR_FIRST = /^\d\d(?=([-/.])\d\d?\1\d\d?(?!\d))/;
 const DAY_THEN_NAME =
   /^(?:\p{L}+\.?,? )?(?<day>\d{1,2})\.?[- /](?<name>\p{L}+)\.?,?[- /](?<year>\d{4}|\d\d)$/u;
 const NAME_THEN_DAY = /^(?:\p{L}+\.?,? )?(?<name>\p{L}+)\.?[- ](?<day>\d{1,2}),?[- ](?<year>\d{4}|\d\d)$/u;
@@ -39,9 +40,14 @@ function secondsOf([, hour = "0", minute = "0", second = "0", half, offset = "0"
 export const spelled = (ms: number): string =>
   new Date(ms + 500).toISOString().slice(0, 19).replace("T", " ");
 
+const fullYear = (year: string) => +year + (year.length > 2 ? 0 : +year < CENTURY_PIVOT ? 2000 : 1900);
+
+/** 24/01/05 as 2024/01/05. Any other cell stays as it is. */
+export const withYearFirst = (cell: string | number): string | number =>
+  typeof cell === "number" ? cell : cell.replace(SHORT_YEAR_FIRST, (year) => `${fullYear(year)}`);
+
 function toIso(year: string, month: number, day: number, seconds: number): string | undefined {
-  const century = year.length > 2 ? 0 : +year < CENTURY_PIVOT ? 2000 : 1900;
-  const midnight = new Date(Date.UTC(century + +year, month - 1, day));
+  const midnight = new Date(Date.UTC(fullYear(year), month - 1, day));
   if (midnight.getUTCMonth() !== month - 1 || midnight.getUTCFullYear() < 1000 || Number.isNaN(seconds)) {
     return undefined;
   }

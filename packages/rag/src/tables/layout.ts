@@ -1,7 +1,7 @@
-import { TOTALS } from "../locale.ts";
 import { type Cell, isMissing } from "./columns.ts";
 import { readDate } from "./dates.ts";
 import { readNumber } from "./numbers.ts";
+import { isTotal, sumsAmong } from "./totals.ts";
 
 export interface Row {
   /** As a spreadsheet would number it. */
@@ -17,9 +17,12 @@ export interface Layout {
   readonly body: readonly Row[];
   /** Units, totals and footnotes, which would spoil a SUM or a COUNT. */
   readonly aside: readonly Row[];
+  /** Another table, further down. */
+  readonly below: readonly Row[];
 }
 
 const SAMPLE_ROWS = 200;
+const TITLE_ROWS = 2;
 
 export const filledCells = ({ cells }: Row): Cell[] => cells.filter((cell) => cell !== "");
 const reach = ({ cells }: Row) => cells.findLastIndex((cell) => cell !== "");
@@ -67,7 +70,8 @@ function isData({ cells }: Row, next: Row | undefined): boolean {
 function withSubheader(header: Row, [labels, data]: readonly Row[]): Row | undefined {
   const spans = header.cells.some((cell, at) => at > 1 && (cell === "" || cell === header.cells[at - 1]));
   const continues = labels?.cells[0] === "" || labels?.cells[0] === header.cells[0];
-  if (!spans || !continues || !labels || !data?.cells.some(isValue)) return undefined;
+  const fillsGap = header.cells.includes("", 1) && !labels?.cells.some(isMissing);
+  if (!((spans && continues) || fillsGap) || !labels || !data?.cells.some(isValue)) return undefined;
   if (labels.cells.some((cell) => isValue(cell) && !isYear(cell))) return undefined;
   const cells = labels.cells.map((label, at) => {
     const over =
@@ -75,14 +79,6 @@ function withSubheader(header: Row, [labels, data]: readonly Row[]): Row | undef
     return [...new Set([over, label])].join(" ").trim();
   });
   return { number: labels.number, cells };
-}
-
-/** A label such as "Total" followed by nothing but numbers. */
-function isTotal(row: Row): boolean {
-  const first = row.cells.find((cell) => cell !== "");
-  if (typeof first !== "string" || !TOTALS.has(first.toLowerCase().replace(/[:：]$/, ""))) return false;
-  const others = filledCells(row).slice(1);
-  return others.length > 0 && others.every((cell) => readNumber(cell));
 }
 
 /** Words such as "kg" over columns of numbers, and nothing over the others. */
@@ -108,8 +104,25 @@ function footerStart(rows: readonly Row[], width: number): number {
   return found < 0 ? rows.length : found;
 }
 
-export function layOut(grid: readonly (readonly Cell[])[]): Layout {
-  const rows = grid.map((cells, at) => ({ number: at + 1, cells })).filter((row) => reach(row) >= 0);
+/** Where another table starts: after an empty row, with a row of words over numbers or dates. */
+function nextTableStart(rows: readonly Row[]): number {
+  const isWide = (row: Row) => filledCells(row).length > 1;
+  for (let at = 2; at < rows.length - 1; at++) {
+    const [earlier, last, row] = [rows[at - 2], rows[at - 1], rows[at]] as [Row, Row, Row];
+    if (row.number === last.number + 1 || last.number > earlier.number + 1) continue;
+    const ahead = rows.slice(at, at + TITLE_ROWS + 2);
+    const [labels, data] = ahead.slice(Math.max(0, ahead.findIndex(isWide)));
+    if (!labels || !isWide(labels) || filledCells(labels).some((cell) => isValue(cell) || isMissing(cell)))
+      continue;
+    if (data?.cells.some((cell, column) => isValue(cell) && labels.cells[column])) return at;
+  }
+  return rows.length;
+}
+
+export const rowsIn = (grid: readonly (readonly Cell[])[]): Row[] =>
+  grid.map((cells, at) => ({ number: at + 1, cells })).filter((row) => reach(row) >= 0);
+
+export function layOut(rows: readonly Row[]): Layout {
   const start = firstTableRow(rows);
   const first = rows[start];
   const top = first && !isData(first, rows[start + 1]) ? first : undefined;
@@ -117,12 +130,15 @@ export function layOut(grid: readonly (readonly Cell[])[]): Layout {
   const header = joined ?? top;
   const repeatsHeader = ({ cells }: Row) => header?.cells.every((label, at) => label === (cells[at] ?? ""));
   const rest = rows.slice(start + (joined ? 2 : top ? 1 : 0)).filter((row) => !repeatsHeader(row));
+  const below = rest.splice(nextTableStart(rest));
+  const sums = sumsAmong(rest);
   const end = footerStart(rest, first ? filledCells(first).length : 0);
-  // A firm may be called Total, so amid the rows only a line with gaps counts as one.
+  // A firm may be called Total, so amid the rows only a line that adds up or has gaps counts as one.
   const isSum = (row: Row, at: number) =>
-    isTotal(row) && (at === end - 1 || filledCells(row).length < filledCells(first ?? row).length);
+    sums.has(row) ||
+    (isTotal(row) && (at === end - 1 || filledCells(row).length < filledCells(first ?? row).length));
   const { body = [], aside = [] } = Object.groupBy(rest, (row, at) =>
     at >= end || isSum(row, at) || (at === 0 && header && isUnits(row, rest[1])) ? "aside" : "body",
   );
-  return { above: rows.slice(0, start), header, body, aside };
+  return { above: rows.slice(0, start), header, body, aside, below };
 }

@@ -16,6 +16,8 @@ const WITH_POINT = /^(\d*|[1-9]\d{0,2}(?:([, '])\d{3})(?:\2\d{3})*|[1-9]\d?(?:,\
 const WITH_COMMA = /^(\d*|[1-9]\d{0,2}(?:([. '])\d{3})(?:\2\d{3})*)(?:,(\d+))?$/;
 /** Postcodes, phone numbers and ids, which as numbers would lose digits or their sign. */
 const CODE = /^(?:0\d|\+\d[\d ]{6,}$|\d{16,}$)/;
+/** Where these stand before an amount, a comma in it separates thousands. */
+const POINT_CURRENCY = /^[$£¥₹]$/;
 const PLAIN_INTEGER = /^(?:0|-?[1-9]\d{0,14})$/;
 
 /** `first` takes a point as the decimal mark, and `second` a comma. Undefined if it is no number. */
@@ -37,6 +39,8 @@ export function readNumber(cell: string | number): Readings<number> | undefined 
       whole === undefined ? Number.NaN : Number(`${sign}0${whole.replace(/\D/g, "")}.${fraction}e${power}`);
     return Number.isFinite(value) ? value + 0 : undefined;
   };
-  const [first, second] = [under(WITH_POINT), under(WITH_COMMA)];
+  const first = under(WITH_POINT);
+  const isGrouped = first !== undefined && digits.includes(",") && POINT_CURRENCY.test(before ?? "");
+  const second = isGrouped ? undefined : under(WITH_COMMA);
   return first === undefined && second === undefined ? undefined : { first, second, unit };
 }

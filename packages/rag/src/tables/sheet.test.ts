@@ -88,6 +88,11 @@ test.each([
     ["datetime", "2024-01-06 01:00:00", "2024-01-13 00:05:00"],
   ],
   [["2024-02-30"], ["text", "2024-02-30"]],
+  [
+    ["5%", "7"],
+    ["text", "5%", "7"],
+  ],
+  [["Ko\u0308ln"], ["text", "K\u00f6ln"]],
 ])("%j is %j", async (cells, expected) => {
   expect(await column(cells)).toEqual(expected);
 });
@@ -103,7 +108,32 @@ test("an ambiguous value is refused with its place, unless an option or another 
   expect((await table("a;b;c;d\n1.234;0,5;01/02/2024;13/02/2024")).rows).toEqual([
     [1234, 0.5, "2024-02-01", "2024-02-13"],
   ]);
-  expect((await table('a,b\n1.234,"1,234"')).rows).toEqual([[1.234, 1234]]);
+});
+
+test("a comma between cells does not settle the decimal mark, but a dollar sign does", async () => {
+  await expect(read('item,kg\ntea,"1,234"')).rejects.toThrow("1234 or 1.234");
+  await expect(read("item,sold\ntea,1.234")).rejects.toThrow("1.234 or 1234");
+  expect((await table('price,sold\n"$1,200","1,234"')).rows).toEqual([[1200, 1234]]);
+});
+
+test("short dates that may start with the year are refused, unless the days vary more than the years", async () => {
+  const days = ["24/01/05", "24/02/06"];
+  await expect(column(days)).rejects.toThrow(/"24\/01\/05" in row 2 .* 2005-01-24 or 2024-01-05/);
+  expect(await column(days, { dateOrder: "ymd" })).toEqual(["date", "2024-01-05", "2024-02-06"]);
+  expect(await column(days, { dateOrder: "dmy" })).toEqual(["date", "2005-01-24", "2006-02-24"]);
+  expect(await column(["05/01/24", "17/02/24"])).toEqual(["date", "2024-01-05", "2024-02-17"]);
+  await expect(column(["01/02/2024"], { dateOrder: "ymd" })).rejects.toThrow("is ambiguous");
+});
+
+test("a table under another is a table of its own", async () => {
+  const { tables, warnings } = await read(
+    "item,qty\ntea,2\nmilk,3\nTotal,5\n\nStaff\nname,age\nAnn,30\nBob,40",
+  );
+  expect(tables.map(({ name, columns, rows }) => `${name} ${columns[1].name} ${rows.join(" ")}`)).toEqual([
+    "t qty tea,2 milk,3",
+    "t_2 age Ann,30 Bob,40",
+  ]);
+  expect(warnings).toEqual(["Row 7 is read as the header of another table."]);
 });
 
 test("words among numbers move to a note column, and mixed conventions stay text, each with a warning", async () => {
@@ -135,6 +165,9 @@ test.each([
   ["a repeated header", "item,qty,bin\ntea,2,a\nitem,qty,bin\nmilk,3,b"],
   ["a row of units", `item,qty,bin\n-,kg,\n${ROWS}`],
   ["a total and a footnote", `item,qty,bin\n${ROWS}\nTotal,5,\n\nSource: the shelf`],
+  ["a total with a dash", `item,qty,bin\n${ROWS}\nTotal,5,-`],
+  ["a total in other words", `item,qty,bin\n${ROWS}\nTotal stock,5,all`],
+  ["a spreadsheet's subtotals", "item,qty,bin\ntea,2,a\n,2,a Total\nmilk,3,b\n,3,b Total\n,5,Grand Total"],
   ["spaces and quotes", `item, qty, bin\n "tea", 2 , a\nmilk, "3", b`],
   ["a code fence", `\`\`\`csv\nitem,qty,bin\n${ROWS}\n\`\`\``],
 ])("%s changes nothing", async (_, text) => {
@@ -168,6 +201,9 @@ test.each([
     ["region", "q1_units", "q1_sum", "q2_units", "q2_sum"],
     1,
   ],
+  ["Who,,What\nName,Day,Sum\nN,2024-01-05,2\nS,2024-01-06,3", ["who_name", "who_day", "what_sum"], 2],
+  ["item,qty\ntea,2\nSubtotal,2\nmilk,3\njam,4\nSubtotal,7\nTotal,9", ["item", "qty"], 3],
+  ["item,qty\ntea,2\nTotal Gym,2\nmilk,3\nTotal Recall,1", ["item", "qty"], 4],
   ["amount\n1,5\n2,25\n3", ["amount"], 3],
   ["firm,sales\nTotal,5\nShell,6", ["firm", "sales"], 2],
   ["note\nfirst; really\nsecond\nthird\nfourth", ["note"], 4],

@@ -4,8 +4,8 @@ import { DOCUMENT_LIMITS } from "../limits.ts";
 import type { Content, DocumentFile, Section } from "../read/document.ts";
 import { tooLarge } from "../read/refusals.ts";
 import { type Cell, survey, typed, untyped } from "./columns.ts";
-import { type Conventions, conventionsOf, settle } from "./conventions.ts";
-import { filledCells, type Layout, layOut, type Row } from "./layout.ts";
+import { type Conventions, conventionsOf, refuseYearFirst, settle } from "./conventions.ts";
+import { filledCells, type Layout, layOut, type Row, rowsIn } from "./layout.ts";
 import { createNamer, sqlName, type Table, type Value } from "./table.ts";
 
 export type { Cell };
@@ -32,27 +32,39 @@ export function refuseShifted(fileName: string, { header, body }: Layout, separa
   });
 }
 
-function surveySheet({ name, rows, separator }: Sheet, fileName: string) {
-  const layout = layOut(rows);
+function surveyTable({ name, separator }: Sheet, layout: Layout, file: DocumentFile) {
   const { header, body } = layout;
-  if (separator) refuseShifted(fileName, layout, separator);
+  if (separator) refuseShifted(file.name, layout, separator);
   const used = new Set<number>();
   for (const { cells } of header ? [header, ...body] : body) {
     for (let at = 0; at < cells.length; at++) if (cells[at] !== "") used.add(at);
   }
   const { tableColumns } = DOCUMENT_LIMITS;
-  if (used.size > tableColumns) throw tooLarge(fileName, `has a table of over ${tableColumns} columns`);
+  if (used.size > tableColumns) throw tooLarge(file.name, `has a table of over ${tableColumns} columns`);
   const columns = [...used]
     .sort((a, b) => a - b)
     .map((at) => {
       const cells = body.map((row) => row.cells[at] ?? "");
       const label = String(header?.cells[at] ?? "").replace(/\s+/g, " ");
-      return { at, label, cells, found: survey(cells, label) };
+      return { at, label, cells, found: survey(cells, label, file) };
     });
   return { name, layout, columns };
 }
 
-type Surveyed = ReturnType<typeof surveySheet>;
+type Surveyed = ReturnType<typeof surveyTable>;
+
+function surveySheet(sheet: Sheet, file: DocumentFile): Surveyed[] {
+  const { sheetTables } = DOCUMENT_LIMITS;
+  const tables: Surveyed[] = [];
+  for (let rows: readonly Row[] = rowsIn(sheet.rows); rows.length > 0; ) {
+    if (tables.length === sheetTables)
+      throw tooLarge(file.name, `has over ${sheetTables} tables in one sheet`);
+    const layout = layOut(rows);
+    tables.push(surveyTable(sheet, layout, file));
+    rows = layout.below;
+  }
+  return tables;
+}
 
 /** Each row names its columns, so that a passage cut from the middle still makes sense. */
 function toSection({ name, layout: { above, header, body, aside }, columns }: Surveyed): Section {
@@ -65,9 +77,9 @@ function toSection({ name, layout: { above, header, body, aside }, columns }: Su
   return { text: lines.join("\n\n"), headings: name ? [name] : [] };
 }
 
-function toTable(name: string, sheet: Surveyed, conventions: Conventions, fileName: string): Table {
+function toTable(name: string, sheet: Surveyed, conventions: Conventions, file: DocumentFile): Table {
   const { body } = sheet.layout;
-  const where = sheet.name ? `sheet "${sheet.name}" of "${fileName}"` : `"${fileName}"`;
+  const where = sheet.name ? `sheet "${sheet.name}" of "${file.name}"` : `"${file.name}"`;
   const unique = createNamer();
   const columns = sheet.columns.flatMap(({ label, cells, found }, at) => {
     const column = { name: unique(sqlName(label, `column_${at + 1}`)), label: clip(label, 200) };
@@ -75,6 +87,7 @@ function toTable(name: string, sheet: Surveyed, conventions: Conventions, fileNa
       `"${cells[row]}" in row ${body[row]?.number} (${column.name}) of ${where}`;
     const values = found && settle(found, conventions, cellAt);
     if (!values) return [{ ...column, ...untyped(cells) }];
+    if (found.kind === "date" && !file.dateOrder) refuseYearFirst(cells, values, cellAt);
     const main = { ...column, ...typed(found, values) };
     if (found.remarks.size === 0) return [main];
     const remarks = untyped(cells.map((_, row) => found.remarks.get(row) ?? ""));
@@ -104,29 +117,35 @@ const warningsOf = ({ columns }: Surveyed): string[] =>
       : [];
   });
 
-/** More than a title stands above the header: perhaps another table. */
-function leftOutOf({ name, layout: { above } }: Surveyed): string[] {
-  if (above.filter((row) => filledCells(row).length > 1).length < 2) return [];
+/** Where a sheet holds more than one table and its title. */
+function layoutWarnings({ name, layout: { above, below } }: Surveyed): string[] {
+  const isWide = (row: Row) => filledCells(row).length > 1;
+  const where = name ? ` of "${name}"` : "";
+  const leftOut = `Rows ${above[0]?.number} to ${above.at(-1)?.number}${where} can be searched, but are not in the table.`;
+  const next = below.find(isWide);
   return [
-    `Rows 1 to ${above.at(-1)?.number}${name ? ` of "${name}"` : ""} can be searched, but are not in the table.`,
+    ...(above.filter(isWide).length > 1 ? [leftOut] : []),
+    ...(next ? [`Row ${next.number}${where} is read as the header of another table.`] : []),
   ];
 }
 
 /** Each sheet as text to search and as a typed table to query. */
 export function readSheets(sheets: readonly Sheet[], file: DocumentFile): Content {
   const surveyed = sheets
-    .map((sheet) => surveySheet(sheet, file.name))
+    .flatMap((sheet) => surveySheet(sheet, file))
     .filter(({ columns }) => columns.length);
   const surveys = surveyed.flatMap(({ columns }) => columns.flatMap(({ found }) => found ?? []));
-  const conventions = conventionsOf(surveys, file, sheets[0]?.separator);
+  const conventions = conventionsOf(surveys, file);
   const tabular = surveyed.filter(({ layout }) => layout.body.length > 0);
   const stem = parsePath(file.name).name;
   const unique = createNamer();
-  const nameOf = ({ name }: Surveyed) =>
-    unique(sqlName(tabular.length > 1 ? `${stem} ${name}` : stem, "sheet"));
+  const hasSheets = tabular.some(({ name }) => name !== tabular[0]?.name);
+  const nameOf = ({ name }: Surveyed) => unique(sqlName(hasSheets ? `${stem} ${name}` : stem, "sheet"));
   return {
     sections: surveyed.map(toSection),
-    warnings: tabular.flatMap((sheet) => [...leftOutOf(sheet), ...warningsOf(sheet)]).slice(0, MOST_WARNINGS),
-    tables: tabular.map((sheet) => toTable(nameOf(sheet), sheet, conventions, file.name)),
+    warnings: tabular
+      .flatMap((sheet) => [...layoutWarnings(sheet), ...warningsOf(sheet)])
+      .slice(0, MOST_WARNINGS),
+    tables: tabular.map((sheet) => toTable(nameOf(sheet), sheet, conventions, file)),
   };
 }

@@ -29,8 +29,8 @@ export interface Table extends TableSchema {
 export interface TableOptions {
   /** The decimal mark: whether 1.234 is a little over one, or over a thousand. */
   readonly decimal?: "." | "," | undefined;
-  /** Whether 01/02/2024 is in February (`"dmy"`) or January (`"mdy"`). */
-  readonly dateOrder?: "dmy" | "mdy" | undefined;
+  /** Whether 01/02/2024 is in February (`"dmy"`) or January (`"mdy"`), or 24/01/05 in 2024 (`"ymd"`). */
+  readonly dateOrder?: "dmy" | "mdy" | "ymd" | undefined;
 }
 
 export const rowsOf = (data: Uint8Array): Value[][] => JSON.parse(new TextDecoder().decode(data));
