@@ -38,6 +38,22 @@ function describePreview({ format, encoding, warnings, tables, passages }: Previ
   ].join("\n");
 }
 
+const documentIdOf = (source: string) =>
+  isUrl(source) ? URL.parse(source)?.href.replace(/#.*/, "") : idOf(source);
+
+async function remove(knowledge: Knowledge, source: string): Promise<string[]> {
+  const id = documentIdOf(source);
+  if (id && (await knowledge.remove(id))) return ["removed"];
+  const hint = "Give the path or address that it was added from.";
+  throw new GreenroomError("not_found", { message: "No document was added from there.", hint });
+}
+
+function failure(error: unknown): string[] {
+  if (!(error instanceof GreenroomError)) throw error;
+  process.exitCode = 1;
+  return ["failed", `${error.message} ${withFlags(error.hint)}`];
+}
+
 /** Gives what happened in a word, and then the details. */
 async function take(
   knowledge: Knowledge,
@@ -46,12 +62,6 @@ async function take(
   onProgress: (progress: Progress) => void,
 ) {
   const { encoding, decimal, dateOrder } = flags;
-  const id = isUrl(source) ? URL.parse(source)?.href.replace(/#.*/, "") : idOf(source);
-  if (flags.remove) {
-    if (id && (await knowledge.remove(id))) return ["removed"];
-    const hint = "Give the path or address that it was added from.";
-    throw new GreenroomError("not_found", { message: "No document was added from there.", hint });
-  }
   const file = {
     encoding,
     decimal,
@@ -59,7 +69,7 @@ async function take(
     ...(await (isUrl(source) ? knowledge.download(source) : readSource(source))),
   };
   if (flags.preview) return ["previewed", describePreview(await knowledge.preview(file))];
-  const added = await knowledge.addFile({ ...file, id }, { onProgress });
+  const added = await knowledge.addFile({ ...file, id: documentIdOf(source) }, { onProgress });
   const saved = added.encoding && added.encoding !== "utf-8" ? ` Read as ${added.encoding}.` : "";
   return [added.change, describeDocument(added) + saved];
 }
@@ -81,15 +91,16 @@ async function ingest(given: string[], flags: Flags): Promise<void> {
   const knowledge = openKnowledge(openStore(flags.data));
   const counts = new Map<string, number>();
   try {
+    // Each removal rewrites the store's file, but those made together share the work.
+    const removals = flags.remove
+      ? await Promise.all(sources.map((source) => remove(knowledge, source).catch(failure)))
+      : [];
     for (const [at, source] of sources.entries()) {
       const show = ({ done = 0, total = 1 }: Progress) =>
         progressBar.show(at + done / total, sources.length, source);
       show({});
-      const [outcome = "", details] = await take(knowledge, source, flags, show).catch((error) => {
-        if (!(error instanceof GreenroomError)) throw error;
-        process.exitCode = 1;
-        return ["failed", `${error.message} ${withFlags(error.hint)}`];
-      });
+      const [outcome = "", details] =
+        removals[at] ?? (await take(knowledge, source, flags, show).catch(failure));
       progressBar.clear();
       console.log(printable([outcome.padEnd(9), source, details].filter(Boolean).join("  ")));
       counts.set(outcome, (counts.get(outcome) ?? 0) + 1);
@@ -111,9 +122,10 @@ export function define(command: Command): void {
       new Option("--decimal <mark>", "the decimal mark, where a table leaves it open").choices([".", ","]),
     )
     .addOption(
-      new Option("--date-order <order>", "whether the day or the month comes first, likewise").choices([
+      new Option("--date-order <order>", "which part of a date comes first, likewise").choices([
         "dmy",
         "mdy",
+        "ymd",
       ]),
     )
     .action(ingest);

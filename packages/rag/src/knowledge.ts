@@ -46,7 +46,7 @@ export interface Knowledge extends Required<Pick<Feature, "name" | "lookups" | "
   get(id: string, options?: Pick<ListOptions, "audience">): Promise<DocumentInfo | undefined>;
   /** Newest first. */
   list(options?: ListOptions): Promise<DocumentInfo[]>;
-  /** Removes a document of any audience, even while it is being added. False if there was none. */
+  /** Removes a document of any audience, even while it is being added, and purges the store. False if there was none. */
   remove(id: string): Promise<boolean>;
 
   /** Best first. */

@@ -73,15 +73,18 @@ export const retire = (
 /** Removes a document, with any upload of it and any version being written. False if there was none. */
 export async function removeDocument(base: Base, id: string): Promise<boolean> {
   const key = keys.record({ base: base.name, id });
-  for (let found = false; ; found = true) {
+  let found = false;
+  for (; ; found = true) {
     const writes: Write[] = [];
     for (const from of [documents, uploads]) {
       const record = await from.get(base.store, key);
       if (record) writes.push(...retire(base, from, record));
     }
     if (writes.length > 0) await base.store.commit(writes);
-    else if (!(await discardLoose(base, { keys: [keys.document(base.name, id)] }))) return found;
+    else if (!(await discardLoose(base, { keys: [keys.document(base.name, id)] }))) break;
   }
+  if (found) await base.store.purge();
+  return found;
 }
 
 /** Removes everything that was made from these messages, given by their `sourceKey`. */

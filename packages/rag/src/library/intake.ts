@@ -48,7 +48,7 @@ const TITLE_LENGTH = 300;
 const UNTITLED_LENGTH = 60;
 export const EVERYONE = [audienceKeys.workspace];
 
-export const labelsShape = {
+const labelsShape = {
   id: z.string().min(1).max(2_048).optional(),
   title: z.string().optional(),
   url: z.string().max(2_048).optional(),

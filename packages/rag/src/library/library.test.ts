@@ -1,7 +1,7 @@
 import { createJobRunner, memoryStore } from "@greenroom/agent";
 import { manualClock } from "@greenroom/agent/testing";
 import { leaveTombstone, readerKeys } from "@greenroom/core";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { longText, topicEmbedder } from "../../test/doubles.mjs";
 import { file } from "../../test/files.mjs";
 import { createKnowledge } from "../index.ts";
@@ -92,6 +92,26 @@ describe("adding", () => {
     expect(await createKnowledge({ store: { ...store, text: { search } } }).search("tea")).toMatchObject([
       { text: "tea new" },
     ]);
+  });
+
+  test("a search that ranked half a document while it was being written does not give that half", async () => {
+    const [halfway, resumed] = [Promise.withResolvers<void>(), Promise.withResolvers<void>()];
+    const embedder = acting("shelf 99", () => {
+      halfway.resolve();
+      return resumed.promise;
+    });
+    const { store, clock, knowledge } = setUp({ embedder });
+    const text = Array.from({ length: 100 }, (_, at) => `# Part\nTea on shelf ${at}.`).join("\n");
+    const adding = knowledge.add({ id: "a", text });
+    await halfway.promise;
+    const rank = store.text.search.bind(store.text);
+    let rankings = 0;
+    vi.spyOn(store.text, "search").mockImplementation(async (...given) => {
+      const ranked = await rank(...given);
+      if (++rankings === 2) await Promise.all([resumed.resolve(), adding]);
+      return ranked;
+    });
+    expect(await createKnowledge({ store, clock }).search("tea", { limit: 200 })).toHaveLength(100);
   });
 
   test("racing versions leave one, whole", async () => {

@@ -71,8 +71,11 @@ export async function gather(
   for (let retries = 8; ; retries--) {
     const { ranked, hasMore } = await rank(depth);
     const { found, unheld, isEnough } = await gatherFrom(base, ranked, wanted);
-    // A document replaced between ranking and loading would be missed in both its versions.
-    const hasShifted = retries > 0 && [...unheld].some((revision) => !unheldBefore.has(revision));
+    // A document replaced between ranking and loading would be missed in both its versions, or seen half written.
+    const hasShifted =
+      retries > 0 &&
+      ([...unheld].some((revision) => !unheldBefore.has(revision)) ||
+        found.some(({ id }) => unheldBefore.has(placeOf(id).revision)));
     if (!isEnough && hasMore) depth *= 4;
     else if (!hasShifted) return found;
     unheldBefore = unheld;

@@ -17,7 +17,7 @@ export interface Passage {
 
 /** Short enough for a model to copy, and the same in every search that finds the same thing. */
 export const citationId = (source: string): string =>
-  `k${(createHash("sha256").update(source).digest().readUInt32BE() % 36 ** 5).toString(36)}`;
+  `k${(createHash("sha256").update(source).digest().readUInt32BE() % 36 ** 5).toString(36).padStart(5, "0")}`;
 
 export const citationOf = ({ id, documentId, title, text, headings, page, url }: Passage): Citation => ({
   id: citationId(id),

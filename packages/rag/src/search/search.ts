@@ -47,13 +47,11 @@ const MODEL_MS = 10_000;
 /** Past this, a query outgrows the context of small embedders and rerankers. */
 const MODEL_QUERY_LENGTH = 1_000;
 
-export const audienceSchema = z.array(z.string()).optional();
-
 const searchSchema = z.object({
   query: z.string().max(DOCUMENT_LIMITS.queryLength),
   limit: z.int().min(0).max(1_000).optional(),
   profile: z.enum(["precise", "deep"]).optional(),
-  audience: audienceSchema,
+  audience: z.array(z.string()).optional(),
 });
 
 /** A model only improves a search, so its failure is reported and the search goes on without it. */
