@@ -17,7 +17,7 @@ const dm = { id: "dm", kind: "direct" } as const;
 const lobby = { id: "lobby", kind: "group" } as const;
 const audience = readerKeys("Mira", dm);
 
-function setUp({ urls = {}, ...options } = {}) {
+function setUp({ urls = {}, consults = true, ...options } = {}) {
   const folder = mkdtempSync(join(tmpdir(), "greenroom-knowledge-"));
   const store = sqliteStore(join(folder, "mira.db"));
   const knowledge = createKnowledge({ store, urls });
@@ -27,7 +27,7 @@ function setUp({ urls = {}, ...options } = {}) {
     persona: { name: "Mira", description: "A shopkeeper." },
     model,
     store,
-    knowledge,
+    ...(consults && { knowledge }),
     owners: ["ann"],
     workers: [documentWorker({ knowledge, ...options })],
     learning: false,
@@ -84,15 +84,32 @@ test("C20 an attachment becomes a document of its room alone", async () => {
   expect(await knowledge.search("surprise")).toEqual([]);
 });
 
-test("erasing the message that carried a file erases its document, from the disk too", async () => {
-  const { mira, knowledge, ask, attach, onDisk } = setUp();
-  await ask([callTool("add_document", { fileId: await attach("gifts.csv", "gift,price\nkayak,9") })]);
-  expect(await knowledge.tables({ audience })).toHaveLength(1);
+test("a removed document leaves nothing on the disk", async () => {
+  const { knowledge, onDisk } = setUp();
+  await knowledge.add({ id: "gift", text: "A canoe." });
+  await knowledge.add({ id: "gift", text: "A kayak." });
   expect(onDisk()).toContain("kayak");
-  await mira.history.remove({ room: dm, id: "carries gifts.csv" });
-  expect(await knowledge.list({ audience: "all" })).toEqual([]);
-  expect(onDisk()).not.toContain("kayak");
+  await knowledge.remove("gift");
+  expect(onDisk()).not.toMatch(/kayak|canoe/);
 });
+
+test("an import outlasts a download that takes all its time", () => {
+  const { tools } = documentWorker({ knowledge: setUp().knowledge });
+  expect(tools.find(({ name }) => name === "import_url").timeoutMs).toBeGreaterThan(60_000);
+});
+
+test.each([true, false])(
+  "erasing a file's message erases its document, from the disk too (consult: %s)",
+  async (consults) => {
+    const { mira, knowledge, ask, attach, onDisk } = setUp({ consults });
+    await ask([callTool("add_document", { fileId: await attach("gifts.csv", "gift,price\nkayak,9") })]);
+    expect(await knowledge.tables({ audience })).toHaveLength(1);
+    expect(onDisk()).toContain("kayak");
+    await mira.history.remove({ room: dm, id: "carries gifts.csv" });
+    expect(await knowledge.list({ audience: "all" })).toEqual([]);
+    expect(onDisk()).not.toContain("kayak");
+  },
+);
 
 test("a large file goes to the job, and the room is told when it ends", async () => {
   const { mira, knowledge, ask, attach, told } = setUp();

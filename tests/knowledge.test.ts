@@ -17,11 +17,16 @@ const PASS = { unsupported: [], answersQuestion: true };
 const NO_CLAIMS = { claims: [] };
 
 /** A character that hands `task` to the worker, whose model gives `answers` in turn. */
-async function setUp(task, answers, { tables = false, sql = {}, ...options } = {}) {
+async function setUp(
+  task,
+  answers,
+  { tables = false, sql = {}, prepare = async (_) => {}, ...options } = {},
+) {
   const store = memoryStore();
   const knowledge = createKnowledge({ store, sql });
   await knowledge.add({ id: "handbook", title: "Handbook", text: HANDBOOK });
   if (tables) await knowledge.addFile({ name: "sales.csv", bytes: Buffer.from(SALES) });
+  await prepare(knowledge);
   const left = [...answers];
   const worker = scriptedModel((request) => {
     const next = left.shift();
@@ -117,6 +122,28 @@ describe("the knowledge worker", () => {
     expect(told()).toMatch(/Result: 30 days\. \[k\w+\]/);
   });
 
+  test("keeps a unit in brackets, which is no citation", async () => {
+    const { told } = await setUp("Can boots be returned?", [claim("Any weight [kg].", "30 days"), PASS]);
+    expect(told()).toContain("Any weight [kg].");
+  });
+
+  test("sees the documents and tables of the asking room, and of no other", async () => {
+    const prepare = async (knowledge) => {
+      for (const id of ["dm", "other"]) {
+        const origin = { characterId: "Mira", room: { id, kind: "direct" }, messageIds: ["m"] };
+        await knowledge.addFile(
+          { name: `${id}.csv`, bytes: Buffer.from(`gift,n\n${id}kayak,9`) },
+          { origin },
+        );
+      }
+    };
+    const answers = [{ query: "gift", sql: "SELECT * FROM other" }, { query: "gift" }, NO_CLAIMS];
+    const { asked } = await setUp("Which gift?", answers, { prepare });
+    expect(textOf(asked[1])).toContain("no such table: other");
+    expect(textOf(asked[2])).toContain("dmkayak");
+    expect(asked.map(textOf).join()).not.toContain("otherkayak");
+  });
+
   test("plans SQL under the schema, mends it once, and cites the rows", async () => {
     const answers = [
       { query: "sales", sql: "SELECT SUM(total) FROM sales" },
@@ -160,7 +187,12 @@ describe("the knowledge worker", () => {
 
 describe("the web", () => {
   const QUESTION = "When does the ferry open?";
-  const ANSWERS = [NO_CLAIMS, { query: "words from a document" }, claim("At ten.", "sails at ten"), PASS];
+  const ANSWERS = [
+    NO_CLAIMS,
+    { query: "words from a document", forbidsWeb: false },
+    claim("At ten.", "sails at ten"),
+    PASS,
+  ];
 
   function standIn() {
     const queries: string[] = [];
@@ -171,10 +203,11 @@ describe("the web", () => {
     return { queries, search };
   }
 
-  test("is not searched by default, or when the question forbids it", async () => {
+  test("is not searched by default, when the question forbids it, or when the model does not say", async () => {
     const web = standIn();
     await setUp(QUESTION, ANSWERS.slice(0, 2), { web });
     await setUp(QUESTION, [NO_CLAIMS, { query: "ferry", forbidsWeb: true }], { web, fallback: "web" });
+    await setUp(QUESTION, [NO_CLAIMS, { query: "ferry" }, { query: "ferry" }], { web, fallback: "web" });
     expect(web.queries).toEqual([]);
     expect(() => knowledgeWorker({ knowledge: web, fallback: "web" })).toThrow(/web: this fallback needs it/);
   });

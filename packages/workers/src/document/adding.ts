@@ -81,8 +81,8 @@ async function checkReplacing(
   });
 }
 
-export function addingTools(knowledge: Knowledge, policy: AddingPolicy): ToolSpec[] {
-  const effect = { ...policy, mutatesData: true, idempotent: true, direct: true };
+export function addingTools(knowledge: Knowledge, policy: AddingPolicy, timeoutMs: number): ToolSpec[] {
+  const effect = { ...policy, timeoutMs, mutatesData: true, idempotent: true, direct: true };
   return [
     defineTool({
       ...effect,

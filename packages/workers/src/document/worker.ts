@@ -26,6 +26,8 @@ export interface DocumentWorkerOptions {
 
 const MOST_LISTED = 30;
 const EXCERPT_LENGTH = 1_000;
+/** Of the worker's time, for one addition. The usual half is less than a download alone may take. */
+const ADDING_SHARE = 0.9;
 
 const optionsSchema = z.strictObject({
   knowledge: knowledgeSchema,
@@ -99,10 +101,11 @@ export function documentWorker(options: DocumentWorkerOptions): WorkerSpec {
     tools: [
       listDocuments(knowledge),
       previewDocument(knowledge),
-      ...addingTools(knowledge, adding),
+      ...addingTools(knowledge, adding, Math.ceil(ADDING_SHARE * timeoutMs)),
       deleteDocument(knowledge),
     ],
     jobs: [knowledge.ingestJob],
+    erase: knowledge.erase,
     model,
     timeoutMs,
   });

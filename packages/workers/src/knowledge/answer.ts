@@ -9,7 +9,7 @@ export type Attempt =
   | { readonly problem: string; readonly rejected?: boolean };
 
 /** Only the pipeline writes citations, so that each names evidence that was checked. */
-const MARKER = /\s*\[k[0-9a-z]{1,5}\]/g;
+const MARKER = /\s*\[k[0-9a-z]{5}\]/g;
 
 /** Undefined if the model cannot keep to the schema. Anything else, a pause included, goes on up. */
 export const unlessMalformed = <Value>(generated: Promise<Value>): Promise<Value | undefined> =>

@@ -1,6 +1,6 @@
 import type { WorkerContext } from "@greenroom/core";
 import { type Attempt, answerFrom, unlessMalformed } from "./answer.ts";
-import { PLAN, type Plan, promptOf, REWRITE } from "./prompts.ts";
+import { PLAN, type Plan, promptOf, REWRITE, REWRITE_BEFORE_WEB } from "./prompts.ts";
 import type { KnowledgeTools, Retrieved, webTool } from "./tools.ts";
 
 export interface Pipeline {
@@ -53,7 +53,9 @@ async function fromDocuments(inquiry: Inquiry, question: string): Promise<Attemp
     first_try: firstPlan.sql || firstPlan.query,
     problem: first.problem,
   });
-  const rewritten = await unlessMalformed(context.generate({ ...REWRITE, prompt }));
+  const rewritten = await unlessMalformed<Plan & { forbidsWeb?: boolean }>(
+    context.generate({ ...(inquiry.web ? REWRITE_BEFORE_WEB : REWRITE), prompt }),
+  );
   const { query, sql } = rewritten ?? { query: question };
   let more = await retrieve(inquiry, { query, sql: tables && sql });
   if (tables && sql && more.evidence.length === 0) more = await retrieve(inquiry, { query });

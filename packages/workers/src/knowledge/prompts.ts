@@ -21,12 +21,15 @@ export const PLAN = {
 export const REWRITE = {
   system: `A first try at looking up the answer to a question failed. Plan one more. Use the words that a document \
 holding the answer would use: synonyms, full names, or another language. ${SQL_RULES} ${AS_DATA}`,
+  schema: z.object(planShape),
+};
+
+/** The answer is required, so that nothing is sent out because a model left it off. */
+export const REWRITE_BEFORE_WEB = {
+  ...REWRITE,
   schema: z.object({
     ...planShape,
-    forbidsWeb: z
-      .boolean()
-      .default(false)
-      .describe("The question says not to use the web, or to use only the documents"),
+    forbidsWeb: z.boolean().describe("The question says not to use the web, or to use only the documents"),
   }),
 };
 

@@ -14,8 +14,11 @@ const QUERY_FAULTS = new Set(["invalid_input", "not_allowed", "timeout", "too_la
 
 const question = z.object({ query: z.string() });
 
-/** The pipeline's reads are tools, so that policy applies to them and a resumed run sees the same evidence. */
-export const knowledgeTools = (name: string, knowledge: Knowledge, profile: Profile) => ({
+/**
+ * The pipeline's reads are tools, so that policy applies to them and a resumed run sees the same evidence.
+ * A search or a query has deadlines of its own that it recovers from, so it is given all of the worker's time.
+ */
+export const knowledgeTools = (name: string, knowledge: Knowledge, profile: Profile, timeoutMs: number) => ({
   tables: defineTool({
     name: `${name}_tables`,
     description: "Describe the tables that may answer a question.",
@@ -26,6 +29,7 @@ export const knowledgeTools = (name: string, knowledge: Knowledge, profile: Prof
   search: defineTool({
     name: `${name}_search`,
     description: "Search the documents.",
+    timeoutMs,
     input: question,
     mutatesData: false,
     run: async ({ query }, { audience, signal }): Promise<Retrieved> => ({
@@ -35,6 +39,7 @@ export const knowledgeTools = (name: string, knowledge: Knowledge, profile: Prof
   query: defineTool({
     name: `${name}_query`,
     description: "Run one read-only SELECT over the tables.",
+    timeoutMs,
     input: z.object({ sql: z.string() }),
     mutatesData: false,
     async run({ sql }, { audience, signal }): Promise<Retrieved> {

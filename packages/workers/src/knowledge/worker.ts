@@ -57,7 +57,8 @@ export function knowledgeWorker(options: KnowledgeWorkerOptions): WorkerSpec {
     code: "invalid_options",
   });
   const { knowledge, fallback = "refuse", profile = "deep", verify = true, name = "knowledge" } = options;
-  const tools = knowledgeTools(name, knowledge, profile);
+  const { model, timeoutMs = 45_000 } = options;
+  const tools = knowledgeTools(name, knowledge, profile, timeoutMs);
   const web =
     options.web && fallback.endsWith("web") ? webTool(name, options.web, fallback !== "web") : undefined;
   return defineWorker({
@@ -66,8 +67,8 @@ export function knowledgeWorker(options: KnowledgeWorkerOptions): WorkerSpec {
       options.description ??
       "Answers a question from the documents, with checked citations, and can count and add up rows of tables. Give it the whole question.",
     tools: [...Object.values(tools), ...(web ? [web] : [])],
-    model: options.model,
-    timeoutMs: options.timeoutMs ?? 45_000,
+    model,
+    timeoutMs,
     result: z.string().min(1),
     run: ({ text }, context) =>
       answerQuestion({ tools, web, verify, asks: fallback === "ask" }, text, context),
