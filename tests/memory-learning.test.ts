@@ -118,7 +118,6 @@ describe("when a room is read", () => {
     await off.say(lobby, ann, "I play chess");
     await Promise.all([on.quiet(), off.quiet()]);
     expect([on.model.requests, off.model.requests, await off.mira.jobs.list()]).toEqual([[], [], []]);
-    expect(await on.mira.jobs.list()).toMatchObject([{ key: "lobby" }]);
     await expect(off.mira.memory.learn({ room: lobby })).rejects.toMatchObject({ code: "invalid_options" });
     await expect(on.mira.memory.learn({ room: "nowhere" })).rejects.toMatchObject({ code: "not_found" });
   });

@@ -22,6 +22,7 @@ export function makeChat(messages: number) {
     // These come first, so that every size is asked the same.
     queries: {
       "six words of chat": queries(() => words(6)),
+      "three words, none of the 500 commonest": queries(() => words(3, 500)),
       "a name and three words, none of the 50 commonest": queries(() => `${person().name} ${words(3, 50)}`),
     },
     lines: Array.from({ length: messages }, (_, index) => ({

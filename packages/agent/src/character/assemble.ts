@@ -105,7 +105,6 @@ export function assemble(given: Settings) {
     turn: {
       ...settings,
       selfId: id,
-      hooks: remembering.hooks,
       prompts,
       lookups,
       delegator: supervisor,
@@ -116,14 +115,13 @@ export function assemble(given: Settings) {
     findRequest: (requestId) => supervisor.requests.get(requestId),
   };
   const rooms: Rooms = new Rooms(services);
-  const { memory } = remembering;
   return {
     services,
     rooms,
     connections,
     supervisor,
     jobs,
-    memory,
+    remembering,
     persona,
     spending,
     promises: inner.promises,

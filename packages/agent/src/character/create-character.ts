@@ -36,7 +36,11 @@ export function createCharacter(options: CharacterOptions): Character {
     return {
       id,
       name: services.self.name,
-      hear: (input, given) => start(given?.signal, (stream) => hearing.hear(stream, input, given, channel)),
+      hear: (input, given) =>
+        start(given?.signal, (stream) => {
+          parts.remembering.expect(hearing.expand(input));
+          return hearing.hear(stream, input, given, channel);
+        }),
       notify: (notice, given) =>
         start(given?.signal, (stream) => hearing.notify(stream, notice, given, channel)),
       resume: (requestId, answer, given) =>
@@ -82,7 +86,7 @@ export function createCharacter(options: CharacterOptions): Character {
     spending: parts.spending,
     beginStory: (given) => beginStory({ ...character, owners, random }, given),
     history: createHistory(rooms, services),
-    memory: parts.memory,
+    memory: parts.remembering.memory,
     runs: supervisor.runs,
     requests: supervisor.requests,
     policy: supervisor.policy,

@@ -3,8 +3,7 @@ import {
   type Finding,
   type Line,
   type Lookup,
-  likelyLines,
-  lineCandidates,
+  loadLines,
   rank,
   readQuery,
   type TurnView,
@@ -41,11 +40,7 @@ export async function searchLines(
     people: speakersOf(log.lines),
     match: async (terms, most) =>
       (await store.text.search(log.name, { terms, limit: most + hidden })).filter(isShown),
-    async load(hits, count, nominated) {
-      const seqs = new Set([...likelyLines(hits, count), ...nominated.map(Number)]);
-      const lines = await log.bySeq([...seqs].filter((seq) => seq < end));
-      return lineCandidates(lines.filter(isSearchable), hits);
-    },
+    load: loadLines(async (seqs) => (await log.bySeq(seqs.filter((seq) => seq < end))).filter(isSearchable)),
   };
   const similar = (await probe.lines()).filter(isShown);
   const today = () => dayOf(site, site.clock.now());

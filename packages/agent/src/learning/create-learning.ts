@@ -1,5 +1,4 @@
 import { type Feature, GreenroomError, type Memory } from "@greenroom/core";
-import type { Hooks } from "../character/hooks.ts";
 import type { Events } from "../events.ts";
 import { read } from "../memory/arguments.ts";
 import { findRoom, readState } from "../memory/site.ts";
@@ -14,20 +13,20 @@ import { Watch } from "./watch.ts";
 
 export interface Learning extends Pick<Memory, "learn"> {
   readonly feature: Feature;
-  /** The host's hooks, with learning told of each message that they let through. */
-  readonly hooks: Hooks;
+  /** A message is about to be stored in this room, and must first wait for the promise if there is one. */
+  expect(roomId: string): Promise<undefined> | undefined;
 }
 
-export const noLearning = (hooks: Hooks): Learning => ({
+export const NO_LEARNING: Learning = {
   feature: { name: "learning" },
-  hooks,
+  expect: () => undefined,
   async learn() {
     const hint = "Create the character without `learning: false`.";
     throw new GreenroomError("invalid_options", { message: "Learning is turned off.", hint });
   },
-});
+};
 
-export function createLearning(site: LearningSite, hooks: Hooks, events: Pick<Events, "on">): Learning {
+export function createLearning(site: LearningSite, events: Pick<Events, "on">): Learning {
   const tasks = [
     digestTask(site),
     ...(site.jargon ? [meaningsTask(site)] : []),
@@ -38,14 +37,7 @@ export function createLearning(site: LearningSite, hooks: Hooks, events: Pick<Ev
   events.on("lines.stored", ({ room, lines }) => watch.count(room.id, lines.length));
   return {
     feature: { name: "learning", jobs: [job] },
-    hooks: {
-      ...hooks,
-      async beforeHear(message) {
-        const passed = await hooks.beforeHear?.(message);
-        if (passed !== false && passed !== null) await watch.expect(message.room.id);
-        return passed;
-      },
-    },
+    expect: (roomId) => watch.expect(roomId),
     async learn(target) {
       const { id } = await findRoom(site, read.room(target).room);
       if (!(await readState(site, id))) throw noSuchRoom(id);

@@ -9,7 +9,6 @@ interface Watched {
   /** Until then the room's job is sure to run later than any line that arrives. */
   trustedUntil: number;
   unread: number;
-  readonly ready: Promise<void>;
 }
 
 /**
@@ -28,28 +27,27 @@ export class Watch {
   }
 
   /** A message is about to be stored. Those that are merely recorded do not come this way. */
-  expect(roomId: string): Promise<void> {
+  expect(roomId: string): Promise<undefined> | undefined {
     const { clock, batchLines, idleMs } = this.#site;
     const now = clock.now();
     const known = this.#rooms.get(roomId);
-    if (known && known.trustedUntil > now && known.unread < batchLines) return known.ready;
+    if (known && known.trustedUntil > now && known.unread < batchLines) return undefined;
 
     this.#rooms.delete(roomId);
     for (const [id, { trustedUntil }] of this.#rooms) {
       if (trustedUntil > now) break;
       this.#rooms.delete(id);
     }
-    const ready = this.#queue(roomId).then(
-      (found) => {
+    const watched: Watched = { trustedUntil: now + idleMs / 2, unread: 0 };
+    this.#rooms.set(roomId, watched);
+    return this.#queue(roomId).then(
+      (found): undefined => {
         watched.trustedUntil = Math.min(watched.trustedUntil, found.dueAt - idleMs / 2);
         watched.unread += found.unread;
       },
       // The message's own commit reports a failing store, and the next message tries again.
       () => void this.#rooms.delete(roomId),
     );
-    const watched: Watched = { trustedUntil: now + idleMs / 2, unread: 0, ready };
-    this.#rooms.set(roomId, watched);
-    return ready;
   }
 
   count(roomId: string, lines: number): void {

@@ -1,9 +1,8 @@
-import type { Feature, Jobs, Memory } from "@greenroom/core";
-import type { Hooks } from "../character/hooks.ts";
+import { type Feature, idSchema, type Jobs, type Memory, type RoomInput } from "@greenroom/core";
 import type { Settings } from "../character/options.ts";
 import type { Events } from "../events.ts";
 import { createHistory } from "../history/history.ts";
-import { createLearning, noLearning } from "../learning/create-learning.ts";
+import { createLearning, NO_LEARNING } from "../learning/create-learning.ts";
 import { learningSite } from "../learning/options.ts";
 import { localTime } from "../prompt/local-time.ts";
 import type { RoomServices } from "../rooms/room-services.ts";
@@ -11,21 +10,29 @@ import type { Rooms } from "../rooms/rooms.ts";
 import { createMemory } from "./create-memory.ts";
 import type { MemorySite } from "./site.ts";
 
+interface Remembering {
+  readonly site: MemorySite;
+  readonly memory: Memory;
+  readonly features: readonly Feature[];
+  /** Called just before an input, not yet checked, is heard. */
+  expect(input: RoomInput): void;
+}
+
 /** Joins memory and learning to a character's other parts, which are built later since they need these features. */
 export function wireMemory(
   settings: Settings & Pick<MemorySite, "self">,
   events: Events,
   parts: () => { rooms: Rooms; services: RoomServices; jobs: Jobs },
-): { site: MemorySite; memory: Memory; features: Feature[]; hooks: Hooks } {
-  const { self, store, clock, embedder, hooks, learning: options = true } = settings;
+): Remembering {
+  const { self, store, clock, embedder, learning: options = true } = settings;
   const site: MemorySite = {
     self,
     ...{ store, clock, embedder, localTime: localTime(settings.timeZone) },
     jobs: () => parts().jobs,
   };
   const learning = options
-    ? createLearning(learningSite(site, options === true ? {} : options, settings), hooks, events)
-    : noLearning(hooks);
+    ? createLearning(learningSite(site, options === true ? {} : options, settings), events)
+    : NO_LEARNING;
   const { memory, feature } = createMemory(site, {
     learn: learning.learn,
     useRoom: (roomId, work) => parts().rooms.use(roomId, work),
@@ -38,5 +45,12 @@ export function wireMemory(
     purge: () => parts().services.purges.now(),
     purgeSoon: () => parts().services.purges.soon(),
   });
-  return { site, memory, features: [feature, learning.feature], hooks: learning.hooks };
+  function expect(input: RoomInput) {
+    const roomId =
+      options && (input?.type ?? "message") === "message" && idSchema.safeParse(input?.room?.id).data;
+    const queued = roomId && learning.expect(roomId);
+    // A room stores its arrivals in order, so the message waits behind this.
+    if (queued) void parts().rooms.use(roomId, ({ intake }) => intake.submit(queued));
+  }
+  return { site, memory, features: [feature, learning.feature], expect };
 }

@@ -31,7 +31,7 @@ export {
   type Remembered,
   type RoomName,
 } from "./memory.ts";
-export { likelyLines, lineCandidates } from "./neighbours.ts";
+export { loadLines } from "./neighbours.ts";
 export { DAY_MS } from "./period.ts";
 export { indexTerms, longestTerm, readQuery, type Subject } from "./query.ts";
 export { type Candidate, type Corpus, rank } from "./ranking.ts";

@@ -1,6 +1,6 @@
 import type { Line } from "../conversation/line.ts";
 import { bestHits, type Hits } from "./hits.ts";
-import type { Candidate } from "./ranking.ts";
+import type { Candidate, Corpus } from "./ranking.ts";
 
 /** A line is understood through those around it. By distance, the share of their match that it gets. */
 const SHARES = [1, 0.5, 0.5, 0.25, 0.25];
@@ -14,53 +14,77 @@ const LENGTH_POWER = 0.1;
 const QUESTION_MARK = /[?？؟]/;
 
 const shareAt = (distance: number) => SHARES[Math.abs(distance)] ?? 0;
+const areApart = (line: Line, other?: Line) => other !== undefined && Math.abs(other.at - line.at) > PAUSE_MS;
+
+/** What each part of the query scores in a line, by the line's number. */
+type Rows = ReadonlyMap<number, readonly number[]>;
+
+function toRows(hits: Hits): Rows {
+  const rows = new Map<number, number[]>();
+  for (const [part, scores] of hits.entries()) {
+    for (const [id, score] of scores) {
+      const row = rows.get(Number(id)) ?? hits.map(() => 0);
+      row[part] = score;
+      rows.set(Number(id), row);
+    }
+  }
+  return rows;
+}
 
 /** Each part of the query counts once, from the line that lends most. */
-function relevanceOf(hits: Hits, seq: number, share: (distance: number) => number): number {
-  let sum = 0;
-  for (const part of hits) {
-    let best = 0;
-    for (let distance = -REACH; distance <= REACH; distance++) {
-      const score = part.get(String(seq + distance));
-      if (score) best = Math.max(best, score * share(distance));
-    }
-    sum += best;
+function relevanceOf(rows: Rows, seq: number, share: (distance: number) => number): number {
+  const best: number[] = [];
+  for (let distance = -REACH; distance <= REACH; distance++) {
+    const row = rows.get(seq + distance);
+    const lent = row ? share(distance) : 0;
+    for (let part = 0; row && part < row.length; part++)
+      best[part] = Math.max(best[part] ?? 0, lent * (row[part] ?? 0));
   }
-  return sum;
+  return best.reduce((sum, score) => sum + score, 0);
 }
 
 /** Which lines to read: about `count` of those in and around the best hits, and the line before each. */
-export function likelyLines(hits: Hits, count: number): number[] {
+function likelyLines(hits: Hits, rows: Rows, count: number): Set<number> {
   const near = new Set<number>();
   for (const id of bestHits(hits, count / 2))
     for (let distance = -2; distance <= 2; distance++) near.add(Number(id) + distance);
-  const best = Array.from(near, (seq) => ({ seq, relevance: relevanceOf(hits, seq, shareAt) }))
-    .sort((a, b) => b.relevance - a.relevance)
-    .slice(0, count);
-  return [...new Set(best.flatMap(({ seq }) => [seq, seq - 1]))].filter((seq) => seq > 0);
+  const best = [...near].map((seq) => ({ seq, relevance: relevanceOf(rows, seq, shareAt) }));
+  const seqs = new Set<number>();
+  for (const { seq } of best.sort((a, b) => b.relevance - a.relevance).slice(0, count))
+    seqs.add(seq).add(seq - 1);
+  return seqs;
 }
 
-export function lineCandidates(lines: readonly Line[], hits: Hits): Candidate<Line>[] {
-  const bySeq = new Map(lines.map((line) => [line.seq, line]));
-  return lines.map((line) => {
-    const { seq, text, at, from } = line;
-    const isApart = (other: Line | undefined) => other !== undefined && Math.abs(other.at - at) > PAUSE_MS;
-    const previous = bySeq.get(seq - 1);
-    const share = (distance: number) => {
-      if (isApart(bySeq.get(seq + distance))) return 0;
-      // An answer seldom repeats the words of its question.
-      const answers =
-        distance === -1 && previous?.from?.id !== from?.id && QUESTION_MARK.test(previous?.text ?? "");
-      return answers ? 1 : shareAt(distance);
-    };
-    return {
-      id: String(seq),
-      item: line,
-      text,
-      at,
-      person: from,
-      relevance: relevanceOf(hits, seq, share),
-      weight: text.length ** LENGTH_POWER * (seq === 1 || isApart(previous) ? OPENS_TALK : 1),
-    };
-  });
+function toCandidate(line: Line, bySeq: ReadonlyMap<number, Line>, rows: Rows): Candidate<Line> {
+  const { seq, text, at, from } = line;
+  const previous = bySeq.get(seq - 1);
+  const share = (distance: number) => {
+    if (areApart(line, bySeq.get(seq + distance))) return 0;
+    // An answer seldom repeats the words of its question.
+    const answers =
+      distance === -1 && previous?.from?.id !== from?.id && QUESTION_MARK.test(previous?.text ?? "");
+    return answers ? 1 : shareAt(distance);
+  };
+  const weight = text.length ** LENGTH_POWER * (seq === 1 || areApart(line, previous) ? OPENS_TALK : 1);
+  return {
+    id: String(seq),
+    item: line,
+    text,
+    at,
+    person: from,
+    relevance: relevanceOf(rows, seq, share),
+    weight,
+  };
 }
+
+/** The `load` of a corpus of lines, indexed by their numbers. `read` gives those that exist and may be shown. */
+export const loadLines =
+  (read: (seqs: number[]) => Promise<Line[]>): Corpus<Line>["load"] =>
+  async (hits, count, nominated) => {
+    const rows = toRows(hits);
+    const seqs = likelyLines(hits, rows, count);
+    for (const id of nominated) seqs.add(Number(id));
+    const lines = await read([...seqs].filter((seq) => seq > 0));
+    const bySeq = new Map(lines.map((line) => [line.seq, line]));
+    return lines.map((line) => toCandidate(line, bySeq, rows));
+  };
