@@ -27,14 +27,14 @@ const frames = fc
     ),
   }));
 
-test("packets come back in order, however they were compressed", () => {
+test("packets come back in order, however they were compressed", async () => {
   const property = fc.property(frames, ({ bodies, frame }) => {
     expect([...decodeFrame(frame)].map(({ body }) => body)).toEqual(bodies);
   });
-  fc.assert(property, RUNS);
+  await fc.assert(property, RUNS);
 });
 
-test("a damaged frame ends in packets or a coded error", () => {
+test("a damaged frame ends in packets or a coded error", async () => {
   const damage = fc.array(fc.tuple(fc.nat(40), fc.nat(255)), { maxLength: 4 });
   const property = fc.property(frames, damage, fc.nat(20), ({ frame }, changes, cut) => {
     const damaged = Buffer.from(frame.subarray(0, Math.max(1, frame.length - cut)));
@@ -45,7 +45,7 @@ test("a damaged frame ends in packets or a coded error", () => {
       expect(error).toBeInstanceOf(GreenroomError);
     }
   });
-  fc.assert(property, { ...RUNS, numRuns: 2_000 });
+  await fc.assert(property, { ...RUNS, numRuns: 2_000 });
 });
 
 test("a frame cannot unpack without end", () => {

@@ -15,7 +15,7 @@ test("C29 a parameter is split at its first = and unescaped once", () => {
   ]);
 });
 
-test("whatever was escaped comes back exactly, and never as a code", () => {
+test("whatever was escaped comes back exactly, and never as a code", async () => {
   const property = fc.property(awkward, awkward, (text, file) => {
     const code = `[CQ:image,file=${escapeText(file).replaceAll(",", "&#44;")}]`;
     const words = text ? [{ type: "text", data: { text } }] : [];
@@ -25,14 +25,14 @@ test("whatever was escaped comes back exactly, and never as a code", () => {
       ...words,
     ]);
   });
-  fc.assert(property, RUNS);
+  await fc.assert(property, RUNS);
 });
 
-test("any string is read, and one without a whole code stays text", () => {
+test("any string is read, and one without a whole code stays text", async () => {
   const property = fc.property(awkward, (raw) => {
     const codes = parseCq(raw).filter(({ type }) => type !== "text");
     expect(codes.length).toBeLessThan(Math.min(raw.split("[CQ:").length, raw.split("]").length));
   });
-  fc.assert(property, RUNS);
+  await fc.assert(property, RUNS);
   expect(parseCq("[CQ:a,".repeat(200_000))).toHaveLength(1);
 });

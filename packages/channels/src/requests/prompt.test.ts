@@ -22,7 +22,7 @@ test("a call that may already have taken effect says so", () => {
   ]);
 });
 
-test("no argument or name can add a line, hide, or differ from what is shown", () => {
+test("no argument or name can add a line, hide, or differ from what is shown", async () => {
   const tricks = [
     "\n",
     "\r",
@@ -47,10 +47,10 @@ test("no argument or name can add a line, hide, or differ from what is shown", (
     const shown = prompt.slice(prompt.indexOf("│ pay {") + 6, prompt.lastIndexOf("}") + 1);
     expect(JSON.parse(shown.replaceAll("\n│ ", ""))).toEqual({ to: value });
   });
-  fc.assert(property, { seed: 3, numRuns: 500 });
+  await fc.assert(property, { seed: 3, numRuns: 500 });
 });
 
-test("pieces fit once escaped, and only white space is lost between them", () => {
+test("pieces fit once escaped, and only white space is lost between them", async () => {
   const text = fc.string({
     unit: fc.constantFrom("a", "*", " ", "\n", "👨‍👩‍👧", "😀", "\\", "1."),
     size: "medium",
@@ -60,5 +60,5 @@ test("pieces fit once escaped, and only white space is lost between them", () =>
     expect(pieces.filter((piece) => piece.length > 20 || !piece.isWellFormed() || !piece.trim())).toEqual([]);
     expect(pieces.join("").replace(/\\(.)/g, "$1").replace(/\s/g, "")).toBe(whole.replace(/\s/g, ""));
   });
-  fc.assert(property, { seed: 3, numRuns: 500 });
+  await fc.assert(property, { seed: 3, numRuns: 500 });
 });

@@ -77,14 +77,14 @@ test.each([
   expect(runBots({ latenciesMs, flagged: false })).toBeGreaterThan(6);
 });
 
-test("C16 the ceilings hold at any mix of speeds", () => {
+test("C16 the ceilings hold at any mix of speeds", async () => {
   const bots = fc.record({
     latenciesMs: fc.array(fc.integer({ min: 1, max: 20_000 }), { minLength: 2, maxLength: 3 }),
     flagged: fc.boolean(),
     bubbles: fc.integer({ min: 1, max: 3 }),
     ring: fc.boolean(),
   });
-  fc.assert(
+  await fc.assert(
     fc.property(bots, (setup) => runBots(setup) <= (setup.flagged ? 6 : 50)),
     { seed: 16, numRuns: 100 },
   );

@@ -245,7 +245,7 @@ test.each([
   expect(gateSettingsSchema.safeParse(settings).success).toBe(false),
 );
 
-test("any history gives one known verdict, cached or not, and with caps off a mention is always forced", () => {
+test("any history gives one known verdict, cached or not, and with caps off a mention is always forced", async () => {
   const text = fc.oneof(
     fc.string({ unit: "binary" }),
     fc.constantFrom("Mira?", "Bob: hi", "谁知道", "lol", "!x"),
@@ -275,5 +275,5 @@ test("any history gives one known verdict, cached or not, and with caps off a me
     expect(gate(structuredClone(facts), { mode })).toEqual(first);
     expect(verdict([...rows, ["Ann", "", mention]], { mode, limits: false }).disposition).toBe("force");
   });
-  fc.assert(property, { seed: 2, numRuns: 300 });
+  await fc.assert(property, { seed: 2, numRuns: 300 });
 });

@@ -189,7 +189,7 @@ describe("properties", () => {
   const opening = fc.constantFrom("", HEADER, `${FENCE}\n${HEADER}`);
   const modes = fc.constantFrom({ frame }, {}, { eager: true });
 
-  test("any input gives the same well-ordered events at every cut", () => {
+  test("any input gives the same well-ordered events at every cut", async () => {
     const property = fc.property(opening, soup, modes, (start, parts, options) => {
       const events = parse(start + parts.join(""), options);
       const types = events.map(({ type }) => type);
@@ -198,16 +198,16 @@ describe("properties", () => {
       expect(types.some((type) => type !== "discarded" && type !== "cue")).toBe(true);
       if (options.frame && types.includes("text")) expect(types[0]).toBe("decision");
     });
-    fc.assert(property, { seed: 2, numRuns: 500 });
+    await fc.assert(property, { seed: 2, numRuns: 500 });
   });
 
-  test("hidden blocks stay hidden among any plain text", () => {
+  test("hidden blocks stay hidden among any plain text", async () => {
     const plain = fc.string({ unit: fc.constantFrom(..."ab <>/\"'=[]\n好🐢") });
     const block = fc.constantFrom("think", "tool_use", "message").map((tag) => `<${tag}>SECRET</${tag}>`);
     const property = fc.property(fc.array(fc.tuple(plain, block), { maxLength: 4 }), (pairs) => {
       const spoken = pairs.map(([text]) => text).join("");
       expect(said(`<say>${pairs.flat().join("")}</say>`)).toBe(spoken.trim());
     });
-    fc.assert(property, { seed: 3, numRuns: 100 });
+    await fc.assert(property, { seed: 3, numRuns: 100 });
   });
 });

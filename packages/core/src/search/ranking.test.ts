@@ -25,10 +25,10 @@ test("fusion favours what the lists agree on", () => {
   expect(fuseRankings([ranking("a"), ranking("c")], { weights: [0.5] })[0].id).toBe("c");
 });
 
-test("an index that has been edited ranks like one built afresh", () => {
+test("an index that has been edited ranks like one built afresh", async () => {
   const terms = fc.array(fc.constantFrom("w", "x", "y", "z"));
   const edit = fc.tuple(fc.constantFrom(..."abcdefgh"), fc.option(terms, { freq: 3 }));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(edit, { size: "large" }), terms, (edits, query) => {
       const [edited, fresh] = [createTermIndex(), createTermIndex()];
       for (const [id, words] of edits) {

@@ -30,9 +30,9 @@ test("a person's key is held only in their own direct chats", () => {
   expect(rooms.map((room) => canRead(readerKeys("mira", room), ann))).toEqual([true, false, false]);
 });
 
-test("different parts never make the same key", () => {
+test("different parts never make the same key", async () => {
   const parts = fc.array(fc.constantFrom("", "a", "/", "a/a", "%2F", "%"), { minLength: 1, maxLength: 3 });
-  fc.assert(
+  await fc.assert(
     fc.property(
       parts,
       parts,

@@ -11,7 +11,7 @@ test("half a pair is replaced even when the text fits", () => {
   expect(clip("a\ud83d", 5)).toBe("a\ufffd");
 });
 
-test("keeps as many whole graphemes as fit", () => {
+test("keeps as many whole graphemes as fit", async () => {
   const segmenter = new Intl.Segmenter();
   const unit = fc.constantFrom(..."a好 \r\n\u0301\u200d©🐢👍🏽🇯🇵각ำ");
   const property = fc.property(
@@ -22,5 +22,5 @@ test("keeps as many whole graphemes as fit", () => {
       expect(clip(text, limit)).toBe(text.length <= limit ? text : `${text.slice(0, start)}…`);
     },
   );
-  fc.assert(property, { seed: 7, numRuns: 1000 });
+  await fc.assert(property, { seed: 7, numRuns: 1000 });
 });

@@ -117,7 +117,7 @@ test.each([
   }
 });
 
-test("any transcript comes out strict, and a second repair changes nothing", () => {
+test("any transcript comes out strict, and a second repair changes nothing", async () => {
   const unit = fc.constantFrom(
     ..."a \n`<\ud83d",
     "```",
@@ -148,5 +148,5 @@ test("any transcript comes out strict, and a second repair changes nothing", () 
       expect(repairHistory(repaired, { maxLength })).toEqual(repaired);
     },
   );
-  fc.assert(property, { seed: 6, numRuns: 2000 });
+  await fc.assert(property, { seed: 6, numRuns: 2000 });
 });

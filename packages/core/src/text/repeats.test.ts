@@ -30,7 +30,7 @@ test("long replies are compared to their end", () => {
   expect(couldRepeat("x".repeat(120))).toBe(false);
 });
 
-test("couldRepeat is true exactly when some continuation is a repeat", () => {
+test("couldRepeat is true exactly when some continuation is a repeat", async () => {
   const similar = (a, b) => distance(a, b) * 10 <= Math.max(a.length, b.length);
   const letters = (minLength, maxLength) =>
     fc.string({ unit: fc.constantFrom(..."abc"), minLength, maxLength, size: "max" });
@@ -47,5 +47,5 @@ test("couldRepeat is true exactly when some continuation is a repeat", () => {
       expect(check.isRepeat(start)).toBe(similar(start, earlier));
     },
   );
-  fc.assert(property, { seed: 8, numRuns: 1000 });
+  await fc.assert(property, { seed: 8, numRuns: 1000 });
 });

@@ -74,13 +74,13 @@ describe("sentences", () => {
     expect(stream(["好的，走吧，快点"], true)).toEqual(["好的，", "走吧，快点"]);
   });
 
-  test("pieces add up to the input, and are the same at every cut", () => {
+  test("pieces add up to the input, and are the same at every cut", async () => {
     const property = fc.property(soup, fc.boolean(), (text, firstClause) => {
       const pieces = stream([text], firstClause);
       expect(pieces.join("")).toBe(text);
       expect(stream(text.split(""), firstClause)).toEqual(pieces);
     });
-    fc.assert(property, { seed: 4, numRuns: 2000 });
+    await fc.assert(property, { seed: 4, numRuns: 2000 });
   });
 });
 
@@ -141,7 +141,7 @@ describe("bubbles", () => {
       );
   });
 
-  test("C15 only whitespace is lost, between graphemes and within the cap", () => {
+  test("C15 only whitespace is lost, between graphemes and within the cap", async () => {
     const segmenter = new Intl.Segmenter();
     const property = fc.property(soup, fc.integer({ min: 1, max: 9 }), (text, max) => {
       const bubbles = texts(text, max);
@@ -155,6 +155,6 @@ describe("bubbles", () => {
       }
       expect(rest).toBe("");
     });
-    fc.assert(property, { seed: 5, numRuns: 1000 });
+    await fc.assert(property, { seed: 5, numRuns: 1000 });
   });
 });

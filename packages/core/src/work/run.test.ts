@@ -2,7 +2,7 @@ import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { canMove, hasEnded, moveRun, RUN_STATUSES } from "./run.ts";
 
-test("a run ends only once, completes only from running, and is never queued again", () => {
+test("a run ends only once, completes only from running, and is never queued again", async () => {
   const walk = fc.array(fc.constantFrom(...RUN_STATUSES), { maxLength: 30 });
   const property = fc.property(walk, (wishes) => {
     let status = "queued";
@@ -20,5 +20,5 @@ test("a run ends only once, completes only from running, and is never queued aga
       }
     }
   });
-  fc.assert(property, { seed: 3, numRuns: 300 });
+  await fc.assert(property, { seed: 3, numRuns: 300 });
 });

@@ -29,7 +29,7 @@ test("what the new rate cannot hold is filtered out, not folded down", () => {
   expect(loudnessOf(resample(input, 16_000).samples)).toBeLessThan(loudnessOf(input.samples) / 100);
 });
 
-test("resampling is the same however the input is cut", () => {
+test("resampling is the same however the input is cut", async () => {
   const rate = fc.constantFrom(8_000, 16_000, 22_050, 44_100, 48_000);
   const property = fc.property(rate, rate, fc.integer({ min: 1, max: 500 }), (from, to, size) => {
     const input = tone(30, { sampleRate: from });
@@ -37,7 +37,7 @@ test("resampling is the same however the input is cut", () => {
       resample(input, to).samples,
     );
   });
-  fc.assert(property, { seed: 1, numRuns: 40 });
+  await fc.assert(property, { seed: 1, numRuns: 40 });
 });
 
 test.each([333, 16_000, 99_999])("pieces end in pauses and add up, from chunks of %i", async (size) => {

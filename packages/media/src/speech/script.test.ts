@@ -87,11 +87,11 @@ test.each([
   "Привет (как дела), می‌خواهم",
 ])("%j is left as it is", (text) => expect(toSpeech(text)).toBe(text));
 
-test("any text gives well-formed speech that is no longer than it", () => {
+test("any text gives well-formed speech that is no longer than it", async () => {
   const pieces = fc.constantFrom(..."*_`()[]<>|#~ \n.a1笑", "👩‍🚀", "http://", "```");
   const property = fc.property(fc.string({ unit: pieces, maxLength: 60 }), (text) => {
     const speech = toSpeech(text);
     return speech.isWellFormed() && speech.length <= text.length;
   });
-  fc.assert(property, { seed: 1, numRuns: 500 });
+  await fc.assert(property, { seed: 1, numRuns: 500 });
 });

@@ -5,7 +5,7 @@ import { splitPassages } from "./chunk.ts";
 const split = (text) => [...splitPassages(text)];
 const bare = (text) => text.replace(/\s/g, "");
 
-test("C15 passages stay under the cap, well formed, and lose only whitespace", () => {
+test("C15 passages stay under the cap, well formed, and lose only whitespace", async () => {
   const piece = fc.constantFrom(
     "word ",
     "End. ",
@@ -31,7 +31,7 @@ test("C15 passages stay under the cap, well formed, and lose only whitespace", (
     ).toEqual([]);
     expect(bare(passages.join(""))).toBe(bare(runs.join("")));
   });
-  fc.assert(property, { seed: 5, numRuns: 300 });
+  await fc.assert(property, { seed: 5, numRuns: 300 });
 });
 
 test.each([
