@@ -1,12 +1,17 @@
 import type { Command } from "commander";
 import { type CharacterFlags, configuredModel, openStore, withCharacterFlags } from "../config.ts";
-import { createMira, OPERATOR } from "../mira.ts";
+import { MIRA, OPERATOR } from "../mira.ts";
 import { REHEARSAL_NOTICE } from "../rehearsal/model.ts";
 import { converse } from "../terminal/converse.ts";
+import { openWorkspace, wireCharacter } from "../wiring.ts";
 
 async function chat(flags: CharacterFlags): Promise<void> {
   const model = configuredModel(flags);
-  const mira = createMira(openStore(flags.data), model);
+  const mira = wireCharacter(openWorkspace(openStore(flags.data), flags.data), {
+    id: MIRA.name,
+    persona: MIRA,
+    model,
+  });
   if (!model) console.error(`${REHEARSAL_NOTICE}\n`);
   try {
     if (!(await converse(mira, OPERATOR))) process.exitCode = 1;

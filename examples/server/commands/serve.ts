@@ -10,9 +10,10 @@ import {
   withCharacterFlags,
 } from "../config.ts";
 import { consoleRoutes } from "../console-routes.ts";
-import { createMira, OPERATOR } from "../mira.ts";
+import { MIRA, OPERATOR } from "../mira.ts";
 import { consolePages } from "../pages.ts";
 import { REHEARSAL_NOTICE } from "../rehearsal/model.ts";
+import { openWorkspace, wireCharacter, workspaceRoutes } from "../wiring.ts";
 
 interface Flags extends CharacterFlags {
   readonly port: number;
@@ -45,13 +46,14 @@ async function serve({ port, host, allowHost, allowOrigin, ...flags }: Flags): P
   const model = configuredModel(flags);
   const { token, generated } = operatorToken(flags.data);
   const store = flags.database === undefined ? openStore(flags.data) : postgresStore(flags.database);
+  const workspace = openWorkspace(store, flags.data);
   const server = createServer({
     store,
     token,
     operator: OPERATOR,
     hosts: allowHost,
     origins: allowOrigin,
-    routes: consoleRoutes(model),
+    routes: [...consoleRoutes(model), ...workspaceRoutes(workspace)],
     pages: consolePages(),
   });
   const stopped = stopRequested();
@@ -59,7 +61,7 @@ async function serve({ port, host, allowHost, allowOrigin, ...flags }: Flags): P
     // A store that cannot be opened should stop the command, and not fail its first request.
     await server.launcher.step("store", () => server.clients.list());
     const { url } = await server.listen({ port, host });
-    server.characters.set(createMira(store, model));
+    server.characters.set(wireCharacter(workspace, { id: MIRA.name, persona: MIRA, model }));
     const link = generated
       ? `${url}/#token=${encodeURIComponent(token)}`
       : `${url}/  (sign in with GREENROOM_TOKEN)`;

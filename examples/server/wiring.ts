@@ -1,0 +1,45 @@
+import { type Character, createCharacter, type Model, type Persona, type Store } from "greenroom";
+import type { Route } from "greenroom/server";
+import { openKnowledge } from "./config.ts";
+import { OPERATOR } from "./mira.ts";
+import { rehearsalModel } from "./rehearsal/model.ts";
+import { rollDie, saveNote } from "./tools.ts";
+
+// To give the characters something new, add a line to each of these three that needs it.
+
+/** What all the characters share. It lasts as long as the command. */
+export function openWorkspace(store: Store, data: string) {
+  return {
+    store,
+    data,
+    knowledge: openKnowledge(store),
+  };
+}
+
+export type Workspace = ReturnType<typeof openWorkspace>;
+
+/** The routes that reach it. */
+export const workspaceRoutes = (_workspace: Workspace): Route[] => [];
+
+export interface Role {
+  readonly id: string;
+  readonly persona: Persona;
+  /** Without one it rehearses. */
+  readonly model: Model | undefined;
+}
+
+/** Called for each character, and again whenever its settings change. */
+export function wireCharacter(workspace: Workspace, { id, persona, model }: Role): Character {
+  return createCharacter({
+    id,
+    persona,
+    model: model ?? rehearsalModel(),
+    learning: model !== undefined,
+    store: workspace.store,
+    knowledge: workspace.knowledge,
+    owners: [OPERATOR.id],
+    tools: [saveNote, rollDie],
+    workers: [],
+    features: [],
+  });
+}
