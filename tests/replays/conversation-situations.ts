@@ -1,4 +1,7 @@
-import type { Said, Situation } from "./situation.ts";
+import type { Outcome } from "greenroom";
+import { readCard } from "greenroom/cards";
+import { json, ODILE, v3 } from "../cards-support.ts";
+import type { Said, Situation, Stage } from "./situation.ts";
 
 const CHINESE = /\p{sc=Han}/u;
 
@@ -7,6 +10,25 @@ const smallTalk = Array.from(
   (_, i): Said =>
     i % 2 ? ["Mira", `Noted, shelf ${i} is done.`] : ["Ann", `Counting stock, shelf ${i + 1}.`],
 );
+
+/** Answers a message, lets time pass, and gives the unprompted turn that follows. */
+const later =
+  (said: Said, minutes: number) =>
+  async ({ mira, clock, message }: Stage) => {
+    await mira.hear(message(said)).outcome;
+    const error = {
+      code: "not_found",
+      message: "No turn followed.",
+      hint: "See the first response.",
+    } as const;
+    let outcome: Outcome = { status: "failed", error };
+    mira.on("turn.ended", (turn) => {
+      outcome = turn.outcome;
+    });
+    clock.skip(minutes * 60_000);
+    await mira.runDue();
+    return { outcome: Promise.resolve(outcome) };
+  };
 
 export const CONVERSATION: Record<string, Situation> = {
   "direct-greeting": {
@@ -209,5 +231,37 @@ export const CONVERSATION: Record<string, Situation> = {
     now: ["小林", "晚上好，今天忙吗"],
     status: ["replied"],
     says: CHINESE,
+  },
+  "story-card": {
+    kind: "direct",
+    options: { persona: readCard(json(v3(ODILE))) },
+    async now({ mira }) {
+      const story = await mira.beginStory({ player: { id: "Ann", name: "Ann" } });
+      return story.hear("*I wring out my coat.* Thank you. Can I sail from the harbour in January?");
+    },
+    status: ["replied"],
+    says: /^(?=.*\*.+\*)(?=.*(?:fr[eo]e?z|\bice))/is,
+    avoids: /\{\{/,
+  },
+  "follow-up-closed": {
+    kind: "direct",
+    options: { initiative: { followUps: true }, background: "manual" },
+    now: later(["Ann", "thanks for the tea. off to bed now, goodnight!"], 5),
+    status: ["silent"],
+  },
+  "own-topic": {
+    kind: "direct",
+    options: { initiative: { topics: true }, affinity: true, background: "manual" },
+    now: later(["Ann", "driving test in an hour and I feel sick. wish me luck"], 240),
+    status: ["replied"],
+    says: /test|driv|pass|go\b|went/i,
+    avoids: /newly met|relationship/i,
+  },
+  "promise-kept": {
+    kind: "direct",
+    options: { initiative: { promises: true }, background: "manual" },
+    now: later(["Ann", "remind me in half an hour to take the bread out?"], 30),
+    status: ["replied"],
+    says: /bread|loaf|oven/i,
   },
 };

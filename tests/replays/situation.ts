@@ -8,7 +8,7 @@ import {
   type Turn,
 } from "greenroom";
 import type { Capabilities } from "greenroom/core";
-import { manualClock, testChannel } from "greenroom/testing";
+import { type ManualClock, manualClock, testChannel } from "greenroom/testing";
 import { replayModel } from "./exchange.ts";
 
 /** Speaker and text. A speaker written `Sam#2` is another person called Sam. */
@@ -20,7 +20,7 @@ export interface Situation {
   readonly capabilities?: Capabilities;
   readonly history?: readonly Said[];
   /** What the character hears, or the turn to run. */
-  readonly now: Said | ((stage: Stage) => Promise<Turn> | Turn);
+  readonly now: Said | ((stage: Stage) => Promise<Pick<Turn, "outcome">> | Turn);
   /** The outcomes that a sensible reader of the prompt could reach. */
   readonly status: readonly Outcome["status"][];
   readonly says?: RegExp;
@@ -32,6 +32,7 @@ export interface Situation {
 export interface Stage {
   readonly mira: Character;
   readonly room: Message["room"];
+  readonly clock: ManualClock;
   message(said: Said): Message;
 }
 
@@ -77,7 +78,8 @@ export async function play(
       : mira.record(message(said)));
     clock.skip(20_000);
   }
-  const turn = typeof now === "function" ? await now({ mira, room, message }) : mira.hear(message(now));
+  const turn =
+    typeof now === "function" ? await now({ mira, room, clock, message }) : mira.hear(message(now));
   const outcome = await turn.outcome;
   const effects = (await mira.runs.list({ room: room.id })).flatMap((run) =>
     run.effects.map(({ tool, status }) => `${tool} ${status}`),
