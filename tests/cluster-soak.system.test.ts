@@ -29,14 +29,20 @@ const burstOf = (room, burst) =>
     return { id, text: line < 4 ? `Tell me about ${id}` : `${burst % 2 ? "refund" : "ship"} ${id}` };
   });
 
-let turn = 0;
+let seed = 1;
+/** Not in rotation, which would give every burst's first message to the same node. */
+function anyOf(some) {
+  seed = (seed * 48_271) % 2_147_483_647;
+  return some[seed % some.length];
+}
+
 let unreachable = null;
 const refusals = new Map();
 
 /** Tries one node after another. Like a health check, it leaves out a paused node only after a while. */
 async function insist(attempt) {
   for (;;) {
-    const node = nodes[turn++ % nodes.length];
+    const node = anyOf(nodes);
     const result = node === unreachable ? undefined : await attempt(node).catch(() => {});
     const code = result?.error?.code;
     if (code) refusals.set(code, (refusals.get(code) ?? 0) + 1);
@@ -60,7 +66,7 @@ async function answerRequests(room) {
     const [request] = (await ask(`/rooms/${room}/requests`)).requests;
     if (!request) return;
     const options = { body: { approve: !request.repeat }, timeoutMs: CLIENT_TIMEOUT_MS };
-    const node = nodes.filter((each) => each !== unreachable)[turn++ % 2];
+    const node = anyOf(nodes.filter((each) => each !== unreachable));
     await call(node, `/rooms/${room}/requests/${request.id}`, options).catch(() => {});
   }
 }
@@ -80,16 +86,30 @@ const roomStates = async () =>
     JSON.parse(value),
   );
 
+const heldBy = async (node) =>
+  (await roomStates()).filter(({ lease, pending }) => lease?.process === node.process && pending.length > 0);
+
+/** Freezes a node at a moment when it is in the middle of a turn, and gives that moment. */
+async function catchBusy(node) {
+  for (let tries = 0; tries < 20; tries++) {
+    node.child.kill("SIGSTOP");
+    const stoppedAt = Date.now();
+    await sleep(300);
+    if ((await heldBy(node)).length > 0) return stoppedAt;
+    node.child.kill("SIGCONT");
+    await sleep(100);
+  }
+  throw new Error("The node never held a room.");
+}
+
 /** Stops a node, and measures how long it takes until every room that it held has ended another turn. */
 async function outlast(node, signal) {
+  const stoppedAt = await catchBusy(node);
   node.child.kill(signal);
-  const stoppedAt = Date.now();
   await sleep(2_000);
   unreachable = node;
-  const held = (await roomStates()).filter(
-    ({ lease, pending }) => lease?.process === node.process && pending[0],
-  );
-  await sleep(7_000);
+  const held = await heldBy(node);
+  await sleep(5_000);
   for (let left = held; left.length > 0; await sleep(100)) {
     const now = new Map((await roomStates()).map(({ uid, recorded }) => [uid, recorded]));
     left = left.filter(({ uid, recorded }) => now.get(uid) === recorded);

@@ -84,12 +84,13 @@ test("a plain turn in an open room is two commits, and one look for memories", a
 });
 
 test("nodes take turns at a room, in order, and every caller gets its answer", async () => {
-  let speaking = 0;
+  const speaking = new Set();
   let most = 0;
-  async function script() {
-    most = Math.max(most, ++speaking);
+  async function script({ signal }) {
+    // A turn that starts over has aborted its first call.
+    most = Math.max(most, [...speaking.add(signal)].filter(({ aborted }) => !aborted).length);
     await sleep(5);
-    speaking--;
+    speaking.delete(signal);
     return chatty();
   }
   const nodes = [node({ script }), node({ script }), node({ script })];
