@@ -1,4 +1,4 @@
-import { type Clock, check, systemClock } from "@greenroom/core";
+import { type Clock, having, systemClock } from "@greenroom/core";
 import { z } from "zod";
 import { LANGUAGES, type Language } from "./requests/wording.ts";
 
@@ -12,9 +12,6 @@ export interface ChatOptions {
   readonly fetch?: typeof fetch;
   readonly clock?: Clock;
 }
-
-export const having = <Value>(method: string, what: string) =>
-  z.custom<Value>((value) => typeof Object(value)[method] === "function", `expected ${what}`);
 
 export const networkShape = {
   fetch: z.custom<typeof fetch>((value) => typeof value === "function").default(() => fetch),
@@ -31,10 +28,3 @@ export const chatSchema = z.strictObject({
 });
 
 export type ChatSettings = z.output<typeof chatSchema>;
-
-export const checkOptions = <Schema extends z.ZodType>(factory: string, schema: Schema, options: unknown) =>
-  check(schema, options, {
-    code: "invalid_options",
-    what: `options for ${factory}`,
-    hint: "Correct the options that the message names.",
-  });

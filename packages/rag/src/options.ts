@@ -3,6 +3,7 @@ import {
   check,
   type Embedder,
   type GreenroomError,
+  having,
   type Reranker,
   type Store,
   type VectorStore,
@@ -31,8 +32,6 @@ export interface KnowledgeOptions {
 }
 
 const callback = z.custom((value) => typeof value === "function", "expected a function");
-const having = (method: string, what: string) =>
-  z.custom((value) => typeof Object(value)[method] === "function", `expected ${what}`);
 const amount = z.int().positive();
 // A timer longer than this fires at once.
 const durationMs = amount.lt(2 ** 31);

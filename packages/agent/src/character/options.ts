@@ -6,6 +6,7 @@ import {
   type GateSettings,
   GreenroomError,
   gateSettingsSchema,
+  having,
   idSchema,
   type Model,
   type Persona,
@@ -82,13 +83,7 @@ export interface CharacterOptions {
   readonly random?: Random;
 }
 
-const having = (methods: readonly string[], what: string) =>
-  z.custom(
-    (value) =>
-      methods.every((name) => typeof (value as Record<string, unknown> | null)?.[name] === "function"),
-    `expected ${what}`,
-  );
-const model = having(["stream"], "a model, such as openaiModel({ … })");
+const model = having("stream", "a model, such as openaiModel({ … })");
 const models = z.union(
   [model, z.array(model).min(1)],
   "expected a model, such as openaiModel({ … }), or a list of them",
@@ -152,7 +147,7 @@ const optionsSchema = z.strictObject({
     .optional(),
   deadlines: z.strictObject({ firstPartMs: durationMs, totalMs: durationMs }).partial().optional(),
   learning: z.preprocess((given) => (typeof given === "boolean" ? {} : given), learningSchema).optional(),
-  embedder: having(["embed"], "an embedder, such as openaiEmbedder({ … })").optional(),
+  embedder: having("embed", "an embedder, such as openaiEmbedder({ … })").optional(),
   background: z.enum(["auto", "manual"]).optional(),
   timeZone: z.string().refine(isTimeZone, 'expected an IANA time zone, such as "Asia/Shanghai"').optional(),
   clock: having(["now", "after"], "a clock").optional(),

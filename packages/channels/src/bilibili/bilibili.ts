@@ -1,9 +1,9 @@
-import type { Channel, ChannelHost, Clock } from "@greenroom/core";
+import { type Channel, type ChannelHost, type Clock, checkOptions } from "@greenroom/core";
 import { z } from "zod";
 import { refused } from "../errors.ts";
 import { redial } from "../net/redial.ts";
 import { dial } from "../net/socket.ts";
-import { checkOptions, networkShape } from "../options.ts";
+import { networkShape } from "../options.ts";
 import { openPlatform } from "./open-platform.ts";
 import { LARGEST_FRAME_BYTES } from "./packets.ts";
 import type { Route } from "./route.ts";

@@ -1,7 +1,7 @@
-import { type Channel, GreenroomError } from "@greenroom/core";
+import { type Channel, checkOptions, GreenroomError, having } from "@greenroom/core";
 import type { Client } from "discord.js";
 import { chatChannel } from "../chat/chat-channel.ts";
-import { type ChatOptions, chatSchema, checkOptions, having } from "../options.ts";
+import { type ChatOptions, chatSchema } from "../options.ts";
 import { discordPlatform } from "./platform.ts";
 
 /** A discord.js `Client`, described by its shape so that these types need no discord.js. */

@@ -1,9 +1,8 @@
-import { type Channel, REACTIONS } from "@greenroom/core";
+import { type Channel, checkOptions, REACTIONS } from "@greenroom/core";
 import { chatChannel } from "../chat/chat-channel.ts";
 import type { Inbox } from "../chat/platform.ts";
 import { redial } from "../net/redial.ts";
 import { closed, dial } from "../net/socket.ts";
-import { checkOptions } from "../options.ts";
 import { actions } from "./actions.ts";
 import { LARGEST_FRAME_BYTES, Link } from "./link.ts";
 import { listen } from "./listen.ts";

@@ -1,6 +1,6 @@
-import type { Transcriber } from "@greenroom/core";
+import { having, type Transcriber } from "@greenroom/core";
 import { z } from "zod";
-import { type ChatOptions, chatSchema, having } from "../options.ts";
+import { type ChatOptions, chatSchema } from "../options.ts";
 import { LANGUAGES } from "../requests/wording.ts";
 
 export type OneBotOptions = ChatOptions & {

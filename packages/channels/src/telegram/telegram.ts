@@ -1,7 +1,7 @@
-import type { Channel } from "@greenroom/core";
+import { type Channel, checkOptions, having } from "@greenroom/core";
 import type { Bot } from "grammy";
 import { chatChannel } from "../chat/chat-channel.ts";
-import { type ChatOptions, chatSchema, checkOptions, having } from "../options.ts";
+import { type ChatOptions, chatSchema } from "../options.ts";
 import { telegramPlatform } from "./platform.ts";
 
 /** A grammY `Bot`, described by its shape so that these types need no grammY. */

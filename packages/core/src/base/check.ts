@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import { z } from "zod";
 import { type ErrorCode, GreenroomError } from "./errors.ts";
 
 /** One line that names each wrong field and what is wrong with it. */
@@ -23,3 +23,18 @@ export function check<Schema extends z.ZodType>(
     hint,
   });
 }
+
+/** Parses the options of the function named `factory`. */
+export const checkOptions = <Schema extends z.ZodType>(factory: string, schema: Schema, options: unknown) =>
+  check(schema, options, {
+    code: "invalid_options",
+    what: `options for ${factory}`,
+    hint: "Correct the options that the message names.",
+  });
+
+/** The schema of an injected part, which is known by its methods. */
+export const having = <Value = unknown>(methods: string | readonly string[], what: string) =>
+  z.custom<Value>(
+    (value) => [methods].flat().every((name) => typeof Object(value)[name] === "function"),
+    `expected ${what}`,
+  );

@@ -1,7 +1,6 @@
-import { defineCollection, type Store } from "@greenroom/core";
+import { checkOptions, defineCollection, having, type Store } from "@greenroom/core";
 import { z } from "zod";
 import { hidingPaths, invalidInput, notFound } from "../system/errors.ts";
-import { checkOptions, having } from "../system/options.ts";
 import { type CueMapping, changeMapping, type MappingChange, mappingOf } from "./mapping.ts";
 import { type AvatarModel, findModels, type Live2dModel } from "./model-files.ts";
 import type { VtubeStudio } from "./vtube-studio.ts";
@@ -16,6 +15,7 @@ export interface AvatarsOptions {
 
 /** The catalogue of avatar models, their mappings, and which one each character wears. */
 export interface Avatars {
+  readonly directory: string | undefined;
   readonly vtubeStudio: VtubeStudio | undefined;
   list(): Promise<(Live2dModel | AvatarModel)[]>;
   get(modelId: string): Promise<{ model: Live2dModel | AvatarModel; mapping: CueMapping }>;
@@ -52,6 +52,7 @@ export function createAvatars(options: AvatarsOptions): Avatars {
   const onDisk = () => hidingPaths(async () => (directory ? findModels(directory) : []));
   const list = async () => [...(await onDisk()), ...[vtubeStudio?.status().model ?? []].flat()];
   return {
+    directory,
     vtubeStudio,
     list,
     async get(modelId) {

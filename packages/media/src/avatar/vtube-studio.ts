@@ -1,8 +1,10 @@
 import {
   type Clock,
+  checkOptions,
   defineCollection,
   type ErrorInfo,
   GreenroomError,
+  having,
   type Store,
   sleep,
   storeKey,
@@ -10,7 +12,6 @@ import {
   toError,
 } from "@greenroom/core";
 import { z } from "zod";
-import { checkOptions, having } from "../system/options.ts";
 import type { Avatar, AvatarCue } from "./cues.ts";
 import type { AvatarModel } from "./model-files.ts";
 import { type Pose, Puppet } from "./vtube-puppet.ts";

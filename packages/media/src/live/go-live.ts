@@ -1,6 +1,5 @@
-import type { Channel, ChannelHost, Delivery } from "@greenroom/core";
+import { type Channel, type ChannelHost, checkOptions, type Delivery, having } from "@greenroom/core";
 import { z } from "zod";
-import { checkOptions, having } from "../system/options.ts";
 import { withTimeout } from "../system/waiting.ts";
 import type { VoiceOutput } from "./events.ts";
 import { outputShape } from "./options.ts";

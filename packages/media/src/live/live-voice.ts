@@ -1,6 +1,8 @@
 import {
   type Conversation,
+  checkOptions,
   type HearOptions,
+  having,
   idSchema,
   type Person,
   type RoomInput,
@@ -10,7 +12,6 @@ import {
 } from "@greenroom/core";
 import { z } from "zod";
 import { invalidInput } from "../system/errors.ts";
-import { checkOptions, having } from "../system/options.ts";
 import { errorEvent, type VoiceOutput } from "./events.ts";
 import { Listener, type VoiceInput } from "./listener.ts";
 import { outputShape, rateSchema } from "./options.ts";

@@ -1,13 +1,13 @@
 import { readdir } from "node:fs/promises";
 import { join, resolve } from "node:path";
-import type { Progress } from "@greenroom/core";
+import { checkOptions, type Progress } from "@greenroom/core";
 import { z } from "zod";
 import { hidingPaths, notFound } from "../system/errors.ts";
 import { filesUnder, ifMissing, removeAll, statOf } from "../system/files.ts";
-import { checkOptions } from "../system/options.ts";
 import { createLock } from "../system/waiting.ts";
 import { catalogueSchema, type Resource } from "./catalogue.ts";
 import { download } from "./download.ts";
+import { type InstallJob, installJobOf } from "./install-job.ts";
 import {
   assertNothingInTheWay,
   isAsInstalled,
@@ -43,6 +43,8 @@ export interface Resources {
   path(id: string, file?: string): string;
   /** Installs, repairs or updates. It resumes an earlier download, and an old version goes only at the end. */
   install(id: string, options?: { signal?: AbortSignal; progress?(progress: Progress): void }): Promise<void>;
+  /** `install` as a durable job. `configWorker` registers it with a character. */
+  readonly installJob: InstallJob;
   /** Removes what was downloaded, finished or not. Files that the user added or changed are spared. */
   clean(id: string): Promise<{ freedBytes: number; sparedFiles: number }>;
 }

@@ -1,7 +1,6 @@
-import { type Clock, defineCollection, type Store, systemClock } from "@greenroom/core";
+import { type Clock, checkOptions, defineCollection, having, type Store, systemClock } from "@greenroom/core";
 import { z } from "zod";
 import { invalidInput, notFound } from "../system/errors.ts";
-import { checkOptions, having } from "../system/options.ts";
 
 export interface SecretsOptions {
   readonly store: Store;

@@ -2,13 +2,19 @@ import { createReadStream } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { text as readText } from "node:stream/consumers";
-import { audible, decodeWav, encodeWav, type Synthesizer, type Transcriber } from "@greenroom/core";
+import {
+  audible,
+  checkOptions,
+  decodeWav,
+  encodeWav,
+  type Synthesizer,
+  type Transcriber,
+} from "@greenroom/core";
 import { z } from "zod";
 import { collect } from "../audio/pieces.ts";
 import { resample } from "../audio/resample.ts";
 import { engineFailed } from "../system/errors.ts";
 import { hasContent, inScratch } from "../system/files.ts";
-import { checkOptions } from "../system/options.ts";
 import { type Program, PYTHON_ENV, readProgram, runProgram } from "../system/program.ts";
 
 export interface CommandOptions {

@@ -1,6 +1,5 @@
-import { audible, decodeWav, type Pcm, type Synthesizer } from "@greenroom/core";
+import { audible, checkOptions, decodeWav, type Pcm, type Synthesizer } from "@greenroom/core";
 import { z } from "zod";
-import { checkOptions } from "../system/options.ts";
 import { baseUrlSchema, exchangeError, request, type Server } from "../system/server.ts";
 import { createLock, withTimeout } from "../system/waiting.ts";
 import {

@@ -1,6 +1,5 @@
-import type { Synthesizer, Transcriber } from "@greenroom/core";
+import { checkOptions, type Synthesizer, type Transcriber } from "@greenroom/core";
 import { z } from "zod";
-import { checkOptions } from "../system/options.ts";
 import { type CommandOptions, commandSpeech, commandTranscriber } from "./commands.ts";
 
 /** `command` replaces the program's usual name on PATH. */

@@ -1,6 +1,6 @@
 import { readFile, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import type { Progress } from "@greenroom/core";
+import { checkOptions, type Progress } from "@greenroom/core";
 import { z } from "zod";
 import {
   BASE_WEIGHTS,
@@ -14,7 +14,6 @@ import {
 } from "../speech/gpt-sovits-install.ts";
 import { engineFailed, engineMissing } from "../system/errors.ts";
 import { hasContent, statOf, writeWhole } from "../system/files.ts";
-import { checkOptions } from "../system/options.ts";
 import { runProgram } from "../system/program.ts";
 import { type Stage, sovitsConfigOf, stagesOf, type TrainingRun } from "./training-stages.ts";
 import { asListField } from "./transcripts.ts";

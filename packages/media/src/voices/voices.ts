@@ -1,8 +1,10 @@
 import {
   type Clock,
   check,
+  checkOptions,
   defineCollection,
   GreenroomError,
+  having,
   type JobContext,
   type Store,
   type Synthesizer,
@@ -12,7 +14,6 @@ import { z } from "zod";
 import type { GptSovits } from "../speech/gpt-sovits.ts";
 import { VOICE_LANGUAGES, type VoiceLanguage } from "../speech/gpt-sovits-install.ts";
 import { engineMissing, hidingPaths, invalidInput, notFound } from "../system/errors.ts";
-import { checkOptions, having } from "../system/options.ts";
 import { addClips, assertTrainable, buildReference, type NewClip, removeClips, train } from "./cloning.ts";
 import { type ClonedVoice, type Consent, Shelf, voiceIdOf } from "./shelf.ts";
 import type { Trainer } from "./trainer.ts";
