@@ -81,3 +81,26 @@ test("silence, and no audio at all, are failures", async () => {
   }
   expect(await samplesOf(audible("x", decodeWav(wavOf({ data: Int16Array.of(0, 900) }))))).toEqual([0, 900]);
 });
+
+test("a damaged WAV ends in samples or a coded error", async () => {
+  const edits = fc.array(fc.tuple(fc.nat(59), fc.constantFrom(0, 1, 3, 8, 24, 32, 0xfe, 0xff)), {
+    maxLength: 6,
+  });
+  const tags = fc.constantFrom(1, 3, 0xfffe);
+  const property = fc.asyncProperty(
+    tags,
+    edits,
+    fc.nat(60),
+    fc.integer({ min: 1, max: 60 }),
+    async (tag, changes, length, size) => {
+      const wav = wavOf({ tag, data: new Int16Array(8).fill(900) });
+      for (const [at, byte] of changes) wav[at] = byte;
+      const result = await samplesOf(decodeWav(inPieces(wav.subarray(0, length), size))).catch(
+        (error) => error,
+      );
+      if (Array.isArray(result)) expect(result.length).toBeLessThanOrEqual(16);
+      else expect(result).toMatchObject({ code: "engine_failed" });
+    },
+  );
+  await fc.assert(property, { seed: 2, numRuns: 2_000 });
+});

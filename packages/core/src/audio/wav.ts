@@ -66,8 +66,9 @@ function readFormat(view: DataView, at: number) {
   const declared = view.getUint16(at, true);
   const sampleRate = view.getUint32(at + 4, true);
   if (sampleRate < 4_000 || sampleRate > 384_000) throw unreadable(`claims a rate of ${sampleRate} Hz`);
+  const isExtended = declared === EXTENSIBLE && view.getUint32(at - 4, true) >= 26;
   const read = createSampleReader({
-    tag: declared === EXTENSIBLE ? view.getUint16(at + 24, true) : declared,
+    tag: isExtended ? view.getUint16(at + 24, true) : declared,
     channels: view.getUint16(at + 2, true),
     bits: view.getUint16(at + 14, true),
   });

@@ -10,7 +10,7 @@ import {
   TRAILING_MARKS,
   WIDE_SENTENCE_MARKS,
 } from "../locale/splitting.ts";
-import { SPAN_OPENERS, skipSpan, UNDECIDED } from "./spans.ts";
+import { SPAN_OPENERS, skipSpan, skipTildeFence, UNDECIDED } from "./spans.ts";
 
 /** How good a place is for a cut. */
 export const STRENGTH = { none: 0, pause: 1, clause: 2, sentence: 3, line: 4, paragraph: 5 } as const;
@@ -122,8 +122,9 @@ function judgeQuickly(text: string, at: number): number | undefined {
 /** What begins at `at`: where the next piece would start, and how good a cut that is. */
 function judge(text: string, at: number, final: boolean): { next: number; strength: number } | undefined {
   const char = text.charAt(at);
-  const isMark = MARKS.includes(char);
-  const end = isMark || char === "\n" ? at + 1 : skipSpan(text, at, final);
+  const fenceEnd = char === "~" ? skipTildeFence(text, at, final) : undefined;
+  const isMark = fenceEnd === undefined && MARKS.includes(char);
+  const end = fenceEnd ?? (isMark || char === "\n" ? at + 1 : skipSpan(text, at, final));
   if (end === UNDECIDED) return undefined;
   const next = isMark ? skipTail(text, end) : skip(SPACE, text, end);
   if (next === text.length || (!final && matchesAt(UNSETTLED, text, next))) return undefined;

@@ -9,6 +9,9 @@ const SYMMETRIC = "\"'*";
 /** A URL may hold any script, but no wide punctuation. */
 const URL_REST = /:\/\/[^\s<>"“”\u3000-\u3004\u3008-\u303f\uff00-\uff65]*/y;
 const TICKS = /`+/y;
+/** Tildes also end cheerful sentences, so they open a fence only on a line of their own. */
+const TILDE_FENCE = /(?<=(?:^|\n)[ \t]{0,8})(~{3,}) ?[\w+#-]*[ \t]*\r?\n/y;
+const TILDE_FENCE_SO_FAR = /(?<=(?:^|\n)[ \t]{0,8})~+ ?[\w+#-]*[ \t]*\r?$/y;
 const WORD = /\w/;
 
 /** Every character that may open a span. */
@@ -46,6 +49,17 @@ function skipCode(text: string, at: number, final: boolean): number {
   const closer = text.indexOf(ticks, start);
   if (closer >= 0) return closer + ticks.length;
   return final ? text.length : UNDECIDED;
+}
+
+/** The index after the `~~~` block that opens here, if one does. A fence that never closes is a divider. */
+export function skipTildeFence(text: string, at: number, final: boolean): number | undefined {
+  TILDE_FENCE.lastIndex = TILDE_FENCE_SO_FAR.lastIndex = at;
+  const tildes = TILDE_FENCE.exec(text)?.[1];
+  if (!tildes) return !final && TILDE_FENCE_SO_FAR.test(text) ? UNDECIDED : undefined;
+  const closer = new RegExp(`\\n[ \\t]*${tildes}~*(?=[ \\t]*(?:\\r?\\n${final ? "|$" : ""}))`, "g");
+  closer.lastIndex = TILDE_FENCE.lastIndex - 1;
+  if (closer.test(text)) return closer.lastIndex;
+  return final ? undefined : UNDECIDED;
 }
 
 function skipSymmetric(text: string, at: number, final: boolean): number {
