@@ -1,4 +1,5 @@
 import type { IndexEntry, RecordQuery, Store, Versioned, Write } from "./store.ts";
+import { createValueFormat, type Upgrade } from "./value-format.ts";
 
 /** A typed view of one kind of record. Its writes are values, to be passed to `store.commit`. */
 export interface Collection<Value> {
@@ -15,18 +16,26 @@ export interface Collection<Value> {
 
 const PAGE = 500;
 
-/** Declares a kind of record and the index entries that each value has. */
+/**
+ * Declares a kind of record and the index entries that each value has. When its shape changes, add a step to
+ * `upgrades`: older values pass through the steps that they lack as they are read.
+ */
 export function defineCollection<Value>(
   collection: string,
   indexes: (value: Value) => readonly IndexEntry[] = () => [],
+  upgrades: readonly Upgrade[] = [],
 ): Collection<Value> {
-  const getMany: Collection<Value>["getMany"] = (store, ids) =>
-    store.records.get(collection, ids) as Promise<(Versioned<Value> | undefined)[]>;
-  const find: Collection<Value>["find"] = (store, query) =>
-    store.records.find(collection, query) as Promise<(Versioned<Value> & { order: number })[]>;
+  const { read, write } = createValueFormat<Value>(collection, upgrades);
+  const getMany: Collection<Value>["getMany"] = async (store, ids) =>
+    (await store.records.get(collection, ids)).map((record) => record && read(record));
+  const find: Collection<Value>["find"] = async (store, query) =>
+    (await store.records.find(collection, query)).map(read);
   return {
     name: collection,
-    get: async (store, id) => (await getMany(store, [id]))[0],
+    get: async (store, id) => {
+      const [record] = await store.records.get(collection, [id]);
+      return record && read(record);
+    },
     getMany,
     find,
     async *scan(store, query) {
@@ -37,7 +46,14 @@ export function defineCollection<Value>(
         after = page[PAGE - 1];
       } while (after);
     },
-    put: (id, value, ifVersion) => ({ op: "put", collection, id, value, indexes: indexes(value), ifVersion }),
+    put: (id, value, ifVersion) => ({
+      op: "put",
+      collection,
+      id,
+      value: write(value),
+      indexes: indexes(value),
+      ifVersion,
+    }),
     delete: (id, ifVersion) => ({ op: "delete", collection, id, ifVersion }),
     check: (id, ifVersion) => ({ op: "check", collection, id, ifVersion }),
   };
