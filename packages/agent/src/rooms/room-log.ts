@@ -27,7 +27,8 @@ export interface UpdateOptions<Result> {
   readonly onCommitted?: (result: Result) => void;
 }
 
-const MOST_CONFLICTS = 50;
+/** Across a network, a process that must read first can lose dozens of times in a row to one that need not. */
+const MOST_CONFLICTS = 500;
 const PAGE = 500;
 
 const toLines = (entries: readonly LogEntry[]) => entries.map(({ value }) => value as Line);
