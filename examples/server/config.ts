@@ -10,7 +10,7 @@ import { sqliteStore } from "greenroom/sqlite";
 // The only place that reads the environment.
 
 /** An empty variable is an unset one, as it is in a compose file or a `.env`. */
-const variable = (name: string) => process.env[name]?.trim() || undefined;
+export const variable = (name: string) => process.env[name]?.trim() || undefined;
 
 const invalid = (message: string, hint: string, cause?: unknown) =>
   new GreenroomError("invalid_options", { message, hint, cause });

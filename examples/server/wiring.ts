@@ -1,4 +1,11 @@
-import { type Character, createCharacter, type Model, type Persona, type Store } from "greenroom";
+import {
+  type Character,
+  type CharacterOptions,
+  createCharacter,
+  type Model,
+  type Persona,
+  type Store,
+} from "greenroom";
 import type { Route } from "greenroom/server";
 import { openKnowledge } from "./config.ts";
 import { OPERATOR } from "./mira.ts";
@@ -21,7 +28,7 @@ export type Workspace = ReturnType<typeof openWorkspace>;
 /** The routes that reach it. */
 export const workspaceRoutes = (_workspace: Workspace): Route[] => [];
 
-export interface Role {
+export interface Role extends Pick<CharacterOptions, "workers" | "features"> {
   readonly id: string;
   readonly persona: Persona;
   /** Without one it rehearses. */
@@ -29,7 +36,8 @@ export interface Role {
 }
 
 /** Called for each character, and again whenever its settings change. */
-export function wireCharacter(workspace: Workspace, { id, persona, model }: Role): Character {
+export function wireCharacter(workspace: Workspace, role: Role): Character {
+  const { id, persona, model, workers = [], features = [] } = role;
   return createCharacter({
     id,
     persona,
@@ -39,7 +47,7 @@ export function wireCharacter(workspace: Workspace, { id, persona, model }: Role
     knowledge: workspace.knowledge,
     owners: [OPERATOR.id],
     tools: [saveNote, rollDie],
-    workers: [],
-    features: [],
+    workers: [...workers],
+    features: [...features],
   });
 }

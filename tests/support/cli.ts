@@ -39,8 +39,10 @@ export function runCli(args, { input = "", ...options } = {}) {
   return ended;
 }
 
-export async function startServe({ port = 0, data = scratchFolder(), env } = {}) {
-  const cli = startCli(["serve", "--port", String(port), "--data", data], { env });
+/** With no model in `env` it rehearses, unless `unpinned` leaves the choice to the console. */
+export async function startServe({ port = 0, data = scratchFolder(), env, unpinned = false } = {}) {
+  const flags = unpinned || env?.GREENROOM_MODEL ? [] : ["--rehearse"];
+  const cli = startCli(["serve", "--port", String(port), "--data", data, ...flags], { env });
   const [link, url, token = env?.GREENROOM_TOKEN] = await cli.printed(
     /(http:\/\/127\.0\.0\.1:\d+)\/(?:#token=(\S+))?(?=\s)/,
   );

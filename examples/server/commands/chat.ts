@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { modelOf, readModelSettings } from "../cast/model.ts";
 import { type CharacterFlags, configuredModel, openStore, withCharacterFlags } from "../config.ts";
 import { MIRA, OPERATOR } from "../mira.ts";
 import { REHEARSAL_NOTICE } from "../rehearsal/model.ts";
@@ -6,8 +7,10 @@ import { converse } from "../terminal/converse.ts";
 import { openWorkspace, wireCharacter } from "../wiring.ts";
 
 async function chat(flags: CharacterFlags): Promise<void> {
-  const model = configuredModel(flags);
-  const mira = wireCharacter(openWorkspace(openStore(flags.data), flags.data), {
+  const pinned = configuredModel(flags);
+  const store = openStore(flags.data);
+  const model = pinned || flags.rehearse ? pinned : modelOf(await readModelSettings(store));
+  const mira = wireCharacter(openWorkspace(store, flags.data), {
     id: MIRA.name,
     persona: MIRA,
     model,

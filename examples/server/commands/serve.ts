@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import { postgresStore } from "greenroom/postgres";
 import { createServer } from "greenroom/server";
+import { Cast } from "../cast/cast.ts";
 import {
   type CharacterFlags,
   configuredModel,
@@ -10,15 +11,17 @@ import {
   withCharacterFlags,
 } from "../config.ts";
 import { consoleRoutes } from "../console-routes.ts";
-import { MIRA, OPERATOR } from "../mira.ts";
+import { findBrowser, openWindow } from "../desktop.ts";
+import { OPERATOR } from "../mira.ts";
 import { consolePages } from "../pages.ts";
 import { REHEARSAL_NOTICE } from "../rehearsal/model.ts";
-import { openWorkspace, wireCharacter, workspaceRoutes } from "../wiring.ts";
+import { openWorkspace, workspaceRoutes } from "../wiring.ts";
 
 interface Flags extends CharacterFlags {
   readonly port: number;
   readonly host: string;
   readonly database?: string;
+  readonly desktop?: boolean;
   readonly allowHost?: string[];
   readonly allowOrigin?: string[];
 }
@@ -42,37 +45,45 @@ function stopRequested(): Promise<void> {
   });
 }
 
+function answering({ model, pinned }: Cast): string {
+  if (model) return `Model: ${model.name} at ${model.provider}`;
+  return pinned
+    ? REHEARSAL_NOTICE
+    : "Rehearsal: a few rules are answering. Connect a language model on that page.";
+}
+
 async function serve({ port, host, allowHost, allowOrigin, ...flags }: Flags): Promise<void> {
   const model = configuredModel(flags);
+  const browser = flags.desktop ? findBrowser() : undefined;
   const { token, generated } = operatorToken(flags.data);
   const store = flags.database === undefined ? openStore(flags.data) : postgresStore(flags.database);
   const workspace = openWorkspace(store, flags.data);
+  const cast = new Cast(workspace, model || flags.rehearse ? { model } : undefined);
   const server = createServer({
     store,
     token,
     operator: OPERATOR,
     hosts: allowHost,
     origins: allowOrigin,
-    routes: [...consoleRoutes(model), ...workspaceRoutes(workspace)],
+    routes: [...consoleRoutes(cast), ...workspaceRoutes(workspace)],
     pages: consolePages(),
   });
   const stopped = stopRequested();
   try {
     // A store that cannot be opened should stop the command, and not fail its first request.
     await server.launcher.step("store", () => server.clients.list());
+    await server.launcher.step("characters", () => cast.start(server.characters));
     const { url } = await server.listen({ port, host });
-    server.characters.set(wireCharacter(workspace, { id: MIRA.name, persona: MIRA, model }));
-    const link = generated
-      ? `${url}/#token=${encodeURIComponent(token)}`
-      : `${url}/  (sign in with GREENROOM_TOKEN)`;
-    const answering = model ? `Model: ${model.name} at ${model.provider}` : REHEARSAL_NOTICE;
+    const link = `${url}/#token=${encodeURIComponent(token)}`;
+    const shown = generated ? link : `${url}/  (sign in with GREENROOM_TOKEN)`;
     const data = flags.database ? "in Postgres" : resolve(flags.data);
-    console.log(`Greenroom is running. Open\n\n  ${link}\n\nData: ${data}\n${answering}`);
-    await stopped;
+    console.log(`Greenroom is running. Open\n\n  ${shown}\n\nData: ${data}\n${answering(cast)}`);
+    const window = browser ? openWindow(browser, link, flags.data) : undefined;
+    await Promise.race([stopped, window?.closed ?? stopped]).finally(window?.close);
     console.log("Finishing the turns under way. Ctrl-C again stops at once.");
   } finally {
     await server.close();
-    await Promise.all(server.characters.list().map((character) => character.close()));
+    await cast.close();
   }
 }
 
@@ -80,6 +91,7 @@ export function define(command: Command): void {
   withCharacterFlags(command)
     .option("--port <n>", "the port to listen on, or 0 for any that is free", parsePort, 4747)
     .option("--host <address>", "the address to listen on", "127.0.0.1")
+    .option("--desktop", "open the console in a window of its own, and stop when it closes")
     .option("--database <url>", "keep everything in Postgres, which several servers may share")
     .option("--allow-host <name...>", "host names to answer to, besides localhost")
     .option("--allow-origin <origin...>", "other sites whose pages may call it")

@@ -8,5 +8,8 @@ export { type Call, defineRoute, type Route } from "./http/route.ts";
 export type { Launcher, LaunchStep } from "./launcher.ts";
 export type { ListenOptions } from "./listen.ts";
 export type { ServerLimits, ServerOptions } from "./options.ts";
+export type { ServerParts } from "./parts.ts";
 export type { AnswerFrame, Frame, RoomFrame } from "./rooms/frames.ts";
+export type { ToolView } from "./routes/tools.ts";
 export { createServer, type Server } from "./server.ts";
+export type { VoiceFrame } from "./voice/socket.ts";

@@ -24,7 +24,7 @@ import type { PromptPreview } from "./what-if.ts";
 export interface Character
   extends Conversation,
     RoomRecords,
-    Pick<Supervisor, "runs" | "requests" | "policy"> {
+    Pick<Supervisor, "runs" | "requests" | "policy" | "tools"> {
   /** With its stored edits. Those of another process, or from before a restart, show within a second. */
   readonly persona: Persona;
   readonly personas: Personas;

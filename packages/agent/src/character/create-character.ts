@@ -90,6 +90,7 @@ export function createCharacter(options: CharacterOptions): Character {
     runs: supervisor.runs,
     requests: supervisor.requests,
     policy: supervisor.policy,
+    tools: supervisor.tools,
     jobs,
     explain: supposing(explain),
     preview: supposing(preview),

@@ -7,6 +7,7 @@ import {
   type Line,
   NO_USAGE,
   type Outcome,
+  type ReasonCode,
   splitBubbles,
   type Usage,
 } from "@greenroom/core";
@@ -33,8 +34,10 @@ export interface TurnRecord {
   readonly rounds: readonly {
     status: ActionStatus;
     action?: ActionName;
+    reasons?: readonly ReasonCode[];
     model?: string;
     latencyMs?: number;
+    usage?: Usage;
   }[];
   readonly usage: Usage;
   readonly durationMs: number;
@@ -57,8 +60,10 @@ export function recordOutcome(outcome: Outcome, messageId?: string): RecordedOut
 export const recordRound = ({ status, decision, version }: ActionEvent): TurnRecord["rounds"][number] => ({
   status,
   action: decision?.action,
+  reasons: decision?.reasons,
   model: version?.model,
   latencyMs: version?.latencyMs,
+  usage: version?.usage,
 });
 
 export function appendRecord({ state, writes }: RoomDraft, record: TurnRecord): void {

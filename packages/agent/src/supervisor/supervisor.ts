@@ -6,6 +6,7 @@ import {
   GreenroomError,
   type Model,
   type Policy,
+  type RegisteredTool,
   type Room,
   type RunEvent,
   type RunReport,
@@ -67,6 +68,8 @@ export interface Supervisor extends Delegator {
   readonly requests: Requests;
   /** `describe` reflects the policy as this process last read it. Every handoff and call reads it afresh. */
   readonly policy: Pick<StoredPolicy, "get" | "set">;
+  /** Every tool as it is declared now, whatever the policy says of it. */
+  readonly tools: { list(): RegisteredTool[] };
   /** The workers that `describe` lists. */
   offered(): WorkerSpec[];
   readonly erase: Eraser;
@@ -155,6 +158,7 @@ export function createSupervisor(options: SupervisorOptions): Supervisor {
     runs: createRuns(runtime),
     requests: createRequests(runtime),
     policy: { get: policy.get, set: policy.set },
+    tools: { list: registry.list },
     erase: (sources) => erase(runtime, sources),
     runDue: (limits) => pump.runDue(limits),
     close() {

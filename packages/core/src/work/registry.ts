@@ -17,6 +17,7 @@ export interface Registry {
   /** Those that take a task, without the stand-ins of loose tools. */
   readonly workers: readonly WorkerSpec[];
   tool(name: string): RegisteredTool | undefined;
+  list(): RegisteredTool[];
   toolsOf(worker: WorkerSpec): ToolSpec[];
   /** The workers and direct tools that `policy` leaves. */
   offered(policy?: Policy): { workers: WorkerSpec[]; direct: ToolSpec[] };
@@ -125,6 +126,7 @@ export function createRegistry(options: {
   return {
     workers,
     tool: (name) => index().get(name),
+    list: () => [...index().values()],
     toolsOf,
     offered,
     describe(policy = NO_POLICY) {

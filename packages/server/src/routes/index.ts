@@ -2,25 +2,36 @@ import { z } from "zod";
 import { describeApi, refuseDuplicates } from "../http/openapi.ts";
 import { defineRoute, type Route } from "../http/route.ts";
 import { attachmentRoutes } from "./attachments.ts";
+import { avatarRoutes } from "./avatars.ts";
 import { characterRoutes } from "./characters.ts";
 import { clientRoutes } from "./clients.ts";
+import { documentRoutes } from "./documents.ts";
 import { explainRoutes } from "./explain.ts";
 import { feedRoutes } from "./feeds.ts";
 import { historyRoutes } from "./history.ts";
 import { jobRoutes } from "./jobs.ts";
+import { learningRoutes } from "./learning.ts";
+import { memoryRoutes } from "./memories.ts";
 import { messageRoutes } from "./messages.ts";
 import { openaiRoutes } from "./openai.ts";
+import { passageRoutes } from "./passages.ts";
+import { personaRoutes } from "./personas.ts";
 import { requestRoutes } from "./requests.ts";
+import { resourceRoutes } from "./resources.ts";
 import { roomRoutes } from "./rooms.ts";
 import { runRoutes } from "./runs.ts";
 import { statusRoutes } from "./status.ts";
+import { toolRoutes } from "./tools.ts";
 import { turnRoutes } from "./turns.ts";
 import { useChatRoutes } from "./use-chat.ts";
+import { voiceRoutes } from "./voice.ts";
 
 const BUILT_IN = [
   statusRoutes,
   clientRoutes,
   characterRoutes,
+  personaRoutes,
+  toolRoutes,
   roomRoutes,
   messageRoutes,
   historyRoutes,
@@ -31,6 +42,13 @@ const BUILT_IN = [
   runRoutes,
   jobRoutes,
   turnRoutes,
+  documentRoutes,
+  passageRoutes,
+  memoryRoutes,
+  learningRoutes,
+  voiceRoutes,
+  resourceRoutes,
+  avatarRoutes,
   useChatRoutes,
   openaiRoutes,
 ].flat();

@@ -1,0 +1,143 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Character, ErrorInfo, Model } from "greenroom";
+import { defineCollection, type Write } from "greenroom/core";
+import type { Characters } from "greenroom/server";
+import { loadSkills, type Skills } from "greenroom/workers";
+import { type Workspace, wireCharacter } from "../wiring.ts";
+import { grantedTools, type Link, openLinks, readMcpFile, workerOf } from "./mcp.ts";
+import { type Member, readMembers } from "./members.ts";
+import { type ModelSettings, modelOf, readModelSettings } from "./model.ts";
+
+const WATCH_MS = 2_000;
+const DRAIN_MS = 10_000;
+
+/** Written with every change, so that the other servers on a store have one record to watch. */
+const revisions = defineCollection<null>("console-revision");
+
+/** The environment's model, or with `--rehearse` none. The console cannot change either. */
+export type Pinned = { readonly model: Model | undefined } | undefined;
+
+/** Keeps the characters being served in step with what the store says of them. */
+export class Cast {
+  readonly workspace: Workspace;
+  readonly pinned: Pinned;
+  settings: ModelSettings | undefined;
+  model: Model | undefined;
+  members: readonly Member[] = [];
+  links: readonly Link[] = [];
+  skills: Skills | undefined;
+  skippedSkills: ErrorInfo[] = [];
+
+  readonly #filed: ReturnType<typeof readMcpFile>;
+  /** What each character was built from. It is built again only when one of these changes. */
+  readonly #builtFrom = new Map<string, unknown[]>();
+  readonly #retiring = new Set<Promise<unknown>>();
+  #served: Characters | undefined;
+  #revision: number | undefined;
+  #queue: Promise<unknown> = Promise.resolve();
+  #watch: NodeJS.Timeout | undefined;
+
+  constructor(workspace: Workspace, pinned: Pinned) {
+    this.workspace = workspace;
+    this.pinned = pinned;
+    this.#filed = readMcpFile(workspace.data);
+  }
+
+  get skillsFolder(): string {
+    return join(this.workspace.data, "skills");
+  }
+
+  async start(served: Characters): Promise<void> {
+    this.#served = served;
+    await this.reload();
+    const look = async () => (await this.#readRevision()) !== this.#revision && this.#sync();
+    this.#watch = setInterval(() => this.#inTurn(look).catch(console.error), WATCH_MS);
+  }
+
+  /** Commits what `decide` returns and applies it. If another server wrote first, `decide` is asked again. */
+  change(decide: () => Write[] | Promise<Write[]>): Promise<void> {
+    return this.#inTurn(async () => {
+      for (;;) {
+        const bump = revisions.put("revision", null, this.#revision ?? 0);
+        const { ok } = await this.workspace.store.commit([...(await decide()), bump]);
+        await this.#sync();
+        if (ok) return;
+      }
+    });
+  }
+
+  /** Reads the skills again, and tries the MCP servers that were down. */
+  reload(): Promise<void> {
+    return this.#inTurn(async () => {
+      const skipped: ErrorInfo[] = [];
+      const onSkipped = ({ code, message, hint }: ErrorInfo) => skipped.push({ code, message, hint });
+      this.skills = existsSync(this.skillsFolder)
+        ? await loadSkills(this.skillsFolder, { onSkipped })
+        : undefined;
+      this.skippedSkills = skipped;
+      await this.#sync(this.links.filter(({ server }) => server));
+    });
+  }
+
+  async close(): Promise<void> {
+    clearInterval(this.#watch);
+    await this.#queue;
+    await Promise.all([...this.#retiring, ...(this.#served?.list() ?? []).map((each) => each.close())]);
+    await Promise.all(this.links.map(({ server }) => server?.close()));
+  }
+
+  #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    const done = this.#queue.then(work);
+    this.#queue = done.catch(() => {});
+    return done;
+  }
+
+  async #readRevision(): Promise<number | undefined> {
+    return (await revisions.get(this.workspace.store, "revision"))?.version;
+  }
+
+  async #sync(known = this.links): Promise<void> {
+    const { store } = this.workspace;
+    const revision = await this.#readRevision();
+    const [settings, members] = await Promise.all([readModelSettings(store), readMembers(store)]);
+    const links = await openLinks(store, this.#filed, known);
+    const dropped = this.links.filter(({ server }) => !links.some((link) => link.server === server));
+    if (this.pinned) this.model = this.pinned.model;
+    else if (JSON.stringify(settings) !== JSON.stringify(this.settings)) this.model = modelOf(settings);
+    [this.#revision, this.settings, this.members, this.links] = [revision, settings, members, links];
+
+    const replaced = members.flatMap((member) => this.#serve(member) ?? []);
+    // Turns under way finish on what they began with.
+    const retired: Promise<unknown> = Promise.all(replaced.map((old) => old.close({ drainMs: DRAIN_MS })))
+      .then(() => Promise.all(dropped.map(({ server }) => server?.close())))
+      .catch(console.error)
+      .finally(() => this.#retiring.delete(retired));
+    this.#retiring.add(retired);
+  }
+
+  /** Returns the character that is no longer served, if there is one. */
+  #serve({ id, persona }: Member): Character | undefined {
+    if (!persona) return this.#served?.delete(id);
+    const { model, skills } = this;
+    const granted = this.links.flatMap((link) => {
+      const tools = grantedTools(link, id);
+      return link.server && tools.length > 0 ? { server: link.server, tools } : [];
+    });
+    const parts = [model, skills, ...granted.flatMap(({ server, tools }) => [server, ...tools])];
+    const before = this.#builtFrom.get(id);
+    if (before?.length === parts.length && before.every((part, at) => part === parts[at])) return undefined;
+    const workers = granted.map(({ server, tools }) => workerOf(server, tools));
+    const character = wireCharacter(this.workspace, {
+      id,
+      persona,
+      model,
+      workers,
+      features: skills && [skills],
+    });
+    this.#builtFrom.set(id, parts);
+    // Otherwise it goes by its first name until its first turn.
+    character.personas.current().catch(console.error);
+    return this.#served?.set(character);
+  }
+}

@@ -1,0 +1,97 @@
+import { buffer } from "node:stream/consumers";
+import { type Character, GreenroomError, type Persona } from "greenroom";
+import { type Card, readCard, writeCard } from "greenroom/cards";
+import { personaSchema } from "greenroom/core";
+import { bodyChunks, characterOf, defineRoute, type Route } from "greenroom/server";
+import { z } from "zod";
+import type { Cast } from "./cast.ts";
+import { cards, freeId, members } from "./members.ts";
+
+const PATH = "/api/characters/{character}";
+const created = z.object({ id: z.string(), warnings: z.array(z.string()).readonly().optional() });
+
+async function add(cast: Cast, persona: Persona, card?: Card["card"]): Promise<string> {
+  let id = "";
+  await cast.change(() => {
+    id = freeId(persona.name, cast.members);
+    return [members.put(id, { id, persona, createdAt: Date.now() }), ...(card ? [cards.put(id, card)] : [])];
+  });
+  return id;
+}
+
+function refuseIfLast({ members }: Cast, { id, name }: Character): void {
+  if (members.some((member) => member.persona && member.id !== id)) return;
+  throw new GreenroomError("conflict", {
+    message: `${name} is the only character.`,
+    hint: "Add another first.",
+  });
+}
+
+async function eraseRooms(character: Character): Promise<void> {
+  for (const room of await character.rooms.list({ limit: 1_000 })) {
+    await character.history.rewind({ room });
+    const files = character.files(room);
+    for (let page = await files.list(); page.length > 0; page = await files.list())
+      for (const { id } of page) await files.remove(id);
+  }
+}
+
+export const characterRoutes = (cast: Cast): Route[] => [
+  defineRoute({
+    method: "POST",
+    path: "/api/characters",
+    id: "createCharacter",
+    summary: "Create a character",
+    access: "operator",
+    body: z.strictObject({ persona: z.strictObject(personaSchema.shape) }),
+    response: created,
+    handle: async ({ body }) => ({ id: await add(cast, body.persona as Persona) }),
+  }),
+  defineRoute({
+    method: "POST",
+    path: "/api/cards",
+    id: "importCard",
+    summary: "Create a character from the body: a JSON, PNG or CHARX card",
+    access: "operator",
+    upload: true,
+    response: created,
+    async handle({ request, services }) {
+      const bytes = await buffer(bodyChunks(request, services.settings.limits.uploadBytes));
+      const { card, warnings, ...persona } = readCard(bytes);
+      return { id: await add(cast, persona, card), warnings };
+    },
+  }),
+  defineRoute({
+    method: "GET",
+    path: `${PATH}/card`,
+    id: "exportCard",
+    summary: "Download the character as a card, with its edits",
+    access: "operator",
+    query: z.strictObject({ format: z.enum(["json", "png", "charx"]).default("json") }),
+    streams: "file",
+    async handle(call) {
+      const { id, personas } = characterOf(call);
+      const card = (await cards.get(cast.workspace.store, id))?.value;
+      const bytes = writeCard({ ...(await personas.current()).persona, ...(card && { card }) }, call.query);
+      const disposition = `attachment; filename*=UTF-8''${encodeURIComponent(id)}.${call.query.format}`;
+      const headers = { "content-type": "application/octet-stream", "content-disposition": disposition };
+      return new Response(new Uint8Array(bytes), { headers });
+    },
+  }),
+  defineRoute({
+    method: "DELETE",
+    path: PATH,
+    id: "removeCharacter",
+    summary: "Remove a character, and erase its chats and what it learned from them",
+    access: "operator",
+    async handle(call) {
+      const character = characterOf(call);
+      const { id } = character;
+      await cast.change(async () => {
+        refuseIfLast(cast, character);
+        await eraseRooms(call.services.characters.get(id) ?? character);
+        return [members.put(id, { id, createdAt: 0 }), cards.delete(id)];
+      });
+    },
+  }),
+];

@@ -1,0 +1,35 @@
+import type { Persona, Store } from "greenroom";
+import type { Card } from "greenroom/cards";
+import { defineCollection } from "greenroom/core";
+import { MIRA, OPERATOR } from "../mira.ts";
+
+export interface Member {
+  readonly id: string;
+  readonly createdAt: number;
+  /** Version 0 of its persona. A removed character has none, and its id is never given out again. */
+  readonly persona?: Persona;
+}
+
+export const members = defineCollection<Member>("console-characters", ({ createdAt }) => [
+  { key: "all", order: createdAt },
+]);
+
+/** What a card held besides its persona, which can be megabytes and is read only for an export. */
+export const cards = defineCollection<Card["card"]>("console-cards");
+
+/** Oldest first. Mira is there until she is removed. */
+export async function readMembers(store: Store): Promise<Member[]> {
+  const found = new Map<string, Member>([[MIRA.name, { id: MIRA.name, createdAt: 0, persona: MIRA }]]);
+  for await (const { value } of members.scan(store, { keys: ["all"] })) found.set(value.id, value);
+  return [...found.values()];
+}
+
+/** Close to the name, since OpenAI clients show it as the model's, and safe in a path. */
+export function freeId(name: string, taken: readonly Member[]): string {
+  const words = name.match(/[\p{L}\p{M}\p{N}]+/gu) ?? ["character"];
+  const stem = [...words.join("-")].slice(0, 40).join("");
+  const used = new Set([OPERATOR.id, ...taken.map(({ id }) => id)]);
+  let id = stem;
+  for (let count = 2; used.has(id); count++) id = `${stem}-${count}`;
+  return id;
+}

@@ -1,0 +1,77 @@
+import { GreenroomError } from "greenroom";
+import { defineRoute, type Route } from "greenroom/server";
+import { z } from "zod";
+import type { Cast } from "./cast.ts";
+import { connectionSchema, connectModel, putModelSettings, testModel, withStoredKey } from "./model.ts";
+
+const PATH = "/api/settings/model";
+
+function refuseIfPinned({ pinned }: Cast): void {
+  if (!pinned) return;
+  const cause = pinned.model ? "GREENROOM_MODEL" : "--rehearse";
+  throw new GreenroomError("conflict", {
+    message: `The server was started with ${cause}, which wins over these settings.`,
+    hint: `Start it without ${cause} to choose a model here.`,
+  });
+}
+
+export const modelRoutes = (cast: Cast): Route[] => [
+  defineRoute({
+    method: "PUT",
+    path: PATH,
+    id: "setModel",
+    summary: "Connect a model for every character. Its key is never read back",
+    access: "operator",
+    body: connectionSchema,
+    async handle({ body }) {
+      refuseIfPinned(cast);
+      await cast.change(() => [
+        putModelSettings({ connection: withStoredKey(body, cast.settings?.connection), rehearse: false }),
+      ]);
+      // The bytes of a key that was replaced go too.
+      await cast.workspace.store.purge();
+    },
+  }),
+  defineRoute({
+    method: "PATCH",
+    path: PATH,
+    id: "setRehearsal",
+    summary: "Switch to the rehearsal model or back, keeping the connection",
+    access: "operator",
+    body: z.strictObject({ rehearse: z.boolean() }),
+    async handle({ body }) {
+      refuseIfPinned(cast);
+      await cast.change(() => [putModelSettings({ ...cast.settings, ...body })]);
+    },
+  }),
+  defineRoute({
+    method: "DELETE",
+    path: PATH,
+    id: "forgetModel",
+    summary: "Erase the stored connection and its key",
+    access: "operator",
+    async handle() {
+      await cast.change(() => [putModelSettings({ rehearse: true })]);
+      await cast.workspace.store.purge();
+    },
+  }),
+  defineRoute({
+    method: "POST",
+    path: `${PATH}/test`,
+    id: "testModel",
+    summary: "Take one turn with this connection, or with the model in use. Nothing is stored",
+    access: "operator",
+    body: z.strictObject({ connection: connectionSchema.optional() }),
+    response: z.object({ text: z.string(), durationMs: z.int() }),
+    handle({ body: { connection }, request }) {
+      const model = connection
+        ? connectModel(withStoredKey(connection, cast.settings?.connection))
+        : cast.model;
+      if (model) return testModel(model, request.signal);
+      throw new GreenroomError("conflict", {
+        message: "No model is connected.",
+        hint: "Pass a `connection`.",
+      });
+    },
+  }),
+];

@@ -1,0 +1,43 @@
+import { permissionOf } from "@greenroom/core";
+import { z } from "zod";
+import { characterOf } from "../access/seat.ts";
+import { CHARACTER_PATH, defineRoute } from "../http/route.ts";
+
+const tool = z.object({
+  name: z.string(),
+  worker: z.string().describe("A tool with no worker around it has its own name here."),
+  description: z.string(),
+  mutatesData: z.boolean(),
+  requiresConfirmation: z.boolean().describe("As declared. No rule lifts it."),
+  access: z.enum(["owner", "anyone", "custom"]),
+  permission: z.enum(["enabled", "confirm", "disabled"]).describe("What the policy says of it."),
+});
+
+export type ToolView = z.output<typeof tool>;
+
+export const toolRoutes = [
+  defineRoute({
+    method: "GET",
+    path: `${CHARACTER_PATH}/tools`,
+    id: "listTools",
+    summary: "List a character's tools, with what the policy says of each",
+    access: "operator",
+    response: z.object({ tools: z.array(tool) }),
+    async handle(call) {
+      const character = characterOf(call);
+      const policy = await character.policy.get();
+      const tools = character.tools.list().map(
+        ({ worker, tool: { name, description, mutatesData, requiresConfirmation, access } }): ToolView => ({
+          name,
+          worker: worker.name,
+          description,
+          mutatesData,
+          requiresConfirmation,
+          access: typeof access === "string" ? access : "custom",
+          permission: permissionOf(policy, worker.name, name),
+        }),
+      );
+      return { tools };
+    },
+  }),
+];

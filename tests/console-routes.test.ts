@@ -1,0 +1,142 @@
+import { once } from "node:events";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { join, resolve } from "node:path";
+import { readCard, writeCard } from "greenroom/cards";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { runCli, scratchFolder, standInModel, startServe } from "./support/cli.ts";
+
+vi.setConfig({ testTimeout: 60_000 });
+
+async function serve(options) {
+  const server = await startServe({ unpinned: true, ...options });
+  const send = (method, path, body) =>
+    fetch(`${server.url}/api/${path}`, {
+      method,
+      headers: { authorization: `Bearer ${server.token}` },
+      body: body instanceof Uint8Array ? body : JSON.stringify(body),
+    });
+  const call = async (...args) => JSON.parse((await (await send(...args)).text()) || "null");
+  const stop = () => server.child.kill("SIGTERM") && server.ended;
+  return { ...server, send, call, stop };
+}
+
+/** Notes each request's path and key, and refuses it or sends it on. */
+async function keyTaker() {
+  const seen = [];
+  const service = createServer(({ url, headers }, response) => {
+    seen.push([url.split("/")[1], headers.authorization]);
+    response.writeHead(url.startsWith("/moved") ? 307 : 401, { location: "/elsewhere" }).end();
+  }).listen(0, "127.0.0.1");
+  await once(service, "listening");
+  onTestFinished(() => service.close().closeAllConnections());
+  return { seen, at: (path) => `http://127.0.0.1:${service.address().port}/${path}` };
+}
+
+test("a key is never read back, goes only to its own address, and is erased when it is replaced", async () => {
+  const [{ call, data }, { seen, at }] = await Promise.all([serve(), keyTaker()]);
+  const tryAt = (path) =>
+    call("POST", "settings/model/test", { connection: { baseURL: at(path), model: "m" } });
+  await call("PUT", "settings/model", { baseURL: at("moved"), model: "m", apiKey: "sk-first-secret" });
+  await tryAt("moved");
+  await call("PUT", "settings/model", { baseURL: at("one"), model: "m", apiKey: "sk-second-secret" });
+  const answers = [await call("GET", "setup"), await tryAt("one/"), await tryAt("two")];
+  expect(JSON.stringify(answers)).not.toContain("secret");
+  expect(answers).toMatchObject([
+    { connection: { hasKey: true } },
+    { error: { code: "provider_error" } },
+    {},
+  ]);
+  await call("PUT", "settings/model", { baseURL: at("three"), model: "m" });
+  await call("POST", "settings/model/test", {});
+  expect(new Set(seen.map(String))).toEqual(
+    new Set(["moved,Bearer sk-first-secret", "one,Bearer sk-second-secret", "two,", "three,"]),
+  );
+  const files = readdirSync(data).filter((name) => /\.db(-wal)?$/.test(name));
+  expect(files.map((name) => readFileSync(join(data, name), "latin1")).join()).not.toMatch(/sk-\w+-secret/);
+  const inQuery = await call("PUT", "settings/model", { baseURL: at("v1?key=1"), model: "m" });
+  expect(inQuery.error.message).toContain("query");
+});
+
+test("settings and characters outlast a restart and reach another server, and the environment wins", async () => {
+  const env = await standInModel(() => ["From the stand-in."]);
+  const first = await serve();
+  const second = await serve({ data: first.data });
+  await first.call("PUT", "settings/model", { baseURL: env.OPENAI_BASE_URL, model: "stored" });
+  const { id } = await first.call("POST", "characters", { persona: { name: "Kit / 2" } });
+  await first.call("PATCH", `characters/${id}/persona`, { name: "Kat" });
+  await expect
+    .poll(() => second.call("GET", `characters/${id}`), { timeout: 10_000 })
+    .toMatchObject({ name: "Kat" });
+  const { outcome } = await second.call("POST", `characters/${id}/rooms/a/messages`, { text: "Hello?" });
+  expect([id, outcome.text]).toEqual(["Kit-2", "From the stand-in."]);
+  await Promise.all([first.stop(), second.stop()]);
+
+  const { call } = await serve({ data: first.data, env });
+  expect(await call("GET", "setup")).toMatchObject({ model: "stand-in", connection: { model: "stored" } });
+  expect(await call("PATCH", "settings/model", { rehearse: true })).toMatchObject({
+    error: { code: "conflict" },
+  });
+  expect(await call("POST", `characters/${id}/persona/rollback`, { version: 0 })).toMatchObject({
+    version: 2,
+    persona: { name: "Kit / 2" },
+  });
+});
+
+test("a card begins a story, is exported with its edits, and leaves nothing to a namesake", async () => {
+  const { call, send } = await serve();
+  const card = writeCard({ name: "Wren", roleplay: true, greetings: ["Hello, {{user}}."] }, { format: "png" });
+  expect(await call("POST", "cards", card)).toMatchObject({ id: "Wren" });
+  expect(await call("POST", "characters/Wren/rooms/s/story", {})).toEqual({ greeting: "Hello, User." });
+  const { outcome } = await call("POST", "characters/Wren/rooms/s/messages", { text: "Hello" });
+  expect([outcome.status, (await call("GET", "characters/Wren/rooms/s")).isolated]).toEqual([
+    "replied",
+    true,
+  ]);
+  await call("PATCH", "characters/Wren/persona", { scenario: "A storm." });
+  const exported = await send("GET", "characters/Wren/card?format=charx");
+  expect(readCard(await exported.arrayBuffer())).toMatchObject({ name: "Wren", scenario: "A storm." });
+
+  expect(await call("DELETE", "characters/Mira")).toBeNull();
+  expect(await call("DELETE", "characters/Wren")).toMatchObject({ error: { code: "conflict" } });
+  expect(await call("POST", "characters", { persona: { name: "Mira" } })).toEqual({ id: "Mira-2" });
+  expect((await send("POST", "cards", new Uint8Array([1, 2]))).status).toBe(400);
+  expect((await send("PATCH", "characters/Wren/persona", { nmae: "x" })).status).toBe(400);
+});
+
+test("HTTP adds no program, connecting grants nothing, and a client reaches none of this", async () => {
+  const data = scratchFolder();
+  const odd = {
+    command: process.execPath,
+    args: [resolve(import.meta.dirname, "support/odd-mcp-server.ts")],
+  };
+  const mcpServers = { odd, down: { command: join(data, "missing") } };
+  writeFileSync(join(data, "mcp.json"), JSON.stringify({ mcpServers }));
+  const { call, send, url } = await serve({ data });
+  const names = async () => (await call("GET", "characters/Mira/tools")).tools.map(({ name }) => name);
+  const before = await names();
+  const { servers } = await call("GET", "mcp");
+  expect(servers).toMatchObject([{ name: "odd", grants: [] }, { error: {} }]);
+  expect(before.filter((name) => name.startsWith("odd"))).toEqual([]);
+  expect((await send("POST", "mcp", { name: "mine", ...odd })).status).toBe(400);
+
+  await call("PUT", "characters/Mira/mcp/odd", { tools: [servers[0].tools[0].name] });
+  expect((await names()).filter((name) => !before.includes(name))).toEqual([expect.stringMatching(/^odd_/)]);
+  await call("PUT", "characters/Mira/mcp/odd", { tools: [] });
+  expect(await names()).toEqual(before);
+
+  mkdirSync(join(data, "skills/tea"), { recursive: true });
+  writeFileSync(join(data, "skills/tea/SKILL.md"), "---\ndescription: Brewing times.\n---\nThree minutes.");
+  await call("POST", "reload");
+  const preview = await call("POST", "characters/Mira/rooms/a/preview", { text: "Hi" });
+  expect(JSON.stringify(preview)).toContain("tea: Brewing times.");
+
+  const headers = { authorization: `Bearer ${(await call("POST", "clients", { name: "Ann" })).token}` };
+  for (const path of ["setup", "mcp", "skills", "characters/Mira/card", "characters/Mira/persona"])
+    expect((await fetch(`${url}/api/${path}`, { headers })).status).toBe(403);
+});
+
+test("--desktop names what is missing", async () => {
+  const { code, stderr } = await runCli(["serve", "--desktop"], { env: { GREENROOM_BROWSER: "no-such" } });
+  expect([code, stderr]).toEqual([1, expect.stringContaining('"no-such", which does not exist')]);
+});
