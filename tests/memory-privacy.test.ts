@@ -200,11 +200,7 @@ test("no secret reaches any model request outside its audience", async () => {
       for (const [index, room] of ROOMS.entries()) await inRoom(character, room, index % PEOPLE.length, ask);
     await Promise.all(rigs.map(({ mira }) => mira.close()));
   });
-  await fc.assert(property, {
-    seed: Number(process.env.SEED ?? 4),
-    numRuns: Number(process.env.RUNS ?? 12),
-    endOnFailure: true,
-  });
+  await fc.assert(property, { seed: 1, numRuns: 20, endOnFailure: true });
   expect(reached.crossings).toBeGreaterThan(20);
   expect([...reached.purposes].sort()).toEqual([
     "digest",
@@ -214,7 +210,7 @@ test("no secret reaches any model request outside its audience", async () => {
     "turn",
     "worker",
   ]);
-}, 600_000);
+}, 120_000);
 
 test("once a person is forgotten, their secrets are in no byte of the files, and other people's memories stay", async () => {
   const folder = mkdtempSync(join(tmpdir(), "greenroom-"));

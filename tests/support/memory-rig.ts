@@ -8,6 +8,9 @@ import {
 } from "greenroom";
 import { manualClock, raw, reply, type Step, scriptedModel } from "greenroom/testing";
 import { expect, onTestFinished } from "vitest";
+import { promptOf, tagsOf } from "./memory-tags.ts";
+
+export * from "./memory-tags.ts";
 
 export const ann = { id: "ann", name: "Ann" };
 export const bob = { id: "bob", name: "Bob" };
@@ -16,31 +19,6 @@ export const annChat = { id: "ann-chat", kind: "direct" } as const;
 export const bobChat = { id: "bob-chat", kind: "direct" } as const;
 export const MINUTE = 60_000;
 export const DAY = 24 * 60 * MINUTE;
-
-export const promptOf = (request: ModelRequest | undefined): string =>
-  request?.messages.map(({ content }) => content).join("\n") ?? "";
-
-export type Tag = Record<string, string> & { text: string };
-
-/** The fences of one name in a request's last message, each as its attributes and its text. */
-export function tagsOf(request: ModelRequest | undefined, name: string): Tag[] {
-  const fences = request?.messages
-    .at(-1)
-    ?.content.matchAll(new RegExp(`<${name}( [^>]*)?>([^]*?)</${name}>`, "g"));
-  return [...(fences ?? [])].map(([, attributes = "", text = ""]) => ({
-    ...Object.fromEntries([...attributes.matchAll(/(\w+)="(.*?)"/g)].map(([, key, value]) => [key, value])),
-    text,
-  }));
-}
-
-/** A fact for a digest's answer, which cites the last message that holds `words`, if there is one. */
-export function factFrom(request: ModelRequest, words: string, text: string, more: object = {}) {
-  const line = tagsOf(request, "message").findLast((tag) => tag.id && tag.text.includes(words));
-  return line ? [{ who: line.who, lines: [line.id], text, kind: "preference", ...more }] : [];
-}
-
-export const knownId = (request: ModelRequest, words: string) =>
-  tagsOf(request, "memory").find(({ text }) => text.includes(words))?.id;
 
 /** By purpose: a step, or for a background task the JSON to answer with. */
 export type Answers = Record<string, (request: ModelRequest) => unknown>;
@@ -79,7 +57,11 @@ export function learner(answers: Answers = {}, options: Partial<CharacterOptions
 
   const asked = (purpose: string) => model.requests.filter((request) => request.purpose === purpose);
   return {
-    ...{ mira, model, clock, answers, asked },
+    mira,
+    model,
+    clock,
+    answers,
+    asked,
     /** Overheard, and not answered. */
     async say(room: RoomRef, from: Person, text: string, more: object = {}) {
       const outcome = await mira.hear({ room, from, text, ...more }, { respond: "never" }).outcome;

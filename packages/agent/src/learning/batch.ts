@@ -10,7 +10,7 @@ import {
   type Subject,
 } from "@greenroom/core";
 import { endingOf, factsAbout, searchMemories, speakersOf, withoutRepeats } from "../memory/recall.ts";
-import type { MemoryRecord } from "../memory/records.ts";
+import type { MemoryRecord, Provenance } from "../memory/records.ts";
 import { findKept, listed } from "../memory/shelf.ts";
 import { type MemorySite, readLines } from "../memory/site.ts";
 import { personHandle } from "../prompt/fingerprint.ts";
@@ -24,6 +24,9 @@ const CONTEXT_LINES = 3;
 const EARLIER_LINES = 60;
 const MOST_KNOWN = 30;
 const PAUSE_MS = 30 * 60_000;
+
+/** A kept text that a model is shown. */
+export type Stored = Provenance & { readonly id: string; readonly text: string };
 
 /** The lines that one digest reads, with all that it is shown beside them. */
 export interface Batch {
@@ -41,6 +44,8 @@ export interface Batch {
   /** Of the character, and of everyone who spoke lately. */
   readonly names: readonly string[];
   readonly known: readonly MemoryRecord[];
+  /** Those of the expressions that may be chosen. */
+  readonly situations: readonly Stored[];
 }
 
 export const isByPerson = ({ from, kind }: Line, characterId: string): boolean =>
@@ -116,7 +121,7 @@ export async function readBatch(
     cast: lately.filter(takesPart).map(({ id, name }) => ({ id, name })),
     names: [...names, ...lately.flatMap(({ name }) => name ?? [])],
   };
-  return { ...batch, known: await findKnown(site, batch) };
+  return { ...batch, known: await findKnown(site, batch), situations: [] };
 }
 
 /** Lines as the transcript shows them. Only the `citable` ones have an id. */

@@ -30,8 +30,9 @@ export class Changes {
     return all.some(({ type }) => type === "refusal") ? "refused" : (all as KeptOf<Type>[]);
   }
 
-  /** A new record, or a change to one that `fresh` or `alike` gave. */
+  /** A new record, or a change to one that `fresh` or `alike` gave. What nobody could read is not kept. */
   put(value: Kept): void {
+    if (value.audience.length === 0) return;
     this.#changed.set(value.id, { id: value.id, version: this.#versions.get(value.id) ?? 0, value });
   }
 

@@ -1,15 +1,12 @@
-import { clip, fence, saysSomething, type Write } from "@greenroom/core";
-import { sceneId } from "../memory/block.ts";
+import { fence, saysSomething, type Write } from "@greenroom/core";
 import { aboutAttributes } from "../memory/labels.ts";
-import { type ExpressionRecord, joinOrigins, lineOrigin, newId, type Provenance } from "../memory/records.ts";
-import { gistKey, keep, readKept } from "../memory/shelf.ts";
-import { createProbe, TURN_PAGES } from "../memory/vectors.ts";
+import { joinOrigins, lineOrigin } from "../memory/records.ts";
 import { personHandle } from "../prompt/fingerprint.ts";
 import type { Ask } from "./ask.ts";
 import { type Backlog, DIGEST, NOTHING_READ, nextRange, pass, reorder, skip } from "./backlog.ts";
 import { type Batch, readBatch, renderLines } from "./batch.ts";
 import { Changes } from "./changes.ts";
-import { type DigestAnswer, digestAnswer } from "./digest-answer.ts";
+import { digestAnswer } from "./digest-answer.ts";
 import {
   evictExpressions,
   learnExpressions,
@@ -20,26 +17,26 @@ import {
 } from "./expressions.ts";
 import { knownId, learnFacts } from "./facts.ts";
 import type { LearningSite } from "./options.ts";
-import { drawnFrom, memoryOrigin, provenanceOf } from "./origins.ts";
+import { memoryOrigin } from "./origins.ts";
 import { digestPrompt } from "./prompts.ts";
 import { countSightings } from "./sightings.ts";
+import { learnEpisode, setScene } from "./summaries.ts";
 import type { Task } from "./task.ts";
 
 /** A full batch takes in a few lines more, so that they do not need a call of their own. */
 const SPARE_LINES = 10;
 /** Less talk than this shows no way of talking. */
 const LEAST_TALK = 120;
-const LENGTHS = { summary: 1_000, cue: 60, topic: 200, impression: 300 };
 
-function renderBatch(site: LearningSite, batch: Batch, pool: readonly ExpressionRecord[]): string {
-  const { cast, known, shown, heard } = batch;
+function renderBatch(site: LearningSite, batch: Batch): string {
+  const { cast, known, situations, shown, heard } = batch;
   const sections = {
     People: cast.map(({ id, name = "" }) => fence("person", name, { who: personHandle(id) })),
     "Known memories": known.map(({ text, about, slot }, index) =>
       fence("memory", text, { id: knownId(index), ...(about && aboutAttributes(about, cast)), slot }),
     ),
     // Shown a style, a model picks the one that it likes and not the one that fits.
-    Situations: pool.map(({ situation }, index) => fence("situation", situation, { id: situationId(index) })),
+    Situations: situations.map(({ text }, index) => fence("situation", text, { id: situationId(index) })),
     Messages: [renderLines(site, shown, heard)],
   };
   return Object.entries(sections)
@@ -47,74 +44,13 @@ function renderBatch(site: LearningSite, batch: Batch, pool: readonly Expression
     .join("\n\n");
 }
 
-/** A summary may draw on any line that was shown, and is about everyone who took part. */
-function summaryProvenance(characterId: string, batch: Batch, text: string): Provenance {
-  const provenance = provenanceOf(characterId, batch, { text, from: drawnFrom(batch, text, batch.shown) });
-  return { ...provenance, people: [...new Set([...provenance.people, ...batch.cast.map(({ id }) => id)])] };
-}
-
-async function learnEpisode(
-  { self }: LearningSite,
-  batch: Batch,
-  { episode }: DigestAnswer,
-  changes: Changes,
-) {
-  if (!episode?.summary) return;
-  const text = clip(episode.summary, LENGTHS.summary);
-  const cues = episode.cues.map((cue) => clip(cue, LENGTHS.cue));
-  const { at, seq, room } = batch;
-  changes.put({
-    ...summaryProvenance(self.id, batch, [text, ...cues].join("\n")),
-    ...{
-      id: newId(),
-      type: "episode",
-      characterId: self.id,
-      roomId: room.id,
-      gist: gistKey(self.id, "", text),
-    },
-    ...{ text, cues, at, seq, heldAt: at, strength: 1 },
-  });
-}
-
-async function setScene(
-  site: LearningSite,
-  batch: Batch,
-  answer: DigestAnswer,
-  expressions: string[],
-  signal: AbortSignal,
-) {
-  const { room, reader, seq, at } = batch;
-  const characterId = site.self.id;
-  const id = sceneId(characterId, room.id);
-  // Old lines that are read late say nothing of the present.
-  if (((await readKept<"scene">(site, reader, [id]))[0]?.value.seq ?? 0) > seq) return [];
-  const impression = clip(answer.impression ?? "", LENGTHS.impression);
-  const scene =
-    room.kind === "group" && answer.scene
-      ? { ...answer.scene, topic: clip(answer.scene.topic, LENGTHS.topic) }
-      : undefined;
-  const similar = await createProbe(site, room.id, impression, { pages: TURN_PAGES, signal }).memories(
-    reader,
-  );
-  const provenance = summaryProvenance(characterId, batch, `${impression}\n${scene?.topic ?? ""}`);
-  return keep({
-    ...provenance,
-    id,
-    type: "scene",
-    characterId,
-    roomId: room.id,
-    at,
-    seq,
-    scene,
-    impression,
-    similar,
-    expressions,
-  });
-}
-
-async function digest(site: LearningSite, batch: Batch, ask: Ask, signal: AbortSignal): Promise<Write[]> {
-  const expressions = await readExpressions(site, batch);
+async function digest(site: LearningSite, read: Batch, ask: Ask, signal: AbortSignal): Promise<Write[]> {
+  const expressions = await readExpressions(site, read);
   const pool = poolOf(site, expressions);
+  const batch = {
+    ...read,
+    situations: pool.map((expression) => ({ ...expression, text: expression.situation })),
+  };
   const isTalk = batch.heard.reduce((length, { text }) => length + text.length, 0) >= LEAST_TALK;
   const sections = {
     scene: batch.room.kind === "group",
@@ -125,18 +61,13 @@ async function digest(site: LearningSite, batch: Batch, ask: Ask, signal: AbortS
   const answer = await ask({
     purpose: DIGEST,
     system: digestPrompt(sections),
-    prompt: renderBatch(site, batch, pool),
+    prompt: renderBatch(site, batch),
     answer: digestAnswer,
   });
 
   const changes = new Changes(site);
-  const scene = await setScene(
-    site,
-    batch,
-    answer,
-    await selectExpressions(site, pool, answer, changes),
-    signal,
-  );
+  const chosen = await selectExpressions(site, pool, answer, changes);
+  const scene = await setScene(site, batch, answer, { expressions: chosen, signal });
   await learnFacts(site, batch, answer, changes);
   await learnEpisode(site, batch, answer, changes);
   if (site.expressions) await learnExpressions(site, batch, answer, changes);
@@ -168,6 +99,7 @@ export const digestTask = (site: LearningSite): Task<Backlog> => ({
       position,
       work: {
         origin: joinOrigins(origins),
+        messageIds: batch.heard.map(({ id }) => id),
         givenUp,
         run: (ask) => digest(site, batch, ask, occasion.signal),
       },

@@ -59,8 +59,15 @@ export async function learnExpressions(
         ? { ...known, timesLearned: known.timesLearned + 1 }
         : {
             ...provenanceOf(characterId, batch, { text, from: drawnFrom(batch, text, [line]) }),
-            ...{ id: newId(), type: "expression", characterId, roomId: batch.room.id, at: site.clock.now() },
-            ...{ gist, situation, style, timesLearned: 1 },
+            id: newId(),
+            type: "expression",
+            characterId,
+            roomId: batch.room.id,
+            at: site.clock.now(),
+            gist,
+            situation,
+            style,
+            timesLearned: 1,
           },
     );
   }

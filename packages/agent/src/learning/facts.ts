@@ -77,7 +77,11 @@ function draft(
     gist: gistKey(characterId, about?.id ?? "", text),
     statedIn: stated.map(({ id }) => id),
     from: { id: last.from.id, name: last.from.name },
-    ...{ text, about, at: last.at, heldAt: last.at, strength: 1 },
+    text,
+    about,
+    at: last.at,
+    heldAt: last.at,
+    strength: 1,
   };
 }
 
@@ -101,7 +105,7 @@ async function store(
   proposed: Partial<ProposedFact>,
 ): Promise<void> {
   const alike = await changes.alike<"fact">(next.gist);
-  if (alike === "refused") return;
+  if (alike === "refused" || next.audience.length === 0) return;
   const named = knownAs(batch, proposed.same);
   const isRestated =
     named &&

@@ -79,7 +79,12 @@ export const impressionsTask = (site: LearningSite): Task<number> => ({
       return sitters.flatMap(({ about, evidence, fingerprint }) =>
         keep({
           ...origin,
-          ...{ type: "profile", characterId, roomId: room.id, about, fingerprint, at: site.clock.now() },
+          type: "profile",
+          characterId,
+          roomId: room.id,
+          about,
+          fingerprint,
+          at: site.clock.now(),
           id: profileId(readerKeys(characterId, room), about.id),
           audience: [audienceKeys.room(characterId, room.id)],
           evidence: evidence.map(({ id }) => id),

@@ -73,7 +73,7 @@ async function takeStep(
     const waitMs = RETRY_WAITS_MS[failures];
     if (waitMs) return save({ position, failures: failures + 1, retryAt: site.clock.now() + waitMs });
     const error = toError(thrown, "job_failed", "Call `memory.learn` for the room.").toJSON();
-    const failed = { task: task.name, roomId: room.id, error };
+    const failed = { task: task.name, roomId: room.id, messageIds: work.messageIds, error };
     const { givenUp, origin } = work;
     const moved = { position: givenUp.position };
     const writes = [...guards, ...(givenUp.writes ?? []), noteFailure(site, { ...failed, ...origin })];

@@ -26,11 +26,14 @@ interface Inquiry {
 }
 
 async function inquire(site: LearningSite, found: Versioned<TermRecord>, index: number): Promise<Inquiry> {
-  const uses = found.value.evidence.slice(-USES).map(async ({ roomId, seq }) => {
+  const uses: Inquiry["uses"][number][] = [];
+  for (const { roomId, seq } of found.value.evidence.slice(-USES)) {
     const lines = await readLines(site, roomId, { after: Math.max(0, seq - 2), before: seq + 2, limit: 3 });
-    return lines.filter(isSearchable).map((line) => ({ ...line, roomId }));
-  });
-  return { id: `t${index + 1}`, found, uses: await Promise.all(uses) };
+    const isNew = (line: Line) =>
+      !uses.flat().some((shown) => shown.roomId === roomId && shown.seq === line.seq);
+    uses.push(lines.filter((line) => isSearchable(line) && isNew(line)).map((line) => ({ ...line, roomId })));
+  }
+  return { id: `t${index + 1}`, found, uses: uses.filter((lines) => lines.length > 0) };
 }
 
 const termTag = ({ id, found }: Inquiry) => fence("term", found.value.term, { id });

@@ -6,20 +6,14 @@ import {
   roomAudience,
   traceWords,
 } from "@greenroom/core";
-import {
-  joinOrigins,
-  lineOrigin,
-  type MemoryRecord,
-  type Origin,
-  type Provenance,
-} from "../memory/records.ts";
-import type { Batch } from "./batch.ts";
+import { joinOrigins, lineOrigin, type Origin, type Provenance } from "../memory/records.ts";
+import type { Batch, Stored } from "./batch.ts";
 
-export type Shown = Line | MemoryRecord;
+export type Shown = Line | Stored;
 
 export const isLine = (shown: Shown): shown is Line => !("audience" in shown);
 
-export const memoryOrigin = ({ id, sources, people }: MemoryRecord): Origin => ({
+export const memoryOrigin = ({ id, sources, people }: Stored): Origin => ({
   sources,
   people,
   basedOn: [id],
@@ -35,7 +29,13 @@ export function drawnFrom(
   const own = [...lines.map((line) => line.text), ...batch.names];
   return [
     ...lines,
-    ...traceWords<Shown>(text, own, [...preferred, ...batch.heard, ...batch.known, ...batch.shown]),
+    ...traceWords<Shown>(text, own, [
+      ...preferred,
+      ...batch.heard,
+      ...batch.known,
+      ...batch.shown,
+      ...batch.situations,
+    ]),
   ];
 }
 

@@ -12,12 +12,12 @@ const DIGEST = `You keep the memory of a character who takes part in a chat. Rea
 Learn only from messages that have an id. The others, which include the character's own, are context. Write in the language of the messages, in the speakers' own key words, and add nothing that they did not say.
 
 ${JSON_ALONE}. Leave out optional fields that do not apply.
-"facts": a list, often empty, of things about a listed person that would matter in a later conversation. Skip greetings, passing moods, jokes, wishes, questions and make-believe. Each has:
-- "who": the person that it is about. Quoted words are about whoever first said them. What a speaker says of someone unlisted is a fact only as part of the speaker's own life.
+"facts": a list, often empty, of things about a listed person that would matter in a later conversation. Skip greetings, passing moods, jokes, questions and make-believe. Each has:
+- "who": the who attribute of the person that it is about. Quoted words are about whoever first said them. What a speaker says of someone unlisted is a fact only as part of the speaker's own life.
 - "text": one short statement of one thing, without the person's name or a subject. Turn words like "yesterday" into dates.
 - "kind": identity, date, preference, relationship, habit, event, or state (over within days).
 - "lines": the ids of the messages that state it.
-- "slot" (optional): only if it gives the person's one ${FACT_SLOTS.join(", ")}. Something that they do or have as well takes no slot.
+- "slot" (optional): one of ${FACT_SLOTS.join(", ")}, if it gives that, of which a person has one at a time. Something that they do or have as well takes no slot.
 - "same" (optional): the id of a known memory that a message says again. Do not list known memories otherwise.
 - "replaces" (optional): the id of a known memory that it makes untrue. One that can still be true beside it stays.
 - "past" (optional): true if a later message here shows that it no longer holds. List the newer fact too.

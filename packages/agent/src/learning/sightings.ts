@@ -33,8 +33,18 @@ export async function countSightings(
     if (alike === "refused") continue;
 
     const before: TermRecord = alike.find((other) => other.term === term) ?? {
-      ...{ id: newId(), type: "term", characterId, audience, at: line.at, gist, term },
-      ...{ sightings: 0, inferredAt: 0, evidence: [], sources: [], people: [] },
+      id: newId(),
+      type: "term",
+      characterId,
+      audience,
+      at: line.at,
+      gist,
+      term,
+      sightings: 0,
+      inferredAt: 0,
+      evidence: [],
+      sources: [],
+      people: [],
     };
     const sighting = { roomId, messageId: line.id, seq: line.seq, personId: line.from.id };
     changes.put({

@@ -22,6 +22,8 @@ export interface Step<Position> {
   readonly work?: {
     /** What the model is shown. */
     readonly origin: Origin;
+    /** The messages that go unread if it is given up. */
+    readonly messageIds?: readonly string[];
     run(ask: Ask): Promise<Write[]>;
     /** Stored instead once it has failed too often, so that the task can go on. */
     readonly givenUp: { readonly position: Position; readonly writes?: readonly Write[] };

@@ -5,6 +5,9 @@ import { unreadLines } from "./backlog.ts";
 import type { Cursors, LearningInput } from "./learning-job.ts";
 import type { LearningSite } from "./options.ts";
 
+/** Forgetting a room costs only two reads at its next message. */
+const MOST_WATCHED = 5_000;
+
 interface Watched {
   /** Until then the room's job is sure to run later than any line that arrives. */
   trustedUntil: number;
@@ -35,7 +38,7 @@ export class Watch {
 
     this.#rooms.delete(roomId);
     for (const [id, { trustedUntil }] of this.#rooms) {
-      if (trustedUntil > now) break;
+      if (trustedUntil > now && this.#rooms.size < MOST_WATCHED) break;
       this.#rooms.delete(id);
     }
     const watched: Watched = { trustedUntil: now + idleMs / 2, unread: 0 };

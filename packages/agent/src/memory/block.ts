@@ -1,4 +1,4 @@
-import { clip, fence, retention, type Subject, storeKey, type TurnView } from "@greenroom/core";
+import { clip, fadesAt, fence, type Subject, storeKey, type TurnView } from "@greenroom/core";
 import { termsToExplain } from "./jargon.ts";
 import { aboutAttributes, memoryAttributes } from "./labels.ts";
 import { readProfile } from "./profile.ts";
@@ -11,7 +11,6 @@ import type { MemorySite } from "./site.ts";
 const MOST = { people: 3, factsEach: 6, relevant: 6, byImpression: 3, episodes: 2, notes: 4 };
 const MEMORY_LENGTH = 500;
 const NOTE_LENGTH = 2_000;
-const FADED = 0.1;
 /** A scene is out of date after this many more lines, and its topic after this long. */
 const SCENE_LINES = 80;
 const SCENE_MS = 60 * 60_000;
@@ -46,7 +45,7 @@ async function findRelevant(
       ? searchMemories(site, { ...search, query: impression, similar, limit: MOST.byImpression })
       : [],
   ]);
-  return found.flat().filter((memory) => retention(memory, view.now) > FADED);
+  return found.flat().filter((memory) => fadesAt(memory) > view.now);
 }
 
 async function renderManner(
@@ -86,8 +85,8 @@ async function render(site: MemorySite, view: TurnView): Promise<string | undefi
     renderManner(site, view, scene),
   ]);
 
-  const isInView = ({ roomId, seq, sources }: MemoryRecord) =>
-    seq !== undefined && roomId === room.id && history.some(({ id }) => id === sources[0]?.messageId);
+  const isInView = ({ type, roomId, sources }: MemoryRecord) =>
+    type === "episode" && roomId === room.id && history.some(({ id }) => id === sources[0]?.messageId);
   const chosen = [
     ...profiles.flatMap(({ facts }) => facts.slice(0, MOST.factsEach)),
     ...relevant.filter((memory) => !isInView(memory)),

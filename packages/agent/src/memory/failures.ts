@@ -6,6 +6,7 @@ import type { MemorySite } from "./site.ts";
 export interface Failed extends Partial<Origin> {
   readonly task: string;
   readonly roomId: string;
+  readonly messageIds?: readonly string[];
   readonly error: ErrorInfo;
 }
 
@@ -15,7 +16,7 @@ export function noteFailure(
   { sources = [], people = [], ...failed }: Failed,
 ): Write {
   // The same failure again takes the place of the last.
-  const id = storeKey("failure", self.id, failed.roomId, failed.task, sources[0]?.messageId ?? "");
+  const id = storeKey("failure", self.id, failed.roomId, failed.task, failed.messageIds?.[0] ?? "");
   const at = clock.now();
   return kept.put(id, {
     ...failed,
@@ -31,10 +32,10 @@ export function noteFailure(
 
 export async function listFailures(site: MemorySite, limit: number): Promise<LearningFailure[]> {
   const found = await findKept<"failure">(site, listed.owned(site.self.id, "failure"), limit);
-  return found.map(({ value: { task, roomId = "", sources, error, at } }) => ({
+  return found.map(({ value: { task, roomId = "", messageIds = [], error, at } }) => ({
     task,
     roomId,
-    messageIds: sources.filter((source) => source.roomId === roomId).map(({ messageId }) => messageId),
+    messageIds,
     error,
     at: new Date(at),
   }));

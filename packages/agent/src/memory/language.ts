@@ -49,25 +49,21 @@ async function define(site: MemorySite, given: unknown): Promise<JargonTerm> {
     const alike = await findAlike(site, gist);
     const at = site.clock.now();
     const record: TermRecord = {
-      ...{
-        id: newId(),
-        type: "term",
-        characterId,
-        roomId: room?.id,
-        audience,
-        at,
-        gist,
-        term,
-        defined: true,
-      },
-      ...{
-        meaning: { text: meaning, at },
-        sightings: 0,
-        inferredAt: 0,
-        evidence: [],
-        sources: [],
-        people: [],
-      },
+      id: newId(),
+      type: "term",
+      characterId,
+      roomId: room?.id,
+      audience,
+      at,
+      gist,
+      term,
+      defined: true,
+      meaning: { text: meaning, at },
+      sightings: 0,
+      inferredAt: 0,
+      evidence: [],
+      sources: [],
+      people: [],
     };
     return {
       result: describeTerm(record),
@@ -82,7 +78,11 @@ export const createLanguage = (site: MemorySite): Pick<Memory, "expressions" | "
     list: async (query) =>
       (await listIn(site, "expression", query)).map(
         ({ id, situation, style, approved, timesLearned, usedAt }) => ({
-          ...{ id, situation, style, timesLearned, approved: Boolean(approved) },
+          id,
+          situation,
+          style,
+          timesLearned,
+          approved: Boolean(approved),
           ...(usedAt !== undefined && { usedAt: new Date(usedAt) }),
         }),
       ),

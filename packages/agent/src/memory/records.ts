@@ -50,9 +50,8 @@ export interface MemoryRecord extends Entry, Hold {
   readonly endings?: readonly Ending[];
   /** The facts that it has ended. */
   readonly replaces?: readonly string[];
-  /** On an episode: further words to find it by, and its last line. */
+  /** On an episode: further words to find it by. */
   readonly cues?: readonly string[];
-  readonly seq?: number;
   /** The embedder that has made its vector. */
   readonly embeddedBy?: string;
 }
@@ -121,6 +120,7 @@ export interface RefusalRecord extends Entry {
 export interface FailureRecord extends Entry {
   readonly type: "failure";
   readonly task: string;
+  readonly messageIds?: readonly string[];
   readonly error: ErrorInfo;
 }
 

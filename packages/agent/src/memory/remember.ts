@@ -110,7 +110,14 @@ export async function draftMemory(
     ]),
     statedIn: messageId === undefined ? [] : [messageId],
     gist: gistKey(characterId, about?.id ?? "", text),
-    ...{ text, about, from, kind, slot, at, heldAt: at, strength: 1 },
+    text,
+    about,
+    from,
+    kind,
+    slot,
+    at,
+    heldAt: at,
+    strength: 1,
   };
   return { record, guards: source ? [source.guard] : [] };
 }

@@ -27,7 +27,10 @@ export function wireMemory(
   const { self, store, clock, embedder, learning: options = true } = settings;
   const site: MemorySite = {
     self,
-    ...{ store, clock, embedder, localTime: localTime(settings.timeZone) },
+    store,
+    clock,
+    embedder,
+    localTime: localTime(settings.timeZone),
     jobs: () => parts().jobs,
   };
   const learning = options

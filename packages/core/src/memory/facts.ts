@@ -1,6 +1,6 @@
 import { ADDITION, CHANGE, FILLER_WORDS, NEGATION } from "../locale/memory.ts";
 import { tokenizeQuery } from "../search/tokenize.ts";
-import { tellingTerms } from "./tracing.ts";
+import { coveredTerms, sameTerms } from "./query.ts";
 
 /** What a person has one of at a time. Two current facts in one slot are a conflict. */
 export const FACT_SLOTS = [
@@ -57,6 +57,11 @@ export function mayReplace(next: Claim, known: Claim): boolean {
   // Hearsay ends only what the same person said before.
   if (!isOwnWord(next) && next.from?.id !== known.from?.id) return false;
   if (next.slot && known.slot) return next.slot === known.slot;
-  const terms = tellingTerms(known.text);
-  return [...tellingTerms(next.text)].some((term) => terms.has(term));
+  // With no slot to go by, they must at least touch on the same thing.
+  const terms = tokenizeQuery(known.text).flatMap((term) => [
+    term,
+    ...sameTerms(term),
+    ...coveredTerms(term),
+  ]);
+  return tokenizeQuery(next.text).some((term) => terms.includes(term));
 }

@@ -100,6 +100,7 @@ export interface JargonTerm {
 export interface LearningFailure {
   readonly task: string;
   readonly roomId: string;
+  /** The messages that went unread. */
   readonly messageIds: readonly string[];
   readonly error: ErrorInfo;
   readonly at: Date;

@@ -50,7 +50,8 @@ async function findNames<Item>({ people, match }: Corpus<Item>, terms: readonly 
   const ids = new Map<string, Set<string>>();
   for (const { id, name } of people)
     for (const term of nameTerms(name)) ids.set(term, (ids.get(term) ?? new Set()).add(id));
-  const isIndexed = async (some: readonly string[]) => (await match(some.map(byName), 1)).length > 0;
+  const isIndexed = async (some: readonly string[]) =>
+    some.length > 0 && (await match(some.map(byName), 1)).length > 0;
   const others = terms.filter((term) => !ids.has(term));
   const indexed = (await isIndexed(others)) ? await Promise.all(others.map((term) => isIndexed([term]))) : [];
   const names = terms.filter((term) => ids.has(term) || indexed[others.indexOf(term)]);

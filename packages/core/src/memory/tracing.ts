@@ -13,7 +13,7 @@ const ONE_CHARACTER = /^.$/u;
 let untelling: Set<string> | undefined;
 
 /** The terms that say what a text is about. */
-export function tellingTerms(text: string): Set<string> {
+function tellingTerms(text: string): Set<string> {
   untelling ??= new Set([...STOP_WORDS, ...FRAME_WORDS].map(longestTerm));
   const isPlain = (term: string) =>
     untelling?.has(term) ||

@@ -40,7 +40,7 @@ export function ownWordsAudience(characterId: string, room: Room, personId: stri
 
 /**
  * The intersection of `audience` with that of a `source`: whoever can read the result can read both.
- * Both must be readable in `room`, and then so is the result.
+ * Both must be readable in `room`. It is empty if one is known there as the room's and the other as its person's.
  */
 export function narrowAudience(
   characterId: string,
@@ -51,7 +51,5 @@ export function narrowAudience(
   if (canRead([audienceKeys.character(characterId), audienceKeys.workspace], source)) return audience;
   const own = audienceKeys.room(characterId, room.id);
   const heardHere = canRead(roomAudience(characterId, room), source);
-  const kept = audience.filter((key) => source.includes(key) || (key === own && heardHere));
-  // What is left was known here only because this is one person's room, which it may not stay.
-  return kept.length > 0 || !room.person ? kept : [audienceKeys.person(characterId, room.person)];
+  return audience.filter((key) => source.includes(key) || (key === own && heardHere));
 }

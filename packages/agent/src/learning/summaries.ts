@@ -1,0 +1,78 @@
+import { clip, type Write } from "@greenroom/core";
+import { sceneId } from "../memory/block.ts";
+import { newId, type Provenance } from "../memory/records.ts";
+import { gistKey, keep, readKept } from "../memory/shelf.ts";
+import { createProbe, TURN_PAGES } from "../memory/vectors.ts";
+import type { Batch } from "./batch.ts";
+import type { Changes } from "./changes.ts";
+import type { DigestAnswer } from "./digest-answer.ts";
+import type { LearningSite } from "./options.ts";
+import { drawnFrom, provenanceOf } from "./origins.ts";
+
+const LENGTHS = { summary: 1_000, cue: 60, topic: 200, impression: 300 };
+
+/** A summary may draw on any line that was shown, and is about everyone who took part. */
+function summaryProvenance(characterId: string, batch: Batch, text: string): Provenance {
+  const provenance = provenanceOf(characterId, batch, { text, from: drawnFrom(batch, text, batch.shown) });
+  return { ...provenance, people: [...new Set([...provenance.people, ...batch.cast.map(({ id }) => id)])] };
+}
+
+export async function learnEpisode(
+  { self }: LearningSite,
+  batch: Batch,
+  { episode }: DigestAnswer,
+  changes: Changes,
+): Promise<void> {
+  if (!episode?.summary) return;
+  const text = clip(episode.summary, LENGTHS.summary);
+  const cues = episode.cues.map((cue) => clip(cue, LENGTHS.cue));
+  const { at, room } = batch;
+  changes.put({
+    ...summaryProvenance(self.id, batch, [text, ...cues].join("\n")),
+    id: newId(),
+    type: "episode",
+    characterId: self.id,
+    roomId: room.id,
+    gist: gistKey(self.id, "", text),
+    text,
+    cues,
+    at,
+    heldAt: at,
+    strength: 1,
+  });
+}
+
+export async function setScene(
+  site: LearningSite,
+  batch: Batch,
+  answer: DigestAnswer,
+  { expressions, signal }: { expressions: string[]; signal: AbortSignal },
+): Promise<Write[]> {
+  const { room, reader, seq, at } = batch;
+  const characterId = site.self.id;
+  const id = sceneId(characterId, room.id);
+  // Old lines that are read late say nothing of the present.
+  if (((await readKept<"scene">(site, reader, [id]))[0]?.value.seq ?? 0) > seq) return [];
+  const impression = clip(answer.impression ?? "", LENGTHS.impression);
+  const scene =
+    room.kind === "group" && answer.scene
+      ? { ...answer.scene, topic: clip(answer.scene.topic, LENGTHS.topic) }
+      : undefined;
+  const similar = await createProbe(site, room.id, impression, { pages: TURN_PAGES, signal }).memories(
+    reader,
+  );
+  const provenance = summaryProvenance(characterId, batch, `${impression}\n${scene?.topic ?? ""}`);
+  return keep({
+    ...provenance,
+    id,
+    type: "scene",
+    characterId,
+    roomId: room.id,
+    at,
+    seq,
+    scene,
+    impression,
+    similar,
+    expressions,
+  });
+}
