@@ -6,6 +6,10 @@ const SQLITE_PROTOCOL = 15;
 type Explanation = readonly [cause: string, hint: string];
 
 const FULL: Explanation = ["cannot grow, because its disk is full", "Free some space, then try again."];
+const NOT_WRITTEN: Explanation = [
+  "could not be written or read by the system",
+  "Check the disk's health and free space, and this user's quota and limit on file size.",
+];
 const NO_ACCESS: Explanation = [
   "cannot be opened for writing",
   "Check that the path names a file, and that this user may write to it and to its folder.",
@@ -24,12 +28,14 @@ const EXPLANATIONS: Readonly<Record<number | string, Explanation>> = {
   [SQLITE_BUSY]: LOCKED,
   [SQLITE_PROTOCOL]: LOCKED,
   8: NO_ACCESS,
+  10: NOT_WRITTEN,
   11: ["is corrupt", "Restore it from a backup, or salvage a copy with the sqlite3 shell's .recover."],
   13: FULL,
   14: NO_ACCESS,
   26: NOT_A_STORE,
   ENOSPC: FULL,
   EDQUOT: FULL,
+  EFBIG: NOT_WRITTEN,
   EACCES: NO_ACCESS,
   EEXIST: NO_ACCESS,
   ENOTDIR: NO_ACCESS,
