@@ -1,45 +1,44 @@
-import { execFile, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { promisify } from "node:util";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import manifest from "../package.json" with { type: "json" };
+import { emptySubpaths, env, lintTarball, root, run } from "./support/installing.ts";
 
-const root = resolve(import.meta.dirname, "..");
 const scratch = mkdtempSync(join(tmpdir(), "greenroom-package-"));
 afterAll(() => rmSync(scratch, { recursive: true }));
 
-// A user's npm has none of the settings that pnpm passes to its scripts.
-const env = Object.fromEntries(
-  Object.entries(process.env).filter(([name]) => !/^(p?npm_|NODE_PATH$)/i.test(name)),
-);
-const run = async (cwd, command, ...args) => (await promisify(execFile)(command, args, { cwd, env })).stdout;
+const APPS = { "a git URL": join(scratch, "git"), "a tarball": join(scratch, "tarball") };
+const tarball = join(scratch, "greenroom.tgz");
 
-const SOURCES = {
-  "a tarball": async () => {
-    const output = await run(root, "npm", "pack", "--silent", "--pack-destination", scratch);
-    return join(scratch, output.trim().split("\n").at(-1));
-  },
-  "a git URL": async () => `git+${pathToFileURL(root)}`,
-};
+async function install(app, source) {
+  mkdirSync(app);
+  writeFileSync(join(app, "package.json"), '{ "type": "module" }');
+  writeFileSync(
+    join(app, "hello.ts"),
+    readFileSync(join(root, "README.md"), "utf8").match(/```ts\n(.*?)```/s)[1],
+  );
+  const types = ["typescript", "@types/node"].map((name) => `${name}@${manifest.devDependencies[name]}`);
+  await run(app, "npm", "install", "--no-audit", "--no-fund", "--prefer-offline", source, ...types);
+}
 
-describe.each(Object.keys(SOURCES))("installed from %s", (source) => {
-  const app = join(scratch, source.replaceAll(" ", "-"));
+// To install from git, npm builds and packs the last commit. Those files make the tarball, so one build serves both.
+beforeAll(async () => {
+  await install(APPS["a git URL"], `git+${pathToFileURL(root)}`);
+  cpSync(join(APPS["a git URL"], "node_modules/greenroom"), join(scratch, "package"), { recursive: true });
+  await run(scratch, "tar", "-czf", tarball, "--exclude=node_modules", "package");
+  await install(APPS["a tarball"], tarball);
+}, 600_000);
 
-  beforeAll(async () => {
-    mkdirSync(app);
-    writeFileSync(join(app, "package.json"), '{ "type": "module" }');
-    writeFileSync(
-      join(app, "hello.ts"),
-      readFileSync(join(root, "README.md"), "utf8").match(/```ts\n(.*?)```/s)[1],
-    );
-    const types = ["typescript", "@types/node"].map((name) => `${name}@${manifest.devDependencies[name]}`);
-    await run(app, "npm", "install", "--no-audit", "--no-fund", await SOURCES[source](), ...types);
-  }, 600_000);
+test("the tarball passes publint and Are the Types Wrong, and has the licence", async () => {
+  await lintTarball(tarball);
+  expect(readdirSync(join(scratch, "package"))).toEqual(expect.arrayContaining(["LICENSE", "README.md"]));
+});
 
+describe.each(Object.entries(APPS))("installed from %s", (_, app) => {
   test("the README's first example runs and type-checks", async () => {
     expect(await run(app, process.execPath, "hello.ts")).toContain("Fog again.");
     await run(
@@ -57,13 +56,7 @@ describe.each(Object.keys(SOURCES))("installed from %s", (source) => {
   });
 
   test("every subpath imports", async () => {
-    const subpaths = Object.keys(manifest.exports).filter((subpath) => subpath !== "./package.json");
-    const script = subpaths.map(
-      (subpath) => `console.log(Object.keys(await import("greenroom${subpath.slice(1)}")).length > 0);`,
-    );
-    expect(await run(app, process.execPath, "--input-type=module", "-e", script.join("\n"))).toBe(
-      "true\n".repeat(subpaths.length),
-    );
+    expect(await emptySubpaths(app, manifest)).toEqual([]);
   });
 
   test("greenroom serve starts and serves its page", async () => {
