@@ -24,6 +24,8 @@ export interface CommandOptions {
   args(wavPath: string): readonly string[];
   /** How to install it, for the error that says it is missing. */
   readonly install?: string;
+  /** Added to the host's variables, from which keys, tokens and passwords are left out. */
+  readonly env?: Readonly<Record<string, string>>;
   /** For each call. Default: 60 seconds. */
   readonly timeoutMs?: number;
 }
@@ -32,12 +34,13 @@ const commandSchema = z.strictObject({
   command: z.string().min(1),
   args: z.custom<CommandOptions["args"]>((value) => typeof value === "function", "expected a function"),
   install: z.string().default("Install it and put it on PATH, or pass its full path as `command`."),
+  env: z.record(z.string(), z.string()).optional(),
   timeoutMs: z.int().positive().default(60_000),
 });
 
 function readCommand(factory: string, options: CommandOptions) {
-  const { command, install, args, timeoutMs } = checkOptions(factory, commandSchema, options);
-  const program: Program = { name: basename(command), command, install, env: PYTHON_ENV };
+  const { command, install, args, env, timeoutMs } = checkOptions(factory, commandSchema, options);
+  const program: Program = { name: basename(command), command, install, env: { ...PYTHON_ENV, ...env } };
   return { program, args, timeoutMs };
 }
 

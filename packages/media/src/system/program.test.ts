@@ -24,6 +24,16 @@ test("arguments reach the program as they are, with no shell", async () => {
   expect(JSON.parse(printed)).toEqual(words);
 });
 
+test("a program gets the host's variables, but only the credentials that it is given", async () => {
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const kept = ["CUDA_VISIBLE_DEVICES", "TOKENIZERS_PARALLELISM"];
+  const names = [...kept, "OPENAI_API_KEY", "GREENROOM_TOKEN", "PGPASSWORD", "DATABASE_URL", "VOICE_KEY"];
+  for (const name of names) vi.stubEnv(name, "1");
+  const script = "process.argv.slice(1).filter((name) => process.env[name]).join()";
+  const printed = await text(readProgram({ ...node, env: { VOICE_KEY: "1" } }, ["-p", script, ...names]));
+  expect(printed.trim().split(",")).toEqual([...kept, "VOICE_KEY"]);
+});
+
 test("cancelling ends children, also one that left the process group", async () => {
   const stop = new AbortController();
   const pids = [];

@@ -50,8 +50,13 @@ const tooSlow = ({ name }: Program, timeoutMs: number) =>
     hint: "Raise its `timeoutMs`, or give it less at a time.",
   });
 
+/** Engines need much of the host's environment (CUDA, conda, locales), but none of its credentials. */
+const CREDENTIAL = /(^|_)((API)?KEY|TOKEN|SECRET|CREDENTIALS?|SESSDATA)(_|$)|PASSW(OR)?D|DATABASE_URL/i;
+const inherited = () =>
+  Object.fromEntries(Object.entries(process.env).filter(([name]) => !CREDENTIAL.test(name)));
+
 function spawnGroup({ command, cwd, env }: Program, args: readonly string[], input: string | undefined) {
-  const options = { cwd, env: { ...process.env, ...env }, detached: HAS_GROUPS, windowsHide: true };
+  const options = { cwd, env: { ...inherited(), ...env }, detached: HAS_GROUPS, windowsHide: true };
   const child = spawn(command, args, options);
   // A program that exits without reading is judged by its exit.
   child.stdin.on("error", () => {}).end(input);
