@@ -4,6 +4,7 @@ import { z } from "zod";
 import type { Authenticate } from "./access/caller.ts";
 import { newSecret } from "./access/secrets.ts";
 import type { Route } from "./http/route.ts";
+import { partsShape, type ServerParts } from "./parts.ts";
 
 export const DEFAULT_LIMITS = {
   /** A JSON body, or one WebSocket frame. */
@@ -22,7 +23,7 @@ export const DEFAULT_LIMITS = {
 
 export type ServerLimits = typeof DEFAULT_LIMITS;
 
-export interface ServerOptions {
+export interface ServerOptions extends ServerParts {
   /** Holds client credentials. It can be the characters' own store. */
   readonly store: Store;
   /** `server.characters` changes the set later. */
@@ -57,6 +58,7 @@ const origin = z
   .transform((url) => new URL(url).origin);
 
 const optionsSchema = z.strictObject({
+  ...partsShape,
   store: z.custom((value) => "commit" in Object(value), "expected a store"),
   characters: z.array(z.unknown()).optional(),
   token: z

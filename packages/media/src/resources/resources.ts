@@ -150,11 +150,14 @@ export function createResources(options: ResourcesOptions): Resources {
     return hidingPaths(() => work(site)).finally(release);
   }
   const status = (id: string) => hidingPaths(() => siteOf(id).status());
+  const install: Resources["install"] = (id, call = {}) =>
+    alone(id, call.signal, (site) => site.install(fetcher, call));
   return {
     status,
+    install,
+    installJob: installJobOf({ install, status }),
     list: () => Promise.all([...sites.keys()].map(status)),
     path: (id, file = "") => join(siteOf(id).folder, file),
-    install: (id, call = {}) => alone(id, call.signal, (site) => site.install(fetcher, call)),
     clean: (id) => alone(id, undefined, (site) => site.clean()),
   };
 }

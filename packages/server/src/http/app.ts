@@ -70,7 +70,9 @@ export function createApp(routes: readonly Route[], services: Services): Hono {
 
   const preflight = guard(services, async () => new Response(null, { status: 204 }));
   for (const route of routes) {
-    const path = route.path.replace(/\{(\w+)\}/g, ":$1");
+    const path = route.path.replace(/\{(\w+)\}/g, (_, name) =>
+      name === route.rest ? `:${name}{.+}` : `:${name}`,
+    );
     const handler = guard(services, async (context, known) => {
       known.caller = await authenticate(context.req.raw, services);
       return run(route, context, known.caller, services);

@@ -20,6 +20,8 @@ export interface Route<Query = unknown, Body = unknown, Result = unknown> {
   readonly method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
   /** With parameters in braces: `/api/characters/{character}`. */
   readonly path: string;
+  /** The name of the last parameter, if it may hold slashes. */
+  readonly rest?: string;
   /** Unique. Generated clients name a method after it. */
   readonly id: string;
   readonly summary: string;

@@ -18,7 +18,7 @@ const texts = z.array(text);
 const time = z.number().describe("Milliseconds since the Unix epoch.");
 
 /** Described in outline only, and typed in full. */
-const outline = <Shape>(schema: z.ZodType) => schema as z.ZodType<Shape>;
+export const outline = <Shape>(schema: z.ZodType) => schema as z.ZodType<Shape>;
 
 export const error = z.object({ code: z.enum(ERROR_CODES), message: text, hint: text });
 export const person = z.object({ id: text, name: text, bot: z.boolean().optional() });

@@ -12,7 +12,7 @@ import { answerSchema, inputSchema } from "./inputs.ts";
 import { Subscription } from "./subscription.ts";
 import { begun } from "./turn-response.ts";
 
-const CLOSE_CODES: Record<EndReason, number> = {
+export const CLOSE_CODES: Record<EndReason, number> = {
   gone: 1000,
   shutdown: 1001,
   failed: 1011,
@@ -93,6 +93,27 @@ async function pump(subscription: Subscription, socket: WebSocket): Promise<void
   }
 }
 
+/** Pings on each beat, and cuts off a socket that did not answer the last. */
+export function heartbeatOf(socket: WebSocket): () => void {
+  let heard = true;
+  socket.on("pong", () => {
+    heard = true;
+  });
+  return () => {
+    if (heard) socket.ping();
+    else socket.terminate();
+    heard = false;
+  };
+}
+
+export function checkHandshake({ request, caller, services }: Call): void {
+  if (request.headers.get("upgrade")?.toLowerCase() !== "websocket") {
+    const hint = "Connect with a WebSocket. A room can also be followed at …/events.";
+    throw new GreenroomError("invalid_input", { message: "This route is a WebSocket.", hint });
+  }
+  services.allowances.assertMayConnect(caller);
+}
+
 function serve(
   call: Call,
   seat: Seat,
@@ -100,18 +121,10 @@ function serve(
   socket: WebSocket,
 ): (data: unknown) => void {
   const close = (reason: EndReason) => socket.close(CLOSE_CODES[reason], reason);
-  let heard = true;
   const subscription = new Subscription(call, seat, {
     after,
     onEnd: (reason) => reason === "shutdown" || close(reason),
-    beat() {
-      if (heard) socket.ping();
-      else socket.terminate();
-      heard = false;
-    },
-  });
-  socket.on("pong", () => {
-    heard = true;
+    beat: heartbeatOf(socket),
   });
   socket.on("close", () => subscription.end("gone"));
   pump(subscription, socket).then(

@@ -1,10 +1,10 @@
 import { Readable } from "node:stream";
-import { GreenroomError, idSchema, type RoomFile, type RoomFiles } from "@greenroom/core";
+import { idSchema, type RoomFile, type RoomFiles } from "@greenroom/core";
 import { z } from "zod";
 import { refuseIfShared, type Seat, seatOf } from "../access/seat.ts";
-import { bodyChunks } from "../http/body.ts";
 import { defineRoute, ROOM_PATH } from "../http/route.ts";
 import * as schemas from "../http/schemas.ts";
+import { uploadOf } from "../http/upload.ts";
 
 const PATH = `${ROOM_PATH}/attachments`;
 const UNKNOWN_TYPE = "application/octet-stream";
@@ -15,15 +15,6 @@ const filesOf = ({ character, roomId }: Seat): RoomFiles => character.files(room
 
 export const mediaTypeOf = (header: string | null | undefined): string =>
   header?.match(/^[\w.+-]{1,100}\/[\w.+-]{1,100}/)?.[0].toLowerCase() ?? UNKNOWN_TYPE;
-
-/** A form would be saved with its boundaries, as a broken file. */
-function refuseForm(mediaType: string): void {
-  if (mediaType !== "multipart/form-data") return;
-  throw new GreenroomError("invalid_input", {
-    message: "The body is a form.",
-    hint: "Send the file itself as the body, as `curl --data-binary @FILE` does.",
-  });
-}
 
 /** Whatever a file holds, a browser saves it and never runs it. */
 function downloadHeaders({ name, mediaType, size }: RoomFile): Record<string, string> {
@@ -49,10 +40,9 @@ export const attachmentRoutes = [
     query: z.strictObject({ name: idSchema }),
     response: schemas.file,
     handle(call) {
-      const { request, query, services } = call;
+      const { request, query } = call;
       const mediaType = mediaTypeOf(request.headers.get("content-type"));
-      refuseForm(mediaType);
-      const bytes = bodyChunks(request, services.settings.limits.uploadBytes);
+      const bytes = uploadOf(call);
       return filesOf(seatOf(call)).save({ name: query.name, mediaType, bytes });
     },
   }),

@@ -77,7 +77,7 @@ export const characterRoutes = [
     method: "DELETE",
     path: `${CHARACTER_PATH}/people/{person}`,
     id: "erasePerson",
-    summary: "Erase all that a person said, and what was derived from it",
+    summary: "Erase what a person said, what is known of them, and all that came of either",
     access: "caller",
     costly: true,
     response: schemas.erased,
@@ -89,6 +89,7 @@ export const characterRoutes = [
       const rooms = await character.rooms.list({ person, limit: 1_000 });
       for (const room of rooms) if (room.person === person) await eraseFiles(character.files(room));
       const erased = await character.history.remove({ person });
+      await character.memory.forget({ person });
       for (const { id } of rooms) services.feeds.historyChanged({ character, roomId: id });
       return { erased };
     },

@@ -1,4 +1,4 @@
-import { check, GreenroomError } from "@greenroom/core";
+import { check } from "@greenroom/core";
 import { type HttpBindings, upgradeWebSocket } from "@hono/node-server";
 import { z } from "zod";
 import { seatOf } from "../access/seat.ts";
@@ -6,7 +6,7 @@ import { eventStream, sseEvent } from "../http/event-stream.ts";
 import { type Call, defineRoute, ROOM_PATH } from "../http/route.ts";
 import * as schemas from "../http/schemas.ts";
 import type { Frame } from "../rooms/frames.ts";
-import { roomSocket } from "../rooms/socket.ts";
+import { checkHandshake, roomSocket } from "../rooms/socket.ts";
 import { Subscription } from "../rooms/subscription.ts";
 
 export const afterSchema = z.strictObject({
@@ -67,11 +67,7 @@ export const feedRoutes = [
     query: afterSchema,
     handle(call) {
       const seat = seatOf(call);
-      if (call.request.headers.get("upgrade")?.toLowerCase() !== "websocket") {
-        const hint = "Connect with a WebSocket, or read …/events.";
-        throw new GreenroomError("invalid_input", { message: "This route is a WebSocket.", hint });
-      }
-      call.services.allowances.assertMayConnect(call.caller);
+      checkHandshake(call);
       return upgradeWebSocket(call.context, roomSocket(call, seat, call.query.after));
     },
   }),

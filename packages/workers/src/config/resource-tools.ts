@@ -1,4 +1,4 @@
-import { defineJob, defineTool, GreenroomError, type Store } from "@greenroom/core";
+import { defineTool, GreenroomError, type Store } from "@greenroom/core";
 import type { Resources } from "@greenroom/media";
 import { z } from "zod";
 import { describeJob, type StartedJobs, startedJobs } from "./started-jobs.ts";
@@ -9,18 +9,6 @@ const input = z.strictObject({ resourceId: z.string().describe("An id from list_
 const HASHING_TIMEOUT_MS = 35_000;
 
 type Installs = StartedJobs<z.infer<typeof input>>;
-
-const installJob = (resources: Resources) =>
-  defineJob({
-    name: "resource-install",
-    input,
-    attempts: 5,
-    concurrency: 2,
-    async run({ resourceId }, { signal, progress }) {
-      await resources.install(resourceId, { signal, progress });
-      return { summary: `${resourceId} ${(await resources.status(resourceId)).version} is ready.` };
-    },
-  });
 
 const listResources = (resources: Resources, installs: Installs) =>
   defineTool({
@@ -85,7 +73,7 @@ const cleanResource = (resources: Resources, installs: Installs) =>
   });
 
 export function resourceWork(store: Store, resources: Resources) {
-  const job = installJob(resources);
+  const job = resources.installJob;
   const installs = startedJobs(store, job);
   const tools = [listResources, installResource, cancelInstall, cleanResource];
   return { jobs: [job], tools: tools.map((tool) => tool(resources, installs)) };

@@ -1,0 +1,80 @@
+import { AUDIO_FORMATS, type AudioFormat, synthesize, transcribe } from "@greenroom/media";
+import { upgradeWebSocket } from "@hono/node-server";
+import { z } from "zod";
+import { characterOf, seatOf } from "../access/seat.ts";
+import { CHARACTER_PATH, defineRoute, ROOM_PATH } from "../http/route.ts";
+import * as schemas from "../http/schemas.ts";
+import { uploadOf } from "../http/upload.ts";
+import { partOf } from "../parts.ts";
+import { checkHandshake } from "../rooms/socket.ts";
+import { voiceSocket } from "../voice/socket.ts";
+
+const SPOKEN_LENGTH = 4_000;
+
+const rate = schemas.count.min(8_000).max(48_000);
+
+export const voiceRoutes = [
+  defineRoute({
+    method: "GET",
+    path: "/api/voice",
+    id: "getVoice",
+    summary: "Whether this server can speak and listen",
+    access: "caller",
+    response: z.object({ speaks: z.boolean(), listens: z.boolean() }),
+    handle: ({ services: { settings } }) => ({
+      speaks: settings.voice !== undefined,
+      listens: settings.transcriber !== undefined,
+    }),
+  }),
+  defineRoute({
+    method: "POST",
+    path: `${CHARACTER_PATH}/speech`,
+    id: "synthesize",
+    summary: "Read a text aloud in the character's voice",
+    access: "caller",
+    costly: true,
+    body: z.strictObject({
+      text: z.string().min(1).max(SPOKEN_LENGTH),
+      format: z.enum(Object.keys(AUDIO_FORMATS) as AudioFormat[]).default("wav"),
+    }),
+    streams: "file",
+    async handle(call) {
+      const { text, format } = call.body;
+      const voice = partOf(call, "voice")(characterOf(call).id);
+      const bytes = await synthesize(voice, text, { format, signal: call.request.signal });
+      const headers = { "content-type": AUDIO_FORMATS[format].mediaType };
+      return new Response(bytes as Uint8Array<ArrayBuffer>, { headers });
+    },
+  }),
+  defineRoute({
+    method: "POST",
+    path: `${CHARACTER_PATH}/transcriptions`,
+    id: "transcribe",
+    summary: "Write down the words in the body, an audio or video file",
+    access: "caller",
+    costly: true,
+    upload: true,
+    response: z.object({ text: z.string() }),
+    async handle(call) {
+      characterOf(call);
+      const { signal } = call.request;
+      return { text: await transcribe(partOf(call, "transcriber"), uploadOf(call), { signal }) };
+    },
+  }),
+  defineRoute({
+    method: "GET",
+    path: `${ROOM_PATH}/voice`,
+    id: "openVoiceSocket",
+    summary: "Talk with the character aloud, over a WebSocket",
+    access: "caller",
+    query: z.strictObject({
+      inputRate: rate.default(16_000).describe("Of the mono 16-bit audio that is sent."),
+      outputRate: rate.default(24_000).describe("Of the audio that comes back."),
+    }),
+    async handle(call) {
+      const seat = seatOf(call);
+      checkHandshake(call);
+      return upgradeWebSocket(call.context, await voiceSocket(call, seat, call.query));
+    },
+  }),
+];

@@ -1,0 +1,109 @@
+import { check, GreenroomError } from "@greenroom/core";
+import { createLiveVoice, type LiveVoiceOptions, type VoiceEvent } from "@greenroom/media";
+import type { WSEvents } from "hono/ws";
+import type { WebSocket } from "ws";
+import { z } from "zod";
+import type { Caller } from "../access/caller.ts";
+import { type Seat, seatOf } from "../access/seat.ts";
+import { viewError, viewOutcome } from "../access/views.ts";
+import { parseJson } from "../http/body.ts";
+import { explainThrown } from "../http/responses.ts";
+import type { Call } from "../http/route.ts";
+import { partOf } from "../parts.ts";
+import { placeInput } from "../rooms/acts.ts";
+import type { EndReason } from "../rooms/connections.ts";
+import { CLOSE_CODES, heartbeatOf } from "../rooms/socket.ts";
+
+type Rates = Pick<LiveVoiceOptions, "inputRate" | "outputRate">;
+type Options = Omit<LiveVoiceOptions, "onEvent">;
+
+/** What a voice socket sends as JSON. Audio comes as binary frames. */
+export type VoiceFrame = Exclude<VoiceEvent, { type: "audio" }> | ({ readonly type: "ready" } & Rates);
+
+const commandSchema = z.strictObject({ type: z.enum(["finish", "interrupt"]) });
+const COMMAND = { what: "command", hint: 'Send audio as bytes, {"type":"finish"} or {"type":"interrupt"}.' };
+
+/** The call is placed as a typed message would be, and each utterance is counted and drained as one. */
+async function optionsOf(call: Call, seat: Seat, rates: Rates): Promise<Options> {
+  const { allowances, traffic, characters, settings } = call.services;
+  const [voice, transcriber] = [partOf(call, "voice")(seat.character.id), partOf(call, "transcriber")];
+  const { heard, options } = await placeInput(seat, { type: "typing" });
+  // The character may be replaced during the call.
+  const current = () => characters.get(seat.character.id) ?? seat.character;
+  return {
+    ...rates,
+    voice,
+    room: heard.room,
+    from: heard.from,
+    hear: options,
+    detector: settings.detector,
+    character: {
+      hear: (input, given) => traffic.track(seat, current().hear(input, given)),
+      keepHeard: (cut) => current().keepHeard(cut),
+      on: (type, listener) => current().on(type, listener),
+    },
+    transcriber: {
+      transcribe: (audio, given) =>
+        traffic.admit(() => {
+          allowances.spend(seatOf(call).caller, "messages");
+          return transcriber.transcribe(audio, given);
+        }),
+    },
+  };
+}
+
+function encode(event: VoiceEvent | VoiceFrame, caller: Caller): Int16Array | string {
+  if (event.type === "audio") return event.samples;
+  if (event.type === "error") return JSON.stringify({ ...event, error: viewError(event.error, caller) });
+  if (event.type !== "turn.ended") return JSON.stringify(event);
+  return JSON.stringify({ ...event, outcome: viewOutcome(event.outcome, caller) });
+}
+
+function serve({ request, caller, services }: Call, options: Options, socket: WebSocket): void {
+  const { connections, allowances, settings } = services;
+  function end(reason: EndReason): void {
+    socket.close(CLOSE_CODES[reason], reason);
+    leave();
+    void live.close();
+  }
+  function send(event: VoiceEvent | VoiceFrame): void {
+    if (socket.readyState !== socket.OPEN) return;
+    if (socket.bufferedAmount > settings.limits.backlogBytes) end("slow");
+    else socket.send(encode(event, caller));
+  }
+  const leave = connections.add({ request, caller, end, beat: heartbeatOf(socket) });
+  const live = createLiveVoice({ ...options, onEvent: send });
+
+  async function receive(data: Buffer, isBinary: boolean): Promise<void> {
+    if (!isBinary) {
+      allowances.spend(caller, "requests");
+      return live[check(commandSchema, parseJson(data.toString()), COMMAND).type]();
+    }
+    // A client that sends faster than it can be listened to waits, and fills no memory.
+    socket.pause();
+    await live.push(data).finally(() => socket.resume());
+  }
+  socket.on("close", () => end("gone"));
+  socket.on("message", (data: Buffer, isBinary) =>
+    receive(data, isBinary).catch((thrown) =>
+      send({ type: "error", error: explainThrown(thrown, caller, settings.onError) }),
+    ),
+  );
+  send({ type: "ready", inputRate: options.inputRate, outputRate: options.outputRate });
+}
+
+/** A microphone's audio in one direction, and the character's voice and cues in the other. */
+export async function voiceSocket(call: Call, seat: Seat, rates: Rates): Promise<WSEvents<unknown>> {
+  const options = await optionsOf(call, seat, rates);
+  return {
+    onOpen(_, socket) {
+      try {
+        serve(call, options, socket.raw as WebSocket);
+      } catch (thrown) {
+        const isFull = thrown instanceof GreenroomError && thrown.code === "rate_limited";
+        if (!isFull) call.services.settings.onError(thrown);
+        socket.close(isFull ? CLOSE_CODES.slow : CLOSE_CODES.failed, isFull ? "rate_limited" : "failed");
+      }
+    },
+  };
+}
