@@ -21,6 +21,7 @@ const SUITES: Record<string, () => Suite | Promise<Suite>> = {
   w5: () => turnSuite("w5"),
   cache: () => import("./cache.ts"),
   memory: () => import("./memory/suite.ts"),
+  rooms: () => import("./rooms/suite.ts"),
   channels: () => import("./channels/suite.ts"),
   server: () => import("./server/suite.ts"),
   cluster: () => import("./cluster/suite.ts"),
