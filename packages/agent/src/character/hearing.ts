@@ -64,14 +64,11 @@ export class Hearing {
   readonly #rooms: Rooms;
   readonly #services: RoomServices;
   readonly #owners: readonly string[];
-  /** The host has a `beforeHear` of its own, which may call back into the room. */
-  readonly #hostScreens: boolean;
 
-  constructor(rooms: Rooms, services: RoomServices, { owners, hooks }: Pick<Settings, "owners" | "hooks">) {
+  constructor(rooms: Rooms, services: RoomServices, { owners }: Pick<Settings, "owners">) {
     this.#rooms = rooms;
     this.#services = services;
     this.#owners = owners;
-    this.#hostScreens = hooks.beforeHear !== undefined;
   }
 
   /** A bare string is the owner speaking in the desktop room. */
@@ -100,9 +97,8 @@ export class Hearing {
       if (input.type === "typing" || input.type === "activity") return this.#sense(room, input, stream);
       if (input.type === "retraction") return this.#retract(room, input, stream);
       const hooked = this.#services.turn.hooks.beforeHear && (input.type ?? "message") === "message";
-      const screen = () => this.#screen(input as Message, origin, stream);
-      if (hooked && this.#hostScreens) room.intake.submitScreened(screen);
-      else room.intake.submit(hooked ? screen() : this.#prepare(input, origin, stream));
+      if (hooked) room.intake.submitScreened(() => this.#screen(input as Message, origin, stream));
+      else room.intake.submit(this.#prepare(input, origin, stream));
     });
   }
 

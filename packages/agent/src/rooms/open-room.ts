@@ -47,9 +47,9 @@ export class OpenRoom implements RoomParts {
     this.#reopen = reopen;
   }
 
-  /** Resolves once this process has nothing more to do in the room. */
-  async settled(): Promise<void> {
-    while (this.intake.draining || this.driver.driving) await (this.intake.draining ?? this.driver.driving);
+  /** What this process is still doing in the room. When it ends, something else may have begun. */
+  get busy(): Promise<void> | undefined {
+    return this.intake.draining ?? this.driver.driving;
   }
 
   /** Takes up whatever the store says is unfinished. */
@@ -57,7 +57,7 @@ export class OpenRoom implements RoomParts {
     await this.log.refresh();
     this.driver.wake();
     await finishErasure(this);
-    await this.settled();
+    while (this.busy) await this.busy;
   }
 
   erase(erasure: Erasure): Promise<number> {

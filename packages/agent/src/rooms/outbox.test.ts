@@ -72,6 +72,7 @@ test("reactions and pokes are offered only where the platform has them, and are 
     "speak",
     "wait",
     "inspect",
+    "recall",
   ]);
 });
 

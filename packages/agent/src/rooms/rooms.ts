@@ -43,7 +43,9 @@ export class Rooms {
     try {
       return await work(slot.room);
     } finally {
-      void slot.room.settled().then(() => this.#leave(roomId, slot));
+      // The last user leaves only once the room has settled, so a room that is never quiet has one waiter.
+      if (slot.users > 1) slot.users--;
+      else void this.#leave(roomId, slot);
     }
   }
 
@@ -153,7 +155,8 @@ export class Rooms {
     return slot;
   }
 
-  #leave(roomId: string, slot: Slot): void {
+  async #leave(roomId: string, slot: Slot): Promise<void> {
+    while (slot.room.busy) await slot.room.busy;
     if (--slot.users > 0) return;
     slot.idleSince = this.#services.clock.now();
     this.#busy.delete(roomId);

@@ -102,7 +102,7 @@ describe.each(["tags", "tools"] as const)("in the %s protocol", (protocol) => {
     expect(await spoken(turn)).toBe("Purple.");
     expect(promptOf(model.requests[0])).not.toContain("is purple");
     expect(promptOf(model.requests[1])).toMatch(
-      /<result source="Ann, Fri 2027-01-01 12:00">my kayak is purple<\/result>\n<\/results>/,
+      /<results>\n<result source="Ann \(\w+\), Fri 2027-01-01 12:00">my kayak is purple<\/result>/,
     );
     expect(promptOf(model.requests[2])).toContain("Nothing was found.");
     expect(model.requests[2].turn.frame.actions).not.toContain("inspect");
@@ -114,7 +114,7 @@ describe.each(["tags", "tools"] as const)("in the %s protocol", (protocol) => {
     ]);
   });
 
-  test("recall and consult are offered only when something answers them", async () => {
+  test("consult is offered when something answers it, and only cited passages are reported", async () => {
     const citation = { id: "d1", title: "Hours", text: "Open at nine." };
     const consult = async () => [
       { text: citation.text, citation },
@@ -126,7 +126,7 @@ describe.each(["tags", "tools"] as const)("in the %s protocol", (protocol) => {
       knowledge,
     });
     expect(await mira.hear("When do you open?").outcome).toMatchObject({ citations: [citation] });
-    expect(model.requests[0].turn.frame.actions).toEqual(["reply", "inspect", "consult"]);
+    expect(model.requests[0].turn.frame.actions).toEqual(["reply", "inspect", "recall", "consult"]);
   });
 
   test("C5 a model that never answers meets the deadline, and the next one is asked", async () => {
