@@ -4,7 +4,8 @@ import { foldText, isThirdPerson } from "../locale/read-cues.ts";
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}ー]/u;
 const LETTER = /[\p{L}\p{N}\p{M}]/u;
 const CORE = /[\p{L}\p{N}](?:.*[\p{L}\p{N}\p{M}])?/u;
-const words = new Intl.Segmenter(undefined, { granularity: "word" });
+/** Made on first use, since loading its dictionary would slow every import. */
+let words: Intl.Segmenter | undefined;
 
 /** The folded ways to write a name: as it is, and without decoration, so that `[kit]_` is also `kit`. */
 export function spellings(name: string): string[] {
@@ -27,6 +28,7 @@ function standsAlone(text: string, start: number, name: string): boolean {
   if (name.length === 1 && UNSPACED.test(name)) {
     // One character occurs in countless words, so it must open a phrase and begin no dictionary word.
     if (LETTER.test(text[start - 1] ?? "")) return false;
+    words ??= new Intl.Segmenter(undefined, { granularity: "word" });
     return words.segment(text.slice(start, start + 4)).containing(0)?.segment === name;
   }
   return !runsOn(text, start, -1) && !runsOn(text, start + name.length - 1, 1);
