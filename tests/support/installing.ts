@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { join, resolve } from "node:path";
+import { delimiter, dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
 
 export const root = resolve(import.meta.dirname, "../..");
@@ -8,6 +8,8 @@ export const root = resolve(import.meta.dirname, "../..");
 export const env = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => !/^(p?npm_|NODE_PATH$)/i.test(name)),
 );
+// The workspace's `node` is a shell script, which a signal would kill without reaching Node.
+env.PATH = `${dirname(process.execPath)}${delimiter}${env.PATH}`;
 
 export async function run(cwd: string, command: string, ...args: string[]): Promise<string> {
   try {
