@@ -24,6 +24,7 @@ const SUITES: Record<string, () => Suite | Promise<Suite>> = {
   rooms: () => import("./rooms/suite.ts"),
   channels: () => import("./channels/suite.ts"),
   server: () => import("./server/suite.ts"),
+  cli: () => import("./cli.ts"),
   cluster: () => import("./cluster/suite.ts"),
   retrieval: () => import("./retrieval/suite.ts"),
   voice: () => import("./voice/suite.ts"),
