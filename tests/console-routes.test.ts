@@ -85,7 +85,10 @@ test("settings and characters outlast a restart and reach another server, and th
 
 test("a card begins a story, is exported with its edits, and leaves nothing to a namesake", async () => {
   const { call, send } = await serve();
-  const card = writeCard({ name: "Wren", roleplay: true, greetings: ["Hello, {{user}}."] }, { format: "png" });
+  const card = writeCard(
+    { name: "Wren", roleplay: true, greetings: ["Hello, {{user}}."] },
+    { format: "png" },
+  );
   expect(await call("POST", "cards", card)).toMatchObject({ id: "Wren" });
   expect(await call("POST", "characters/Wren/rooms/s/story", {})).toEqual({ greeting: "Hello, User." });
   const { outcome } = await call("POST", "characters/Wren/rooms/s/messages", { text: "Hello" });
@@ -108,8 +111,12 @@ test("HTTP adds no program, connecting grants nothing, and a client reaches none
   const data = scratchFolder();
   const odd = {
     command: process.execPath,
-    args: [resolve(import.meta.dirname, "support/odd-mcp-server.ts")],
+    args: [resolve(import.meta.dirname, "support/odd-mcp-server.ts"), data],
   };
+  writeFileSync(
+    join(data, "plan.json"),
+    JSON.stringify({ tools: [{ name: "ping", inputSchema: { type: "object" } }] }),
+  );
   const mcpServers = { odd, down: { command: join(data, "missing") } };
   writeFileSync(join(data, "mcp.json"), JSON.stringify({ mcpServers }));
   const { call, send, url } = await serve({ data });

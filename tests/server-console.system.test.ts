@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
+import { writeCard } from "greenroom/cards";
 import { chromium } from "playwright-core";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { standInModel, startServe } from "./support/cli.ts";
@@ -27,6 +28,7 @@ async function open(link, options) {
   return page;
 }
 
+const POLL = { timeout: 10_000 };
 const sees = (page, text) => page.getByText(text).first().waitFor();
 const ready = (page) => page.locator('.chat[data-status="ready"]').waitFor();
 
@@ -48,6 +50,71 @@ test("the login link signs in and leaves the address bar, and a wrong token does
   await page.getByLabel("Token").fill(token);
   await page.keyboard.press("Enter");
   await ready(page);
+});
+
+test("the first run tests and connects a model, then makes a character and takes a card", async () => {
+  const { OPENAI_BASE_URL } = await standInModel(() => ["Loud and clear."]);
+  const page = await open((await startServe({ unpinned: true })).link);
+  const press = (name) => page.getByRole("button", { name, exact: true }).click();
+  await page.getByLabel("Base URL").fill(OPENAI_BASE_URL);
+  await page.getByLabel("Model name").fill("stand-in");
+  await page.getByLabel("API key").fill("sk-secret");
+  await press("Test");
+  await sees(page, "Loud and clear.");
+  await press("Connect");
+  await page.getByLabel("Name", { exact: true }).fill("Kit");
+  await press("Create");
+  await sees(page, "Say something to Kit");
+  const file = { name: "cue.txt", mimeType: "text/plain", buffer: Buffer.from("Lights up.") };
+  await page.getByLabel("Attach files").setInputFiles(file);
+  await type(page, "Can you hear me?");
+  await press("Answer again");
+  await page.locator(".row.mine").getByRole("button", { name: "cue.txt" }).waitFor();
+  await expect
+    .poll(() => page.locator(".row.character").allInnerTexts(), POLL)
+    .toEqual([expect.stringContaining("Loud")]);
+
+  await page.getByRole("link", { name: "Model", exact: true }).click();
+  await press("Switch to rehearsal");
+  await sees(page, "not a language model");
+  await page.getByRole("link", { name: "Characters" }).click();
+  await page.getByLabel("Personality").fill("Shy.");
+  await press("Save as a new version");
+  await press("Restore");
+  await expect.poll(() => page.getByLabel("Personality").inputValue(), POLL).toBe("");
+  await press("Create a character");
+  const card = writeCard({
+    name: "Wren",
+    roleplay: true,
+    greetings: ["*A door creaks.*", "Ahoy, {{user}}."],
+  });
+  await page.getByLabel("Drop in").setInputFiles({ ...file, name: "wren.json", buffer: Buffer.from(card) });
+  await sees(page, "A door creaks.");
+  await press("Another opening");
+  await sees(page, "Ahoy, User.");
+  await type(page, "Hello");
+  await page.getByRole("button", { name: "Answer again" }).waitFor();
+});
+
+test("a tool that is set to ask waits, is inspected, and is cancelled among the runs", async () => {
+  const page = await open((await startServe()).link);
+  await page.getByRole("link", { name: "Permissions" }).click();
+  await Promise.all([
+    page.waitForResponse((response) => response.request().method() === "PUT"),
+    page.getByRole("radiogroup", { name: "roll_die" }).getByLabel("Ask").click(),
+  ]);
+  await page.getByRole("link", { name: "Direct chat" }).click();
+  await type(page, "Roll a d20");
+  await page.getByRole("button", { name: "Asked for approval" }).click();
+  await expect
+    .poll(() => page.locator(".inspector").textContent(), POLL)
+    .toMatch(/Must answer.*a private chat.*Hand off.*Handed to roll_die/);
+  await page.keyboard.press("Escape");
+  expect(await page.locator(".inspector").count()).toBe(0);
+  await page.getByRole("link", { name: "Runs" }).click();
+  await page.getByRole("button", { name: "roll_die" }).click();
+  await page.getByRole("button", { name: "Cancel", exact: true }).click();
+  await sees(page, "Cancelled");
 });
 
 test("a reply streams in as text and never as markup, and can be stopped", async () => {

@@ -79,6 +79,19 @@ export const characterRoutes = (cast: Cast): Route[] => [
     },
   }),
   defineRoute({
+    method: "GET",
+    path: `${PATH}/portrait`,
+    id: "getPortrait",
+    summary: "The picture that the character's card came in, or 204",
+    access: "operator",
+    streams: "file",
+    async handle(call) {
+      const image = (await cards.get(cast.workspace.store, characterOf(call).id))?.value.image;
+      if (image)
+        return new Response(Buffer.from(image, "base64"), { headers: { "content-type": "image/png" } });
+    },
+  }),
+  defineRoute({
     method: "DELETE",
     path: PATH,
     id: "removeCharacter",

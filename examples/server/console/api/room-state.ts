@@ -1,5 +1,5 @@
 import type { HistoryMessage, TurnRecord } from "greenroom";
-import type { ErrorInfo, GateVerdict, OpenRequest } from "greenroom/core";
+import type { ActionEvent, ErrorInfo, GateVerdict, OpenRequest, Progress, WorkEvent } from "greenroom/core";
 import type { Frame } from "greenroom/server";
 
 /** As JSON carries it. */
@@ -14,6 +14,15 @@ export interface Fate {
   };
   /** The lookups and handoffs of its turn. */
   readonly steps: readonly string[];
+  /** Only of a turn that was seen live, since the store keeps none of their words. */
+  readonly actions?: readonly ActionEvent[];
+}
+
+/** A run under way. */
+export interface Work {
+  readonly runId: string;
+  readonly name: string;
+  readonly progress?: Progress;
 }
 
 export interface RoomState {
@@ -22,6 +31,7 @@ export interface RoomState {
   readonly hasEarlier: boolean;
   readonly fates: ReadonlyMap<string, Fate>;
   readonly requests: readonly OpenRequest[];
+  readonly work: readonly Work[];
   /** The turn under way. `text` is gone once the reply is among the messages. */
   readonly turn?: Partial<Fate> & { readonly steps: readonly string[]; readonly text?: string };
   readonly error?: ErrorInfo;
@@ -33,6 +43,7 @@ export const EMPTY_ROOM: RoomState = {
   hasEarlier: false,
   fates: new Map(),
   requests: [],
+  work: [],
 };
 
 const STEPS = ["inspect", "recall", "consult", "load_skill", "delegate"];
@@ -47,9 +58,25 @@ function withFates({ fates }: RoomState, ids: readonly string[], fate: Fate): Ro
 function withTurnEvent(turn: NonNullable<RoomState["turn"]>, frame: Frame): RoomState["turn"] {
   if (frame.type === "text") return { ...turn, text: (turn.text ?? "") + frame.text };
   if (frame.type === "gate") return { ...turn, verdict: frame.verdict };
-  if (frame.type === "action")
-    return { ...turn, steps: stepsOf([...turn.steps, frame.event.decision?.action]) };
-  return turn;
+  if (frame.type !== "action") return turn;
+  const actions = [...(turn.actions ?? []), frame.event];
+  return { ...turn, actions, steps: stepsOf(actions.map(({ decision }) => decision?.action)) };
+}
+
+function withWorkEvent(state: RoomState, event: WorkEvent): RoomState {
+  const { runId } = event;
+  const ended = event.type === "worker.ended" ? event.status : undefined;
+  const known = state.work.find((each) => each.runId === runId);
+  const name = "tool" in event ? event.tool : (known?.name ?? event.worker);
+  const now = { runId, name, progress: "progress" in event ? event.progress : undefined };
+  // With `started` its job goes on.
+  const goesOn = !ended || ended === "started";
+  const work = known ? state.work.map((each) => (each === known ? now : each)) : [...state.work, now];
+  return {
+    ...state,
+    work: goesOn ? work : work.filter((each) => each !== now),
+    requests: state.requests.filter((request) => request.runId !== runId || ended === "waiting"),
+  };
 }
 
 /** The room after one more frame of its feed. */
@@ -74,12 +101,12 @@ export function applyFrame(state: RoomState, frame: Frame, characterId: string):
       return { ...state, requests: [...requests.filter(({ id }) => id !== frame.request.id), frame.request] };
     case "worker.started":
     case "tool.started":
-    case "worker.ended": {
-      const isSettled = frame.type !== "worker.ended" || frame.status !== "waiting";
-      return isSettled
-        ? { ...state, requests: requests.filter(({ runId }) => runId !== frame.runId) }
-        : state;
-    }
+    case "tool.progressed":
+    case "worker.ended":
+      return withWorkEvent(state, frame);
+    // A refused answer to a request has no turn to tell of it.
+    case "outcome":
+      return frame.outcome.status === "failed" ? { ...state, error: frame.outcome.error } : state;
     case "turn.started":
       return { ...state, turn: { steps: [], text: "" }, error: undefined };
     case "turn.ended": {

@@ -1,9 +1,18 @@
 import { type Signal, signal } from "@preact/signals";
 import type { TurnRecord } from "greenroom";
-import type { GateVerdict, RoomFile } from "greenroom/core";
+import type { GateVerdict, RoomFile, Run } from "greenroom/core";
 import type { Frame } from "greenroom/server";
+import { characterPath, roomPath, saveAs, submit } from "./paths.ts";
 import { infoOf, read, request } from "./request.ts";
-import { applyFrame, EMPTY_ROOM, type Fate, type Message, type RoomState, stepsOf } from "./room-state.ts";
+import {
+  applyFrame,
+  EMPTY_ROOM,
+  type Fate,
+  type Message,
+  type RoomState,
+  stepsOf,
+  type Work,
+} from "./room-state.ts";
 import { loadSession } from "./session.ts";
 import { openSocket } from "./socket.ts";
 
@@ -24,16 +33,18 @@ async function readPage(path: string, before?: string): Promise<Message[]> {
   return (await read<{ messages: Message[] }>(`${path}/messages?${query}`)).messages;
 }
 
-async function download(path: string, { id, name }: RoomFile): Promise<void> {
-  const href = URL.createObjectURL(await (await request(`${path}/attachments/${id}`)).blob());
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+async function readWork(path: string): Promise<Work[]> {
+  const { runs } = await read<{ runs: Run[] }>(`${path}/runs?status=paused`);
+  return runs.map(({ id, task }) => ({ runId: id, name: task.tool ?? task.worker }));
 }
+
+const upload = (path: string, file: File) =>
+  submit<RoomFile>("POST", `${path}/attachments?name=${encodeURIComponent(file.name)}`, file);
 
 /** The history is read afresh and not replayed, because messages may also have been erased meanwhile. */
 async function reload(path: string, state: Signal<RoomState>): Promise<void> {
   const known = new Set(state.value.messages);
-  const [page, fates] = await Promise.all([readPage(path), readFates(path)]);
+  const [page, fates, work] = await Promise.all([readPage(path), readFates(path), readWork(path)]);
   const lastSeq = page.at(-1)?.seq ?? 0;
   const meanwhile = state.value.messages.filter((message) => !known.has(message) && message.seq > lastSeq);
   state.value = {
@@ -41,6 +52,7 @@ async function reload(path: string, state: Signal<RoomState>): Promise<void> {
     status: "ready",
     messages: [...page, ...meanwhile],
     hasEarlier: page.length === PAGE,
+    work,
     fates: new Map([...fates, ...state.value.fates]),
   };
 }
@@ -55,7 +67,9 @@ async function loadEarlier(path: string, state: Signal<RoomState>): Promise<void
 
 /** One room, kept up to date until it is closed. */
 export function openRoom(characterId: string, roomId: string) {
-  const path = `characters/${encodeURIComponent(characterId)}/rooms/${encodeURIComponent(roomId)}`;
+  const path = roomPath(characterId, roomId);
+  /** While the inspector is open: a message's id, or "" to follow the latest. */
+  const inspected = signal<string | undefined>(undefined);
   const state = signal(EMPTY_ROOM);
   const change = (changes: Partial<RoomState>) => {
     state.value = { ...state.value, ...changes };
@@ -80,13 +94,31 @@ export function openRoom(characterId: string, roomId: string) {
     },
   });
 
+  async function say(message: object, files: readonly File[]): Promise<void> {
+    const saved = await Promise.all(files.map((file) => upload(path, file)));
+    await socket.send({ type: "message", ...message, attachments: saved.map(({ id }) => ({ id })) });
+  }
+
   return {
+    path,
     state,
-    send: (command: object) => attempt(socket.send(command)),
+    attempt,
+    inspected,
+    inspect(messageId: string | undefined): void {
+      inspected.value = messageId;
+    },
+    say: (message: object, files: readonly File[] = []) => attempt(say(message, files)),
+    upload: (file: File) => upload(path, file),
+    cancel: (runId: string) =>
+      attempt(submit("POST", `${characterPath(characterId)}/runs/${encodeURIComponent(runId)}/cancel`)),
+    send(command: object): Promise<boolean> {
+      change({ error: undefined });
+      return attempt(socket.send(command));
+    },
     loadEarlier: () => attempt(loadEarlier(path, state)),
     clear: () =>
       attempt(request(`${path}/messages`, { method: "DELETE" }).then(() => change({ requests: [] }))),
-    download: (file: RoomFile) => attempt(download(path, file)),
+    download: ({ id, name }: RoomFile) => attempt(saveAs(`${path}/attachments/${id}`, name)),
     dismissError: () => change({ error: undefined }),
     close: socket.close,
   };

@@ -1,11 +1,20 @@
 import { effect, signal } from "@preact/signals";
-import type { ErrorInfo, Person } from "greenroom/core";
+import type { ErrorInfo, Person, Persona } from "greenroom/core";
 import type { Setup } from "../../console-routes.ts";
+import { remembered } from "../ui/remembered.ts";
 import { infoOf, read, token } from "./request.ts";
+
+type Character = Person & { readonly persona: Persona };
+
+export const FIRST_RUN = "#/welcome";
+
+const chosenId = remembered("character");
 
 export interface Session {
   readonly me: Person;
-  readonly character: Person;
+  /** The one that the panels are about. */
+  readonly character: Character;
+  readonly characters: readonly Character[];
   readonly setup: Setup;
 }
 
@@ -16,15 +25,21 @@ export async function loadSession(): Promise<void> {
   try {
     const [{ person: me }, { characters }, setup] = await Promise.all([
       read<{ person: Person }>("me"),
-      read<{ characters: Person[] }>("characters"),
+      read<{ characters: Character[] }>("characters"),
       read<Setup>("setup"),
     ]);
-    const [character] = characters;
-    session.value = character && { me, character, setup };
+    const character = characters.find(({ id }) => id === chosenId.peek()) ?? characters[0];
+    if (setup.firstRun && !location.hash) location.replace(FIRST_RUN);
+    session.value = character && { me, character, characters, setup };
     signInError.value = undefined;
   } catch (thrown) {
     signInError.value = infoOf(thrown);
   }
+}
+
+export function chooseCharacter(id: string): Promise<void> {
+  chosenId.value = id;
+  return loadSession();
 }
 
 /** The login link holds the token in its fragment, which no server or log sees. It leaves the address bar at once. */

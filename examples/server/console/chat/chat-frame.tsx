@@ -2,6 +2,7 @@ import type { ComponentChildren } from "preact";
 import type { Room } from "../api/room.ts";
 import type { Session } from "../api/session.ts";
 import { t } from "../i18n/index.ts";
+import { Inspector } from "../inspector/inspector.tsx";
 import { Portrait } from "../ui/avatar.tsx";
 import { IconButton } from "../ui/icon.tsx";
 import { Problem } from "../ui/problem.tsx";
@@ -23,11 +24,11 @@ interface Props {
   readonly children: ComponentChildren;
 }
 
-/** What every chat has: a heading, the transcript, and a place to write. */
-export function ChatFrame({ session, room, strings, explains = false, aside, children }: Props) {
+function Chat({ session, room, strings, explains = false, aside, children }: Props) {
   const { status, messages, error } = room.state.value;
   const { name } = session.character;
-  const { offline, clear, confirmClear } = t.value.chat;
+  const { offline, clear, confirmClear, inspect } = t.value.chat;
+  const toggle = () => room.inspect(room.inspected.value === undefined ? "" : undefined);
   return (
     <section class="chat" data-status={status}>
       <header>
@@ -41,6 +42,7 @@ export function ChatFrame({ session, room, strings, explains = false, aside, chi
         {messages.length > 0 && (
           <IconButton icon="erase" label={clear} onClick={() => confirm(confirmClear) && room.clear()} />
         )}
+        <IconButton icon="inspect" label={inspect} onClick={toggle} />
       </header>
       {status === "ready" && messages.length === 0 ? (
         <div class="opening">
@@ -58,3 +60,11 @@ export function ChatFrame({ session, room, strings, explains = false, aside, chi
     </section>
   );
 }
+
+/** What every chat has: a heading, the transcript, a place to write, and the inspector. */
+export const ChatFrame = (props: Props) => (
+  <div class="beside">
+    <Chat {...props} />
+    {props.room.inspected.value !== undefined && <Inspector session={props.session} room={props.room} />}
+  </div>
+);

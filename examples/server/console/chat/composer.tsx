@@ -3,12 +3,13 @@ import type { ComponentChildren } from "preact";
 import type { Room } from "../api/room.ts";
 import { t } from "../i18n/index.ts";
 import { Icon } from "../ui/icon.tsx";
+import { AttachButton, ChosenFiles, takeFiles } from "./attach.tsx";
 
 interface Props {
   readonly room: Room;
   readonly placeholder: string;
   /** Resolves to whether the server took it. */
-  onSend(text: string): Promise<boolean>;
+  onSend(text: string, files: readonly File[]): Promise<boolean>;
   readonly children?: ComponentChildren;
 }
 
@@ -18,21 +19,33 @@ export const isSendKey = (event: KeyboardEvent): boolean =>
 
 export function Composer({ room, placeholder, onSend, children }: Props) {
   const text = useSignal("");
-  const isBlank = text.value.trim() === "";
+  const files = useSignal<readonly File[]>([]);
+  const isBlank = text.value.trim() === "" && files.value.length === 0;
 
   async function submit(event: Event): Promise<void> {
     event.preventDefault();
-    const typed = text.value;
-    if (!typed.trim()) return;
-    text.value = "";
+    const [typed, chosen] = [text.value, files.value];
+    if (!typed.trim() && chosen.length === 0) return;
+    [text.value, files.value] = ["", []];
+    if (await onSend(typed.trim(), chosen)) return;
     // What could not be sent comes back, ahead of anything typed since.
-    if (!(await onSend(typed.trim()))) text.value = typed + text.value;
+    [text.value, files.value] = [typed + text.value, [...chosen, ...files.value]];
   }
 
   return (
-    <form class="composer" onSubmit={submit}>
+    <form
+      class="composer"
+      onSubmit={submit}
+      onPaste={(event) =>
+        event.clipboardData?.getData("text") || takeFiles(files, event, event.clipboardData?.files)
+      }
+      onDragOver={(event) => event.dataTransfer?.types.includes("Files") && event.preventDefault()}
+      onDrop={(event) => takeFiles(files, event, event.dataTransfer?.files)}
+    >
       {children}
+      <ChosenFiles files={files} />
       <div class="entry">
+        <AttachButton files={files} />
         <textarea
           rows={1}
           dir="auto"

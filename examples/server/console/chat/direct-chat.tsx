@@ -2,13 +2,14 @@ import type { Session } from "../api/session.ts";
 import { t } from "../i18n/index.ts";
 import { ChatFrame } from "./chat-frame.tsx";
 import { Composer, Prompts } from "./composer.tsx";
+import { StoryChat } from "./story-chat.tsx";
 import { useRoom } from "./use-room.ts";
 
-export function DirectChat({ session }: { session: Session }) {
+function Talk({ session }: { session: Session }) {
   const { id, name } = session.character;
   const room = useRoom(id, "direct");
   const { direct, chat } = t.value;
-  const say = (text: string) => room.send({ type: "message", text });
+  const say = (text: string, files?: readonly File[]) => room.say({ text }, files);
   return (
     <ChatFrame session={session} room={room} strings={direct}>
       <Prompts room={room} prompts={direct.prompts.map((text) => ({ text, send: () => say(text) }))} />
@@ -16,3 +17,6 @@ export function DirectChat({ session }: { session: Session }) {
     </ChatFrame>
   );
 }
+
+export const DirectChat = ({ session }: { session: Session }) =>
+  session.character.persona.roleplay ? <StoryChat session={session} /> : <Talk session={session} />;

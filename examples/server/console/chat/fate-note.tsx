@@ -1,8 +1,14 @@
 import type { Fate } from "../api/room-state.ts";
 import { t } from "../i18n/index.ts";
 
-/** Why a line was dropped or answered. The codes themselves are in its tooltip. */
-export function FateNote({ fate: { verdict, outcome, steps }, withGate }: { fate: Fate; withGate: boolean }) {
+interface Props {
+  readonly fate: Fate;
+  readonly withGate: boolean;
+  onInspect(): void;
+}
+
+/** Why a line was dropped or answered. It opens the inspector. */
+export function FateNote({ fate: { verdict, outcome, steps }, withGate, onInspect }: Props) {
   const strings = t.value;
   const status = outcome?.status ?? (verdict.disposition === "drop" ? "dropped" : "passed");
   const codes = [...(withGate ? verdict.reasons : []), ...(outcome?.reasons ?? [])];
@@ -11,8 +17,8 @@ export function FateNote({ fate: { verdict, outcome, steps }, withGate }: { fate
     ...steps.map((step) => strings.steps[step]),
   ];
   return (
-    <p class="fate" data-status={status} title={`${verdict.disposition}: ${verdict.reasons.join(", ")}`}>
+    <button type="button" class="fate" data-status={status} title={strings.chat.inspect} onClick={onInspect}>
       <strong>{strings.fates[status]}</strong> {[...new Set(details)].join(" · ")}
-    </p>
+    </button>
   );
 }

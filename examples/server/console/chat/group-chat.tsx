@@ -77,14 +77,11 @@ export function GroupChat({ session }: { session: Session }) {
   const people = [...new Map(everyone.map((person) => [person.id, person])).values()].filter(
     ({ id }) => id !== character.id,
   );
-  const say = (from: Person, text: string) =>
-    room.send({
-      type: "message",
-      room: { kind: "group" },
-      from,
-      text,
-      mentions: mentionsIn(text, [character, ...people]),
-    });
+  const say = (from: Person, text: string, files?: readonly File[]) =>
+    room.say(
+      { room: { kind: "group" }, from, text, mentions: mentionsIn(text, [character, ...people]) },
+      files,
+    );
   const prompts = group.prompts(character.name).map(([who, text]) => {
     const from = regulars[who] ?? speaker;
     return { text, label: from.name, send: () => say(from, text) };
@@ -104,7 +101,7 @@ export function GroupChat({ session }: { session: Session }) {
       <Composer
         room={room}
         placeholder={chat.placeholderAs(speaker.name)}
-        onSend={(text) => say(speaker, text)}
+        onSend={(text, files) => say(speaker, text, files)}
       >
         <Speakers people={people} speaker={speaker} onChoose={choose} />
       </Composer>

@@ -4,7 +4,8 @@ import type { Message } from "../api/room-state.ts";
 import type { Session } from "../api/session.ts";
 import { language, t } from "../i18n/index.ts";
 import { Avatar, Portrait } from "../ui/avatar.tsx";
-import { Icon } from "../ui/icon.tsx";
+import { Bubbles } from "./bubbles.tsx";
+import { Files } from "./files.tsx";
 
 interface Props {
   readonly message: Message;
@@ -14,20 +15,6 @@ interface Props {
   readonly continued: boolean;
   readonly children?: ComponentChildren;
 }
-
-const Files = ({ message, room }: Pick<Props, "message" | "room">) =>
-  message.attachments?.map((file) => (
-    <button
-      key={"id" in file ? file.id : file.url}
-      type="button"
-      class="chip file"
-      disabled={!("id" in file)}
-      onClick={() => "id" in file && room.download(file)}
-    >
-      <Icon name="file" />
-      {file.name}
-    </button>
-  ));
 
 export function MessageRow({ message, session, room, continued, children }: Props) {
   const { from, kind, text, interrupted } = message;
@@ -46,12 +33,13 @@ export function MessageRow({ message, session, room, continued, children }: Prop
             {at.toLocaleTimeString(language.value, { timeStyle: "short" })}
           </time>
         </div>
-        {text && (
+        {side === "character" && <Bubbles text={text} isStory={session.character.persona.roleplay} />}
+        {side !== "character" && text && (
           <p class="bubble" dir="auto">
             {text}
-            {interrupted && <em> ({t.value.chat.interrupted})</em>}
           </p>
         )}
+        {interrupted && <em class="cut">({t.value.chat.interrupted})</em>}
         <Files message={message} room={room} />
         {message.citations?.map(({ id, title, text: passage }) => (
           <details key={id} class="citation">

@@ -20,7 +20,7 @@ function Arguments({ input }: { input: Json }) {
   );
 }
 
-const Field = ({ field: { name, label, kind, options, optional } }: { field: InputField }) => (
+const Field = ({ field: { name, label, kind, options, optional, accept } }: { field: InputField }) => (
   <div class="field">
     <span>{label}</span>
     {kind === "choice" ? (
@@ -30,6 +30,14 @@ const Field = ({ field: { name, label, kind, options, optional } }: { field: Inp
           <option key={option}>{option}</option>
         ))}
       </select>
+    ) : kind === "attachment" ? (
+      <input
+        type="file"
+        name={name}
+        aria-label={label}
+        accept={accept?.map((prefix) => prefix.replace(/\/$/, "/*")).join()}
+        required={!optional}
+      />
     ) : (
       <input
         name={name}
@@ -40,6 +48,16 @@ const Field = ({ field: { name, label, kind, options, optional } }: { field: Inp
     )}
   </div>
 );
+
+/** A file is given by its id, once it has been uploaded. */
+async function valuesOf(form: HTMLFormElement, room: Room): Promise<Record<string, string>> {
+  const values: Record<string, string> = {};
+  for (const [name, value] of new FormData(form)) {
+    const given = typeof value === "string" ? value : value.name && (await room.upload(value)).id;
+    if (given) values[name] = given;
+  }
+  return values;
+}
 
 export function RequestCard({
   request,
@@ -60,11 +78,10 @@ export function RequestCard({
   }
   function submit(event: SubmitEvent): void {
     event.preventDefault();
-    const filled = [...new FormData(event.target as HTMLFormElement)].filter(([, value]) => value !== "");
+    if (kind === "approval") return void answer({ approve: true });
     // Only the person who asked may supply input, and here the operator plays them.
-    void answer(
-      kind === "approval" ? { approve: true } : { input: Object.fromEntries(filled), by: requester.id },
-    );
+    const values = valuesOf(event.target as HTMLFormElement, room);
+    void room.attempt(values.then((input) => answer({ input, by: requester.id })));
   }
 
   return (
@@ -90,7 +107,7 @@ export function RequestCard({
           ))}
         </>
       )}
-      <fieldset disabled={busy}>
+      <fieldset disabled={busy.value && !room.state.value.error}>
         <button type="submit" class="button primary">
           {kind === "approval" ? strings.approve : strings.answer}
         </button>

@@ -3,9 +3,12 @@ import type { Message } from "../api/room-state.ts";
 import type { Session } from "../api/session.ts";
 import { t } from "../i18n/index.ts";
 import { Portrait } from "../ui/avatar.tsx";
+import { Icon } from "../ui/icon.tsx";
+import { Bubbles } from "./bubbles.tsx";
 import { FateNote } from "./fate-note.tsx";
 import { MessageRow } from "./message-row.tsx";
 import { RequestCard } from "./request-card.tsx";
+import { WorkCard } from "./work-card.tsx";
 
 const PAUSE_MS = 5 * 60_000;
 
@@ -14,15 +17,15 @@ const continues = (message: Message, previous: Message | undefined) =>
   Number(new Date(message.at)) - Number(new Date(previous?.at ?? 0)) < PAUSE_MS;
 
 /** The reply as it is being written. A screen reader gets it once, when it is whole. */
-const Draft = ({ name, text }: { name: string; text: string }) => (
+const Draft = ({ character: { name, persona }, text }: Pick<Session, "character"> & { text: string }) => (
   <div class="row character draft" aria-hidden="true">
     <Portrait talking={text !== ""} />
     <div class="said">
       <div class="byline">
         <strong>{name}</strong>
       </div>
-      {text ? (
-        <p class="bubble">{text}</p>
+      {text.trim() ? (
+        <Bubbles text={text} isStory={persona.roleplay} />
       ) : (
         <p class="bubble dots" title={t.value.chat.thinking(name)}>
           <i />
@@ -35,7 +38,11 @@ const Draft = ({ name, text }: { name: string; text: string }) => (
 );
 
 export function Transcript({ session, room, explains }: { session: Session; room: Room; explains: boolean }) {
-  const { messages, fates, requests, turn, hasEarlier } = room.state.value;
+  const { messages, fates, requests, work, turn, hasEarlier, error } = room.state.value;
+  const isAsked = messages.some(({ from }) => from && from.id !== session.character.id);
+  const isAnswered = messages.at(-1)?.from?.id === session.character.id;
+  const mayRepeat = isAsked && (isAnswered || error) && !turn && requests.length + work.length === 0;
+  const inspected = room.inspected.value;
   return (
     <div class="scroller">
       <div class="transcript" role="log" aria-label={t.value.chat.messages}>
@@ -55,11 +62,22 @@ export function Transcript({ session, room, explains }: { session: Session; room
               room={room}
               continued={continues(message, messages[position - 1])}
             >
-              {fate && (explains || !isPlain) && <FateNote fate={fate} withGate={explains} />}
+              {fate && (explains || !isPlain || inspected !== undefined) && (
+                <FateNote fate={fate} withGate={explains} onInspect={() => room.inspect(message.id)} />
+              )}
             </MessageRow>
           );
         })}
-        {turn?.text !== undefined && <Draft name={session.character.name} text={turn.text} />}
+        {turn?.text !== undefined && <Draft character={session.character} text={turn.text} />}
+        {mayRepeat && (
+          <button type="button" class="again" onClick={() => room.send({ type: "regenerate" })}>
+            <Icon name="again" />
+            {t.value.chat.again}
+          </button>
+        )}
+        {work.map((each) => (
+          <WorkCard key={each.runId} work={each} room={room} />
+        ))}
         {requests.map((request) => (
           <RequestCard key={request.id} request={request} session={session} room={room} />
         ))}

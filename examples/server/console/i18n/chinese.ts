@@ -19,7 +19,6 @@ export const chinese: Strings = {
     rehearsal: "彩排",
     notice: "现在回答的是几条规则，不是语言模型。",
     how: "接入模型",
-    steps: "设置以下变量后重新启动服务器。任何兼容 OpenAI 的服务都可以。",
   },
   direct: {
     title: "私聊",
@@ -61,6 +60,13 @@ export const chinese: Strings = {
     confirmClear: "清除这段聊天，以及从中学到的一切？",
     dismiss: "关闭",
     offline: "正在重新连接…",
+    attach: "添加附件",
+    detach: (name) => `移除 ${name}`,
+    again: "重新回答",
+    inspect: "检查器",
+    story: "故事",
+    storyAbout: "这里的内容不会带到其他聊天里。",
+    opening: "换个开场",
     poked: "戳了一下",
   },
   request: {

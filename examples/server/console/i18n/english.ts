@@ -18,7 +18,6 @@ export const english = {
     rehearsal: "Rehearsal",
     notice: "A few rules are answering, not a language model.",
     how: "Connect one",
-    steps: "Set these, then start the server again. Any OpenAI-compatible service works.",
   },
   direct: {
     title: "Direct chat",
@@ -66,6 +65,13 @@ export const english = {
     confirmClear: "Erase this chat, and all that was learned from it?",
     dismiss: "Dismiss",
     offline: "Reconnecting…",
+    attach: "Attach files",
+    detach: (name: string) => `Remove ${name}`,
+    again: "Answer again",
+    inspect: "Inspector",
+    story: "Story",
+    storyAbout: "Nothing from here is remembered in other chats.",
+    opening: "Another opening",
     poked: "poked",
   },
   request: {

@@ -4,7 +4,13 @@ import type { Session } from "../api/session.ts";
 import { DirectChat } from "../chat/direct-chat.tsx";
 import { GroupChat } from "../chat/group-chat.tsx";
 import type { Strings } from "../i18n/english.ts";
+import { CharactersPanel } from "../setup/characters-panel.tsx";
+import { ModelPanel } from "../setup/model-panel.tsx";
+import { words as setup } from "../setup/words.ts";
 import type { IconName } from "../ui/icon.tsx";
+import { PermissionsPanel } from "../work/permissions-panel.tsx";
+import { RunsPanel } from "../work/runs-panel.tsx";
+import { words as work } from "../work/words.ts";
 
 export interface Panel {
   /** Its address is `#/id`. */
@@ -18,9 +24,13 @@ export interface Panel {
 export const PANELS: readonly [Panel, ...Panel[]] = [
   { id: "direct", icon: "chat", View: DirectChat, title: ({ direct }) => direct.title },
   { id: "group", icon: "group", View: GroupChat, title: ({ group }) => group.title },
+  { id: "runs", icon: "runs", View: RunsPanel, title: () => work.value.runs.title },
+  { id: "permissions", icon: "shield", View: PermissionsPanel, title: () => work.value.permissions.title },
+  { id: "characters", icon: "mask", View: CharactersPanel, title: () => setup.value.characters.title },
+  { id: "model", icon: "plug", View: ModelPanel, title: () => setup.value.model.title },
 ];
 
-const hash = signal(location.hash);
+export const hash = signal(location.hash);
 addEventListener("hashchange", () => {
   hash.value = location.hash;
 });

@@ -10,6 +10,9 @@ function signOut(): void {
   token.value = "";
 }
 
+/** On a phone the list scrolls sideways. */
+const reveal = (link: HTMLElement | null) => link?.scrollIntoView({ block: "nearest", inline: "center" });
+
 export const Sidebar = ({ session: { character, setup } }: { session: Session }) => (
   <aside class="sidebar">
     <div class="brand">
@@ -28,6 +31,7 @@ export const Sidebar = ({ session: { character, setup } }: { session: Session })
         <a
           key={panel.id}
           href={`#/${panel.id}`}
+          ref={panel === currentPanel.value ? reveal : undefined}
           aria-current={panel === currentPanel.value ? "page" : undefined}
         >
           <Icon name={panel.icon} />

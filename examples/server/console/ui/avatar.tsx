@@ -1,4 +1,7 @@
 import type { Person } from "greenroom/core";
+import { MIRA } from "../../mira.ts";
+import { pictureOf } from "../api/portraits.ts";
+import { session } from "../api/session.ts";
 
 const hueOf = (id: string) =>
   [...id].reduce((hue, letter) => (hue * 31 + (letter.codePointAt(0) ?? 0) * 67) % 360, 0);
@@ -10,8 +13,7 @@ export const Avatar = ({ person }: { person: Person }) => (
   </span>
 );
 
-/** The character. */
-export const Portrait = ({ talking = false }: { talking?: boolean }) => (
+const Drawn = ({ talking }: { talking: boolean }) => (
   <svg class={talking ? "portrait talking" : "portrait"} viewBox="0 0 40 40" aria-hidden="true">
     <rect class="backdrop" width="40" height="40" />
     <path class="hair" d="M7 40V20a13 13 0 0 1 26 0v20z" />
@@ -23,3 +25,11 @@ export const Portrait = ({ talking = false }: { talking?: boolean }) => (
     <path class="feature mouth" d="M17.5 26.5a2.5 2.2 0 0 0 5 0z" />
   </svg>
 );
+
+/** A character, by default the chosen one: Mira's drawing, a card's picture, or else an initial. */
+export function Portrait({ id, talking = false }: { id?: string; talking?: boolean }) {
+  const character = session.value?.characters.find((each) => each.id === id) ?? session.value?.character;
+  if (!character || character.id === MIRA.name) return <Drawn talking={talking} />;
+  const picture = pictureOf(character.id);
+  return picture ? <img class="portrait" src={picture} alt="" /> : <Avatar person={character} />;
+}

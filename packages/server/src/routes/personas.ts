@@ -1,4 +1,10 @@
-import { type CurrentPersona, GreenroomError, idSchema, type PersonaEdit, type PersonaVersion } from "@greenroom/core";
+import {
+  type CurrentPersona,
+  GreenroomError,
+  idSchema,
+  type PersonaEdit,
+  type PersonaVersion,
+} from "@greenroom/core";
 import { z } from "zod";
 import { characterOf, seatOf } from "../access/seat.ts";
 import { CHARACTER_PATH, defineRoute, ROOM_PATH } from "../http/route.ts";

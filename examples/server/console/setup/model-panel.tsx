@@ -1,0 +1,51 @@
+import { useState } from "preact/hooks";
+import { submit } from "../api/paths.ts";
+import { loadSession, type Session } from "../api/session.ts";
+import { Block, Sheet } from "../ui/sheet.tsx";
+import { useTask } from "../ui/use-task.ts";
+import { ModelForm, type Trial, TrialResult } from "./model-form.tsx";
+import { words } from "./words.ts";
+
+export function ModelPanel({ session }: { session: Session }) {
+  const strings = words.value.model;
+  const { model, pinned, connection } = session.setup;
+  const [trial, setTrial] = useState<Trial>();
+  const task = useTask();
+  const test = () => task.run(async () => setTrial(await submit("POST", "settings/model/test")));
+  const change = (method: string, body?: object) =>
+    task.run(() => submit(method, "settings/model", body).then(loadSession));
+  return (
+    <Sheet title={strings.title} about={strings.about}>
+      <Block title={strings.inUse} about={pinned ? strings.pinned : undefined} error={task.error}>
+        <p>{model ? <code>{model}</code> : strings.rehearsal}</p>
+        {trial && <TrialResult trial={trial} />}
+        <fieldset class="buttons" disabled={task.busy}>
+          {pinned && model && (
+            <button type="button" class="button" onClick={test}>
+              {strings.test}
+            </button>
+          )}
+          {!pinned && connection && (
+            <button
+              type="button"
+              class="button"
+              onClick={() => change("PATCH", { rehearse: model !== null })}
+            >
+              {model ? strings.rehearse : strings.back(connection.model)}
+            </button>
+          )}
+          {connection && (
+            <button type="button" class="button plain danger" onClick={() => change("DELETE")}>
+              {strings.forget}
+            </button>
+          )}
+        </fieldset>
+      </Block>
+      {!pinned && (
+        <Block title={strings.service} about={strings.serviceAbout}>
+          <ModelForm session={session} />
+        </Block>
+      )}
+    </Sheet>
+  );
+}
