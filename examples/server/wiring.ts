@@ -8,9 +8,11 @@ import {
 } from "greenroom";
 import type { Route } from "greenroom/server";
 import { openKnowledge } from "./config.ts";
+import { openMedia } from "./media/open-media.ts";
 import { OPERATOR } from "./mira.ts";
 import { rehearsalModel } from "./rehearsal/model.ts";
 import { rollDie, saveNote } from "./tools.ts";
+import { builtInWorkers } from "./workers.ts";
 
 // To give the characters something new, add a line to each of these three that needs it.
 
@@ -20,6 +22,7 @@ export function openWorkspace(store: Store, data: string) {
     store,
     data,
     knowledge: openKnowledge(store),
+    media: openMedia(store, data),
   };
 }
 
@@ -38,7 +41,7 @@ export interface Role extends Pick<CharacterOptions, "workers" | "features"> {
 /** Called for each character, and again whenever its settings change. */
 export function wireCharacter(workspace: Workspace, role: Role): Character {
   const { id, persona, model, workers = [], features = [] } = role;
-  return createCharacter({
+  const character: Character = createCharacter({
     id,
     persona,
     model: model ?? rehearsalModel(),
@@ -47,7 +50,8 @@ export function wireCharacter(workspace: Workspace, role: Role): Character {
     knowledge: workspace.knowledge,
     owners: [OPERATOR.id],
     tools: [saveNote, rollDie],
-    workers: [...workers],
+    workers: [...builtInWorkers(workspace, () => character), ...workers],
     features: [...features],
   });
+  return character;
 }

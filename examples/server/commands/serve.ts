@@ -12,6 +12,7 @@ import {
 } from "../config.ts";
 import { consoleRoutes } from "../console-routes.ts";
 import { findBrowser, openWindow } from "../desktop.ts";
+import { MEDIA_HELP } from "../media/open-media.ts";
 import { OPERATOR } from "../mira.ts";
 import { consolePages } from "../pages.ts";
 import { REHEARSAL_NOTICE } from "../rehearsal/model.ts";
@@ -67,6 +68,8 @@ async function serve({ port, host, allowHost, allowOrigin, ...flags }: Flags): P
     origins: allowOrigin,
     routes: [...consoleRoutes(cast), ...workspaceRoutes(workspace)],
     pages: consolePages(),
+    knowledge: workspace.knowledge,
+    ...workspace.media.parts,
   });
   const stopped = stopRequested();
   try {
@@ -78,6 +81,7 @@ async function serve({ port, host, allowHost, allowOrigin, ...flags }: Flags): P
     const shown = generated ? link : `${url}/  (sign in with GREENROOM_TOKEN)`;
     const data = flags.database ? "in Postgres" : resolve(flags.data);
     console.log(`Greenroom is running. Open\n\n  ${shown}\n\nData: ${data}\n${answering(cast)}`);
+    console.log(workspace.media.notice);
     const window = browser ? openWindow(browser, link, flags.data) : undefined;
     await Promise.race([stopped, window?.closed ?? stopped]).finally(window?.close);
     console.log("Finishing the turns under way. Ctrl-C again stops at once.");
@@ -99,5 +103,6 @@ export function define(command: Command): void {
       "after",
       "  GREENROOM_TOKEN   the operator's token; without it, one is generated and kept with the data",
     )
+    .addHelpText("after", MEDIA_HELP)
     .action(serve);
 }

@@ -1,0 +1,44 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { GreenroomError, type Store } from "greenroom/core";
+import { createAvatars, createResources, createVoices, type Resource, rvcServer } from "greenroom/media";
+import { variable } from "../config.ts";
+import { findSpeech } from "./speech.ts";
+
+export const MEDIA_HELP = `  GREENROOM_SPEECH_MODEL, GREENROOM_VOICE, GREENROOM_TRANSCRIPTION_MODEL, GREENROOM_SPEECH_URL
+                    an OpenAI-compatible speech service; without one, flite or espeak-ng, and pocketsphinx
+  GREENROOM_RVC_URL an rvc-python server, for voice conversion`;
+
+function readCatalogue(path: string): Resource[] {
+  try {
+    return JSON.parse(new TextDecoder().decode(readFileSync(path)));
+  } catch (cause) {
+    const hint = "It should hold a JSON array of resources.";
+    throw new GreenroomError("invalid_options", { message: `Cannot read "${path}".`, hint, cause });
+  }
+}
+
+/** The engines that are configured. The names of those that a server takes are those of its options. */
+export function openMedia(store: Store, data: string) {
+  const { voice, transcriber, secrets, notice } = findSpeech(store);
+  const voices =
+    voice && createVoices({ store, directory: join(data, "voices"), presets: { default: voice } });
+  const [models, catalogue] = [join(data, "live2d"), join(data, "resources.json")];
+  const rvcURL = variable("GREENROOM_RVC_URL");
+  return {
+    notice,
+    voices,
+    converter: rvcURL ? rvcServer({ baseURL: rvcURL }) : undefined,
+    parts: {
+      voice: voices && ((characterId: string) => voices.of(characterId)),
+      transcriber,
+      secrets,
+      avatars: existsSync(models) ? createAvatars({ store, directory: models }) : undefined,
+      resources: existsSync(catalogue)
+        ? createResources({ directory: join(data, "resources"), catalogue: readCatalogue(catalogue) })
+        : undefined,
+    },
+  };
+}
+
+export type Media = ReturnType<typeof openMedia>;

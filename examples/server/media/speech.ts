@@ -1,0 +1,83 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { GreenroomError, type Store, type Synthesizer, type Transcriber } from "greenroom/core";
+import { createSecrets, espeak, flite, pocketsphinx, readSecret } from "greenroom/media";
+import { openaiSpeech, openaiTranscriber } from "greenroom/openai";
+import { variable } from "../config.ts";
+
+const KEY = "SPEECH_API_KEY";
+
+interface Engine<Port> {
+  readonly name: string;
+  readonly port: Port;
+}
+
+const isOnPath = (program: string) =>
+  (variable("PATH") ?? "")
+    .split(delimiter)
+    .some((folder) => [program, `${program}.exe`].some((name) => existsSync(join(folder, name))));
+
+/** The key is looked up for each call, so that one set in the console counts at once. */
+function serviceOf(store: Store, model: string) {
+  const ownURL = variable("GREENROOM_SPEECH_URL");
+  // The language model's key goes to no other service than its own.
+  const [baseURL, apiKey] = ownURL ? [ownURL] : [variable("OPENAI_BASE_URL"), variable("OPENAI_API_KEY")];
+  if (baseURL || apiKey)
+    return async () => ({ model, baseURL, apiKey: (await readSecret(store, KEY)) ?? apiKey });
+  throw new GreenroomError("invalid_options", {
+    message: `Nothing says where the speech model "${model}" is served.`,
+    hint: "Set OPENAI_API_KEY for OpenAI, or GREENROOM_SPEECH_URL for another service.",
+  });
+}
+
+function localVoice(): Engine<Synthesizer> | undefined {
+  const [hasFlite, hasEspeak] = [isOnPath("flite"), isOnPath("espeak-ng")];
+  if (!hasEspeak) return hasFlite ? { name: "flite", port: flite() } : undefined;
+  const [english, chinese] = [hasFlite ? flite() : espeak(), espeak({ voice: "cmn" })];
+  return {
+    name: hasFlite ? "flite" : "espeak-ng",
+    port: {
+      speak: (text, options) => (/\p{Script=Han}/u.test(text) ? chinese : english).speak(text, options),
+    },
+  };
+}
+
+function findVoice(store: Store, model: string | undefined): Engine<Synthesizer> | undefined {
+  if (!model) return localVoice();
+  const [service, voice] = [serviceOf(store, model), variable("GREENROOM_VOICE") ?? "alloy"];
+  const port: Synthesizer = {
+    async *speak(text, options) {
+      yield* openaiSpeech({ ...(await service()), voice }).speak(text, options);
+    },
+  };
+  return { name: model, port };
+}
+
+function findTranscriber(store: Store, model: string | undefined): Engine<Transcriber> | undefined {
+  if (!model)
+    return isOnPath("pocketsphinx_continuous") ? { name: "pocketsphinx", port: pocketsphinx() } : undefined;
+  const service = serviceOf(store, model);
+  return {
+    name: model,
+    port: {
+      transcribe: async (audio, options) => openaiTranscriber(await service()).transcribe(audio, options),
+    },
+  };
+}
+
+/** The models that the environment names, or else the programs on PATH. */
+export function findSpeech(store: Store) {
+  const [speaking, listening] = ["GREENROOM_SPEECH_MODEL", "GREENROOM_TRANSCRIPTION_MODEL"].map(variable);
+  const [voice, transcriber] = [findVoice(store, speaking), findTranscriber(store, listening)];
+  const names = { [KEY]: "The key of the speech service." };
+  const notice = [
+    `Voice: ${voice?.name ?? "none. Install flite or espeak-ng, or set GREENROOM_SPEECH_MODEL."}`,
+    `Hearing: ${transcriber?.name ?? "none. Install pocketsphinx and pocketsphinx-en-us, or set GREENROOM_TRANSCRIPTION_MODEL."}`,
+  ].join("\n");
+  return {
+    voice: voice?.port,
+    transcriber: transcriber?.port,
+    secrets: speaking || listening ? createSecrets({ store, names }) : undefined,
+    notice,
+  };
+}
