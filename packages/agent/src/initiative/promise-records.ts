@@ -24,6 +24,8 @@ export interface PromiseRecord {
   readonly sources: readonly Source[];
   /** Its notice is on the way. The record stays a while, for the turn to read. */
   readonly cued?: true;
+  /** It came from a backup, so once it is overdue, the original may have kept it. */
+  readonly copied?: true;
 }
 
 /** In one room. */

@@ -1,22 +1,36 @@
-import { clip, defineJob, fence, GreenroomError, type TurnView, type Write } from "@greenroom/core";
+import {
+  clip,
+  defineJob,
+  fence,
+  GreenroomError,
+  type Line,
+  type Source,
+  type TurnView,
+  traceWords,
+  type Write,
+} from "@greenroom/core";
 import { z } from "zod";
 import { instantOf } from "../prompt/local-time.ts";
 import type { Reply } from "../rooms/replies.ts";
+import { roomKeys } from "../rooms/room-state.ts";
 import { findOpen, MOST_OPEN, type PromiseRecord, records } from "./promise-records.ts";
 import { CUES, cueId, cueKindOf, type InitiativeSite } from "./site.ts";
 
 const WHAT_LENGTH = 300;
+/** So many earlier lines are searched for the words of a promise. */
+const TRACED_LINES = 200;
 /** After downtime, a promise that is later than this is reported and not kept. */
 const EXPIRY_MS = 2 * 3_600_000;
+const COPY_EXPIRY_MS = 60_000;
 
 export const PROMISING =
   "You can speak here again at a set time. When someone asks for that, or you offer it, add " +
   '<promise at="YYYY-MM-DD HH:MM" what="what to say, and to whom"/> after the say tag, in the time zone of <now>. ' +
   "Without that tag nothing happens. Repeat an open one with a new time to move it, or with a past time to drop it.";
 
-const missed = (roomId: string) =>
+const missed = ({ roomId, copied }: PromiseRecord) =>
   new GreenroomError("job_failed", {
-    message: `A promise in the room "${roomId}" was not kept: it is more than two hours overdue.`,
+    message: `A promise in the room "${roomId}" was not kept: it is ${copied ? "overdue, and came from a backup" : "more than two hours overdue"}.`,
     hint: "Keep a process running, or call `runDue` more often.",
   });
 
@@ -30,11 +44,11 @@ function definePromiseJob(site: InitiativeSite, onError: (error: unknown) => voi
     async run(id) {
       const found = await records.get(store, id);
       if (!found) return undefined;
-      const { roomId, dueAt, cued } = found.value;
+      const { roomId, dueAt, cued, copied } = found.value;
       if (clock.now() < dueAt) return { againAt: dueAt };
-      if (clock.now() > dueAt + EXPIRY_MS) {
+      if (clock.now() > dueAt + (copied ? COPY_EXPIRY_MS : EXPIRY_MS)) {
         await store.commit([records.delete(id)]);
-        if (!cued) onError(missed(roomId));
+        if (!cued) onError(missed(found.value));
         return undefined;
       }
       const claim = records.put(id, { ...found.value, cued: true }, found.version);
@@ -58,7 +72,7 @@ async function render(site: InitiativeSite, { room, batch }: TurnView): Promise<
   ].join("\n");
 }
 
-/** Promises are stored in the commit of the reply that makes them, and erased with it or with what it answered. */
+/** Promises are stored in the commit of the reply that makes them, and erased with it, with what it answered or with what they quote. */
 export function createPromises(site: InitiativeSite, onError: (error: unknown) => void) {
   const characterId = site.id;
   const job = definePromiseJob(site, onError);
@@ -72,14 +86,21 @@ export function createPromises(site: InitiativeSite, onError: (error: unknown) =
     );
     const open = await findOpen(site, room.id);
     const replaced = open.filter(({ value }) => [...wanted.values()].some(({ what }) => what === value.what));
-    const messageIds = new Set([line, ...batch].map(({ id, request }) => request?.messageId ?? id));
-    const sources = [...messageIds].map((messageId) => ({ roomId: room.id, messageId }));
+    const range = { before: batch[0]?.seq, limit: TRACED_LINES, newest: true };
+    const entries = await site.store.logs.range(roomKeys.lines(characterId, room.id), range);
+    const earlier = entries.map(({ value }) => value as Line);
+    function sourcesOf(what: string): Source[] {
+      const own = [...batch.map(({ text }) => text), ...batch.flatMap(({ from }) => from?.name ?? [])];
+      const lines = [line, ...batch, ...traceWords(what, own, earlier)];
+      const messageIds = new Set(lines.map(({ id, request }) => request?.messageId ?? id));
+      return [...messageIds].map((messageId) => ({ roomId: room.id, messageId }));
+    }
     const added = [...wanted.values()]
       .map(({ what, at }) => ({
         characterId,
         roomId: room.id,
         what,
-        sources,
+        sources: sourcesOf(what),
         dueAt: instantOf(site.localTime, at),
       }))
       // The time has no seconds, so this very minute still counts.

@@ -10,7 +10,8 @@ import {
   type Subject,
 } from "@greenroom/core";
 import { endingOf, factsAbout, searchMemories, speakersOf, withoutRepeats } from "../memory/recall.ts";
-import type { MemoryRecord, Provenance } from "../memory/records.ts";
+import type { MemoryRecord, Provenance, RefusalRecord } from "../memory/records.ts";
+import { findRefusals } from "../memory/refusals.ts";
 import { findKept, listed } from "../memory/shelf.ts";
 import { type MemorySite, readLines } from "../memory/site.ts";
 import { personHandle } from "../prompt/fingerprint.ts";
@@ -44,6 +45,8 @@ export interface Batch {
   /** Of the character, and of everyone who spoke lately. */
   readonly names: readonly string[];
   readonly known: readonly MemoryRecord[];
+  /** What was deleted, and must not be learned again. The model is not shown them. */
+  readonly refusals: readonly RefusalRecord[];
   /** Those of the expressions that may be chosen. */
   readonly situations: readonly Stored[];
 }
@@ -121,7 +124,14 @@ export async function readBatch(
     cast: lately.filter(takesPart).map(({ id, name }) => ({ id, name })),
     names: [...names, ...lately.flatMap(({ name }) => name ?? [])],
   };
-  return { ...batch, known: await findKnown(site, batch), situations: [] };
+  const [known, refusals] = await Promise.all([
+    findKnown(site, batch),
+    findRefusals(
+      site,
+      batch.cast.map(({ id }) => id),
+    ),
+  ]);
+  return { ...batch, known, refusals, situations: [] };
 }
 
 /** Lines as the transcript shows them. Only the `citable` ones have an id. */

@@ -6,6 +6,7 @@ import {
   isSupported,
   type Line,
   mayReplace,
+  namesAnyOf,
   onlyAdds,
   ownWordsAudience,
   reinforce,
@@ -13,7 +14,8 @@ import {
   splitSentences,
 } from "@greenroom/core";
 import { endingOf } from "../memory/recall.ts";
-import { type MemoryRecord, newId } from "../memory/records.ts";
+import { isHearsay, type MemoryRecord, newId } from "../memory/records.ts";
+import { refuses } from "../memory/refusals.ts";
 import { gistKey } from "../memory/shelf.ts";
 import type { MemorySite } from "../memory/site.ts";
 import { personHandle } from "../prompt/fingerprint.ts";
@@ -44,6 +46,16 @@ function withoutName(text: string, name = ""): string {
   return name.length > 1 && text.startsWith(name) && /^(?: |\p{sc=Han})/u.test(rest) ? rest.trim() : text;
 }
 
+/** A person's own lines, unless the words are not in them but in what another has said of them by name. */
+function statedBy({ id, name = "" }: Subject, text: string, cited: readonly Line[]): readonly Line[] {
+  const own = cited.filter(({ from }) => from?.id === id);
+  if (own.length === 0) return cited;
+  const claims = cited.filter(
+    (line) => !own.includes(line) && (line.mentions?.includes(id) || namesAnyOf(line.text, [name])),
+  );
+  return !isSupported(text, textOf(own)) && isSupported(text, textOf(claims)) ? claims : own;
+}
+
 /** Undefined unless people said it in the lines that the model cites. */
 function draft(
   site: MemorySite,
@@ -53,7 +65,7 @@ function draft(
   about?: Subject,
 ): MemoryRecord | undefined {
   const isTheirs = ({ from }: Line) => about !== undefined && from?.id === about.id;
-  const stated = cited.some(isTheirs) ? cited.filter(isTheirs) : cited;
+  const stated = about ? statedBy(about, text, cited) : cited;
   const last = stated.at(-1);
   if (!last?.from || !text || text.length > LONGEST_FACT) return undefined;
   const theirs = [
@@ -88,6 +100,7 @@ function draft(
 /** Whether `known` is current here, and known wherever else `next` would be. */
 function standsFor(known: MemoryRecord, next: MemoryRecord, { reader, room }: Batch): boolean {
   if (!canRead(reader, known.audience) || endingOf(known, reader)) return false;
+  if (isHearsay(known) && !isHearsay(next)) return false;
   const { characterId } = next;
   const everywhere = canRead([audienceKeys.character(characterId), audienceKeys.workspace], known.audience);
   return (
@@ -117,6 +130,9 @@ async function store(
     ...alike.filter(({ text }) => isSameWording(text, next.text)),
     ...(restated ? [restated] : []),
   ].find((known) => standsFor(known, next, batch));
+
+  // A correction is close to what it corrected, and may still be said again.
+  if (!same && batch.refusals.some((refusal) => refuses(refusal, next))) return;
 
   const ending = { by: next.id, at: next.at, audience: next.audience };
   const stands = same && !proposed.past ? reinforce(same, next.at) : undefined;

@@ -35,7 +35,7 @@ interface Sitter {
 /** The person with their evidence, if their impression should be written again. */
 async function outdated(site: LearningSite, room: Room, { id, name }: Subject): Promise<Sitter[]> {
   const reader = readerKeys(site.self.id, room);
-  const { facts, impression } = await readProfile(site, reader, id);
+  const { confirmed: facts, impression } = await readProfile(site, reader, id);
   if (facts.length < LEAST_FACTS || (impression && site.clock.now() - impression.at < FRESH_MS)) return [];
   // A group's episodes would lend one member the traits of the others.
   const evidence = [...facts, ...(room.person === id ? await latest(site, reader, "episode", EPISODES) : [])];

@@ -1,6 +1,7 @@
 import { clip, type Write } from "@greenroom/core";
 import { sceneId } from "../memory/block.ts";
 import { newId, type Provenance } from "../memory/records.ts";
+import { retells } from "../memory/refusals.ts";
 import { gistKey, keep, readKept } from "../memory/shelf.ts";
 import { createProbe, TURN_PAGES } from "../memory/vectors.ts";
 import type { Batch } from "./batch.ts";
@@ -17,6 +18,9 @@ function summaryProvenance(characterId: string, batch: Batch, text: string): Pro
   return { ...provenance, people: [...new Set([...provenance.people, ...batch.cast.map(({ id }) => id)])] };
 }
 
+const tellsOfDeleted = ({ refusals, heard, at }: Batch, text: string) =>
+  refusals.some((refusal) => retells(refusal, text, heard[0]?.at ?? at));
+
 export async function learnEpisode(
   { self }: LearningSite,
   batch: Batch,
@@ -26,9 +30,11 @@ export async function learnEpisode(
   if (!episode?.summary) return;
   const text = clip(episode.summary, LENGTHS.summary);
   const cues = episode.cues.map((cue) => clip(cue, LENGTHS.cue));
+  const words = [text, ...cues].join("\n");
+  if (tellsOfDeleted(batch, words)) return;
   const { at, room } = batch;
   changes.put({
-    ...summaryProvenance(self.id, batch, [text, ...cues].join("\n")),
+    ...summaryProvenance(self.id, batch, words),
     id: newId(),
     type: "episode",
     characterId: self.id,
@@ -53,9 +59,10 @@ export async function setScene(
   const id = sceneId(characterId, room.id);
   // Old lines that are read late say nothing of the present.
   if (((await readKept<"scene">(site, reader, [id]))[0]?.value.seq ?? 0) > seq) return [];
-  const impression = clip(answer.impression ?? "", LENGTHS.impression);
+  const isUsable = !tellsOfDeleted(batch, `${answer.impression ?? ""}\n${answer.scene?.topic ?? ""}`);
+  const impression = isUsable ? clip(answer.impression ?? "", LENGTHS.impression) : "";
   const scene =
-    room.kind === "group" && answer.scene
+    isUsable && room.kind === "group" && answer.scene
       ? { ...answer.scene, topic: clip(answer.scene.topic, LENGTHS.topic) }
       : undefined;
   const similar = await createProbe(site, room.id, impression, { pages: TURN_PAGES, signal }).memories(

@@ -60,9 +60,15 @@ export function createMemory(site: MemorySite, wiring: MemoryWiring): { memory: 
     attempts: 10,
     run: (person) => forget(site, wiring, person).then(() => undefined),
   });
+  /** A turn sees what was remembered before it, whether or not the host waited for that. */
+  const underWay = new Set<Promise<unknown>>();
+  async function render(view: TurnView) {
+    if (underWay.size > 0) await Promise.allSettled(underWay);
+    return renderMemories(site, view);
+  }
   const feature: Feature = {
     name: "memory",
-    blocks: [{ name: "memory", render: (view) => renderMemories(site, view) }],
+    blocks: [{ name: "memory", render }],
     lookups: { recall: (query, view) => recall(site, wiring.useRoom, query, view) },
     jobs: [forgetting, ...(site.embedder ? [defineEmbedJob(site, site.embedder)] : [])],
     erase: (sources) => eraseSources(site, sources),
@@ -70,7 +76,11 @@ export function createMemory(site: MemorySite, wiring: MemoryWiring): { memory: 
   const memory: Memory = {
     ...createReading(site),
     ...createLanguage(site),
-    remember: async (given) => describe(site, await remember(site, read.remember(given))),
+    async remember(given) {
+      const stored = remember(site, read.remember(given));
+      underWay.add(stored);
+      return describe(site, await stored.finally(() => underWay.delete(stored)));
+    },
     async correct(change) {
       const corrected = await correct(site, read.correct(change));
       await wiring.purgeSoon();

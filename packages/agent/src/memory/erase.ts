@@ -1,10 +1,12 @@
 import { type Source, sourceKey, type Versioned, type Write } from "@greenroom/core";
 import { isMemory, joinOrigins, type Kept, type Sighting, type TermRecord } from "./records.ts";
-import { drop, kept, listed, markRemoval } from "./shelf.ts";
+import { drop, kept, listed, markRemoval, reachesOthers } from "./shelf.ts";
 import type { MemorySite } from "./site.ts";
 import { removeLineVectors, removeMemoryVectors } from "./vectors.ts";
 
 const PAGE = 200;
+
+type IsGone = (sighting: Sighting) => boolean;
 
 export const originOf = ({ roomId, messageId, personId }: Sighting) => ({
   sources: [{ roomId, messageId }],
@@ -12,7 +14,7 @@ export const originOf = ({ roomId, messageId, personId }: Sighting) => ({
 });
 
 /** A term that others use too outlives one person's lines. Its meaning goes, to be inferred again from the rest. */
-function salvage(term: TermRecord, isGone: (sighting: Sighting) => boolean): TermRecord | undefined {
+function salvage(term: TermRecord, isGone: IsGone): TermRecord | undefined {
   const evidence = term.evidence.filter((sighting) => !isGone(sighting));
   if (evidence.length === 0) return undefined;
   return { ...term, ...joinOrigins(evidence.map(originOf)), evidence, meaning: undefined, inferredAt: 0 };
@@ -33,12 +35,24 @@ async function reopen({ store }: MemorySite, gone: readonly Versioned<Kept>[]): 
   });
 }
 
+/** Erases what is listed under these keys. It looks until nothing is left, because learning may add to it meanwhile. */
+async function eraseListed(site: MemorySite, keys: readonly string[], isGone: IsGone): Promise<void> {
+  for (let first = 0; first < keys.length; first += PAGE) {
+    const find = () => kept.find(site.store, { keys: keys.slice(first, first + PAGE), limit: PAGE });
+    for (let found = await find(); found.length > 0; found = await find())
+      await eraseRecords(site, found, isGone);
+  }
+}
+
 /** Erases these records, unless one has changed since it was read. The caller looks again either way. */
 export async function eraseRecords(
   site: MemorySite,
   found: readonly Versioned<Kept>[],
-  isGone: (sighting: Sighting) => boolean,
+  isGone: IsGone,
 ): Promise<void> {
+  // What other characters made of these is not listed under this one's messages.
+  const borrowed = found.filter((record) => reachesOthers(site, record)).map(({ id }) => listed.basedOn(id));
+  await eraseListed(site, borrowed, isGone);
   await removeMemoryVectors(
     site,
     found.filter(({ value }) => isMemory(value)).map(({ id }) => id),
@@ -47,20 +61,20 @@ export async function eraseRecords(
     const rest = record.value.type === "term" && salvage(record.value, isGone);
     return rest ? [kept.put(record.id, rest, record.version)] : drop(record);
   });
-  await site.store.commit([markRemoval(site), ...writes, ...(await reopen(site, found))]);
+  await site.store.commit([markRemoval(site, found), ...writes, ...(await reopen(site, found))]);
+  await eraseListed(site, borrowed, isGone);
 }
 
-/** The feature's eraser. It looks until nothing is left, because learning may add to it meanwhile. */
+/** The feature's eraser. */
 export async function eraseSources(site: MemorySite, sources: readonly Source[]): Promise<void> {
-  const { store, self } = site;
+  const { self } = site;
   await removeLineVectors(site, sources);
   const all = sources.map((source) => sourceKey(self.id, source));
   const gone = new Set(all);
-  for (let first = 0; first < all.length; first += PAGE) {
-    const query = { keys: all.slice(first, first + PAGE), limit: PAGE };
-    for (let found = await kept.find(store, query); found.length > 0; found = await kept.find(store, query))
-      await eraseRecords(site, found, (sighting) => gone.has(sourceKey(self.id, sighting)));
-  }
+  // An embedder's error may quote any line or memory.
+  await eraseListed(site, [...all, listed.embedFailures(self.id)], (sighting) =>
+    gone.has(sourceKey(self.id, sighting)),
+  );
 }
 
 /** The summaries and impressions that hold a memory's words. Other facts stand by themselves. */

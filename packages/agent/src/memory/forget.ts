@@ -84,15 +84,23 @@ async function linesAbout(
 
   const ids = new Set(known.flatMap(({ roomId, statedIn = [] }) => (roomId === room.id ? statedIn : [])));
   const echoes = echoesOf(known.map(({ text }) => text));
-  const concerns = ({ from, mentions, text }: Line) =>
-    from?.id === personId || mentions?.includes(personId) || namesAnyOf(text, names);
-  let concernedAt = Number.NEGATIVE_INFINITY;
+  const isNamedIn = ({ mentions, replyTo, text }: Line) =>
+    mentions?.includes(personId) || replyTo?.personId === personId || namesAnyOf(text, names);
+  let nearby: Line[] = [];
   for await (const line of scanLines(site, room.id)) {
-    if (concerns(line)) concernedAt = line.seq;
+    nearby = [...nearby.filter(({ seq }) => line.seq - seq <= NEARBY_LINES), line];
     if (line.from?.id !== site.self.id && line.kind !== "work") continue;
+    const isNamed = nearby.some(isNamedIn);
+    const onSubject = isNamed || nearby.some(({ from }) => from?.id === personId);
+    // Someone else's question stays, so an answer in its words gives nothing away.
+    const answering = nearby
+      .filter(
+        ({ id, from }) =>
+          !isNamed && !ids.has(id) && from?.id !== personId && line.turn?.answered.includes(from?.id ?? ""),
+      )
+      .at(-1);
     const { mind = "", reference = "", task = "" } = line.turn?.decision ?? {};
-    if (!echoes([line.text, mind, reference, task].join("\n"), line.seq - concernedAt <= NEARBY_LINES))
-      continue;
+    if (!echoes([line.text, mind, reference, task].join("\n"), onSubject, answering?.text)) continue;
     seqs.add(line.seq);
     // A run's journal is erased with the message that asked for it.
     if (line.request) ids.add(line.request.messageId);
@@ -111,7 +119,7 @@ async function eraseRecordsOf(
   const selects = (record: Kept) =>
     record.people.includes(personId) ||
     privateRooms.has(record.roomId ?? "") ||
-    (record.type === "failure" && record.sources.length === 0) ||
+    (record.type === "failure" && record.task === "embed") ||
     (isMemory(record) && !record.about && namesAnyOf(record.text, names) && echoes(record.text, true));
   for (let foundAny = false; ; foundAny = true) {
     const found = await findOwned(site, ALL_TYPES, selects);

@@ -1,6 +1,6 @@
 import { type Audience, storeKey } from "@greenroom/core";
 import { endingOf, factsAbout } from "./recall.ts";
-import type { MemoryRecord, ProfileRecord } from "./records.ts";
+import { isHearsay, type MemoryRecord, type ProfileRecord } from "./records.ts";
 import { readKept } from "./shelf.ts";
 import type { MemorySite } from "./site.ts";
 
@@ -10,9 +10,11 @@ const PROFILE_FACTS = 20;
 export const profileId = (reader: Audience, personId: string): string =>
   storeKey("profile", personId, ...reader);
 
-export interface PersonAsKnown {
+interface PersonAsKnown {
   /** Current and not faded. */
   readonly facts: readonly MemoryRecord[];
+  /** Those that are not hearsay. */
+  readonly confirmed: readonly MemoryRecord[];
   /** Absent once a fact that it rests on has ended. */
   readonly impression?: ProfileRecord;
 }
@@ -27,8 +29,10 @@ export async function readProfile(
     readKept<"profile">(site, reader, [profileId(reader, personId)]),
   ]);
   const isOutdated = all.some((fact) => endingOf(fact, reader) && stored?.value.evidence.includes(fact.id));
+  const facts = all.filter((fact) => !endingOf(fact, reader));
   return {
-    facts: all.filter((fact) => !endingOf(fact, reader)),
+    facts,
+    confirmed: facts.filter((fact) => !isHearsay(fact)),
     impression: isOutdated ? undefined : stored?.value,
   };
 }

@@ -51,7 +51,7 @@ export const createReading = (site: MemorySite): Pick<Memory, "search" | "list" 
   async profile(target) {
     const { person, room } = read.profile(target);
     const reader = await readerOf(site, room);
-    const { facts, impression } = await readProfile(site, reader, person);
+    const { confirmed: facts, impression } = await readProfile(site, reader, person);
     const confirmed = await withConflicts(site, withoutRepeats(facts, reader), { reader });
     if (!impression?.text) return { confirmed };
     const { text, evidence, fingerprint } = impression;

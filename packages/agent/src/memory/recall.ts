@@ -70,15 +70,22 @@ export function searchMemories(
   );
 }
 
-/** A person's facts that have not faded, those that will last longest first. Ended ones are among them. */
+/** A person's facts that have not faded, those that will last longest first, and hearsay after the rest. Ended ones are among them. */
 export async function factsAbout(
   site: MemorySite,
   reader: Audience,
   personId: string,
   limit: number,
 ): Promise<MemoryRecord[]> {
-  const found = await findKept<"fact">(site, listed.about(reader, personId), limit, site.clock.now());
-  return found.map(({ value }) => value);
+  const found = await Promise.all(
+    [listed.about, listed.hearsay].map((keys) =>
+      findKept<"fact">(site, keys(reader, personId), limit, site.clock.now()),
+    ),
+  );
+  return found
+    .flat()
+    .map(({ value }) => value)
+    .slice(0, limit);
 }
 
 export async function latest(

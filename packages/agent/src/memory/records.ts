@@ -1,6 +1,7 @@
 import type {
   Audience,
   ErrorInfo,
+  FactKind,
   FactSlot,
   Hold,
   Line,
@@ -111,10 +112,12 @@ export interface TermRecord extends Entry {
   readonly defined?: true;
 }
 
-/** Keeps what was deleted from being learned again. It holds a hash, and none of the words. */
+/** Keeps what was deleted from being learned again. It holds hashes, and none of the words. */
 export interface RefusalRecord extends Entry {
   readonly type: "refusal";
   readonly gist: string;
+  /** Of a fact or knowledge: enough to know it in other words. */
+  readonly claim?: { readonly marks: readonly string[]; readonly kind?: FactKind; readonly denies: boolean };
 }
 
 export interface FailureRecord extends Entry {
@@ -133,6 +136,10 @@ export type KeptOf<Type extends Kept["type"]> = Type extends MemoryType
   : Extract<Kept, { type: Type }>;
 
 export const isMemory = (record: Kept): record is MemoryRecord => "strength" in record;
+
+/** One person said it of another. What the host adds in nobody's name is taken as true. */
+export const isHearsay = ({ about, from }: { about?: Subject; from?: Subject }): boolean =>
+  about !== undefined && from !== undefined && from.id !== about.id;
 
 export const newId = (): string => crypto.randomUUID().replaceAll("-", "").slice(-16);
 

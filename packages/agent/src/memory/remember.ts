@@ -18,7 +18,15 @@ import {
 } from "@greenroom/core";
 import { roomKeys, speakers } from "../rooms/room-state.ts";
 import { endingOf } from "./recall.ts";
-import { isMemory, joinOrigins, type Kept, lineOrigin, type MemoryRecord, newId } from "./records.ts";
+import {
+  isHearsay,
+  isMemory,
+  joinOrigins,
+  type Kept,
+  lineOrigin,
+  type MemoryRecord,
+  newId,
+} from "./records.ts";
 import { commitDraft, drop, findKept, gistKey, keep, kept, listed } from "./shelf.ts";
 import { findRoom, type MemorySite, readLines } from "./site.ts";
 
@@ -36,8 +44,9 @@ export const findAlike = (site: MemorySite, gist: string): Promise<Versioned<Kep
   findKept(site, [listed.gist(gist)], MOST_ALIKE);
 
 /** Whether `known` says the same as `next`, and is current for everyone who could read that. */
-export function covers(known: Kept, next: MemoryRecord): known is MemoryRecord {
+function covers(known: Kept, next: MemoryRecord): known is MemoryRecord {
   if (!isMemory(known) || known.type !== next.type || endingOf(known, next.audience)) return false;
+  if (isHearsay(known) && !isHearsay(next)) return false;
   return next.audience.every((key) => known.audience.includes(key)) && isSameWording(known.text, next.text);
 }
 

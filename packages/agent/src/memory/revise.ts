@@ -9,14 +9,8 @@ import {
   type Write,
 } from "@greenroom/core";
 import { builtOn } from "./erase.ts";
-import {
-  type ExpressionRecord,
-  isMemory,
-  type Kept,
-  type MemoryRecord,
-  newId,
-  type TermRecord,
-} from "./records.ts";
+import { type ExpressionRecord, isMemory, type Kept, type MemoryRecord, type TermRecord } from "./records.ts";
+import { refusalOf } from "./refusals.ts";
 import { draftMemory, refuseIsolated } from "./remember.ts";
 import { commitDraft, drop, findOwn, keep, kept, markRemoval, notKept } from "./shelf.ts";
 import { findRoom, type MemorySite } from "./site.ts";
@@ -54,19 +48,7 @@ async function removal(
     : [];
   const doomed = new Map<string, Versioned<Kept>>([found, ...repeats].map((record) => [record.id, record]));
   await removeMemoryVectors(site, [...doomed.keys()]);
-  const people = isMemory(value) && value.about ? [value.about.id] : [];
-  const refusal = {
-    id: newId(),
-    type: "refusal",
-    characterId: site.self.id,
-    gist: value.gist,
-    at: site.clock.now(),
-  } as const;
-  return [
-    markRemoval(site),
-    ...[...doomed.values()].flatMap(drop),
-    ...keep({ ...refusal, audience: [], sources: [], people }),
-  ];
+  return [markRemoval(site, [found]), ...[...doomed.values()].flatMap(drop), ...keep(refusalOf(site, value))];
 }
 
 export const remove = (site: MemorySite, id: string): Promise<void> =>
@@ -83,10 +65,10 @@ export const correct = (
 ): Promise<MemoryRecord> =>
   commitDraft(site, async () => {
     const old = await findMemory(site, id, change.room);
-    const { about, kind, slot, type, audience, roomId, from, sources, people } = old.value;
+    const { about, kind, slot, type, audience, roomId, from, sources, statedIn, people } = old.value;
     const { record, guards } = await draftMemory(site, { ...change, about, kind, slot });
     // Words said in one room must not take over the wider audience of the old ones.
-    const inPlace = change.room === undefined && { audience, roomId, from, sources, people };
+    const inPlace = change.room === undefined && { audience, roomId, from, sources, statedIn, people };
     const result = { ...record, ...inPlace, type };
     return { result, writes: [...guards, ...(await removal(site, old)), ...keep(result, 0)] };
   });

@@ -18,7 +18,7 @@ import {
   type Write,
 } from "@greenroom/core";
 import { fingerprint } from "../prompt/fingerprint.ts";
-import { isMemory, type Kept, type KeptOf, type TermRecord } from "./records.ts";
+import { isHearsay, isMemory, type Kept, type KeptOf, type TermRecord } from "./records.ts";
 import type { MemorySite } from "./site.ts";
 
 /** The text indexes. All characters share them, since audience keys already tell characters apart. */
@@ -35,11 +35,15 @@ export const listed = {
   typed: (reader: Audience, type: Kept["type"]) => each(reader, "typed", type),
   /** Those that will last longest come last. */
   about: (reader: Audience, personId: string) => each(reader, "about", personId),
+  /** The same for what others claim, which is kept apart so that no amount of it crowds out the rest. */
+  hearsay: (reader: Audience, personId: string) => each(reader, "hearsay", personId),
   slot: (reader: Audience, personId: string, slot: string) => each(reader, "slot", personId, slot),
   owned: (characterId: string, type: Kept["type"]) =>
     [characterId, EVERYONE].map((owner) => storeKey("owned", owner, type)),
   gist: (gist: string) => `gist/${gist}`,
   basedOn: (id: string) => storeKey("based", id),
+  refused: (characterId: string, personId = "") => storeKey("refused", characterId, personId),
+  embedFailures: (characterId: string) => storeKey("unembedded", characterId),
   embeddedBy: (characterId: string, embedderId = "") => storeKey("embedded", characterId, embedderId),
   dueTerms: (characterId: string, roomId: string) => storeKey("due", characterId, roomId),
 };
@@ -72,6 +76,8 @@ function entriesOf(record: Kept): IndexEntry[] {
   if ("gist" in record) keys.push(listed.gist(record.gist));
   if (type === "term" && record.roomId && isDue(record))
     keys.push(listed.dueTerms(characterId, record.roomId));
+  if (type === "refusal" && record.claim) keys.push(listed.refused(characterId, record.people[0]));
+  if (type === "failure" && record.task === "embed") keys.push(listed.embedFailures(characterId));
   const entries = keys.map((key) => ({ key, order: at }));
   if (!isMemory(record)) return entries;
 
@@ -79,7 +85,7 @@ function entriesOf(record: Kept): IndexEntry[] {
   const add = (more: readonly string[], order: number) =>
     entries.push(...more.map((key) => ({ key, order })));
   add([listed.embeddedBy(characterId, record.embeddedBy)], at);
-  if (about) add(listed.about(audience, about.id), fadesAt(record));
+  if (about) add(listed[isHearsay(record) ? "hearsay" : "about"](audience, about.id), fadesAt(record));
   if (about && slot) add(listed.slot(audience, about.id, slot), at);
   return entries;
 }
@@ -140,15 +146,27 @@ export const notKept = (id: string): GreenroomError =>
     hint: "Take an id from a list or a search.",
   });
 
+/** Whether another character may have read a record. */
+export const reachesOthers = ({ self }: MemorySite, { value }: Versioned<Kept>): boolean =>
+  value.characterId !== self.id || value.audience.includes(audienceKeys.workspace);
+
 /** A memory shown in one room may have come from another, so removals leave a tombstone that is no room's. */
-export const markRemoval = ({ self, clock }: MemorySite): Write => leaveTombstone(self.id, "", clock.now());
+export const markRemoval = (site: MemorySite, gone: readonly Versioned<Kept>[] = []): Write =>
+  leaveTombstone(
+    gone.some((found) => reachesOthers(site, found)) ? EVERYONE : site.self.id,
+    "",
+    site.clock.now(),
+  );
 
 /** Conditions that fail if a line of these rooms, or any memory, is removed from now on. */
 export const guardAgainstRemoval = (
   { store, self }: MemorySite,
   roomIds: readonly string[],
 ): Promise<Write[]> =>
-  Promise.all([...new Set(["", ...roomIds])].map((roomId) => guardAgainstErasure(store, self.id, roomId)));
+  Promise.all([
+    guardAgainstErasure(store, EVERYONE, ""),
+    ...[...new Set(["", ...roomIds])].map((roomId) => guardAgainstErasure(store, self.id, roomId)),
+  ]);
 
 /** Drafts a change again for as long as another writer comes between. */
 export async function commitDraft<Result>(

@@ -15,7 +15,7 @@ import { z } from "zod";
 import { isSearchable } from "../rooms/room-draft.ts";
 import { roomKeys } from "../rooms/room-state.ts";
 import { noteFailure } from "./failures.ts";
-import { findKept, kept, listed } from "./shelf.ts";
+import { findKept, guardAgainstRemoval, kept, listed } from "./shelf.ts";
 import { type MemorySite, readLines } from "./site.ts";
 
 const PAGE = 128;
@@ -127,12 +127,15 @@ async function embedMemories(embedding: Embedding): Promise<boolean> {
 
 /** An embedder that fails is listed, and costs a search only its vectors. */
 async function tolerating<Result>({ site, signal }: Embedding, roomId: string, work: () => Promise<Result>) {
+  const guards = await guardAgainstRemoval(site, [roomId]);
   try {
     return await work();
   } catch (thrown) {
     signal?.throwIfAborted();
     const error = toError(thrown, "provider_error", HINT).toJSON();
-    await site.store.commit([noteFailure(site, { task: "embed", roomId, error })], { sync: false });
+    await site.store.commit([...guards, noteFailure(site, { task: "embed", roomId, error })], {
+      sync: false,
+    });
     return undefined;
   }
 }

@@ -55,6 +55,9 @@ export const FILLER_WORDS: ReadonlySet<string> = new Set(words("a an the really 
 
 export const NEGATION = anyOf(/\b(?:not|no|never|cannot|without)\b|n['’]t\b/, /[不没沒别別无無未]/);
 
+/** Speaks of somebody else without naming them. */
+export const THIRD_PERSON = anyOf(/\b(?:he|him|his|she|hers?|they|them|theirs?)\b/, /[他她]/);
+
 /** Says that something holds beside what was known. */
 export const ADDITION = anyOf(/\b(?:also|too|as well|another|second|besides)\b/, /也|还|還|另外|兼/);
 

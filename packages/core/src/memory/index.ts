@@ -35,4 +35,4 @@ export { loadLines } from "./neighbours.ts";
 export { DAY_MS } from "./period.ts";
 export { indexTerms, longestTerm, readQuery, type Subject } from "./query.ts";
 export { type Candidate, type Corpus, rank } from "./ranking.ts";
-export { echoesOf, isSupported, traceWords } from "./tracing.ts";
+export { echoesOf, isSupported, tellingTerms, traceWords } from "./tracing.ts";

@@ -58,7 +58,7 @@ export interface NewMemory {
 
 /** One person, as the character knows them in one room. */
 export interface Profile {
-  /** Their strongest current facts, word for word. */
+  /** Their strongest current facts, word for word, without what others have claimed of them. */
   readonly confirmed: readonly Remembered[];
   /** Model-written. `fingerprint` stands for the `evidence` that it was written from. */
   readonly impression?: {

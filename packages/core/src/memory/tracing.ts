@@ -1,4 +1,4 @@
-import { FRAME_WORDS } from "../locale/memory.ts";
+import { FRAME_WORDS, THIRD_PERSON } from "../locale/memory.ts";
 import { STOP_WORDS } from "../locale/search.ts";
 import { tokenize } from "../search/tokenize.ts";
 import { longestTerm } from "./query.ts";
@@ -13,7 +13,7 @@ const ONE_CHARACTER = /^.$/u;
 let untelling: Set<string> | undefined;
 
 /** The terms that say what a text is about. */
-function tellingTerms(text: string): Set<string> {
+export function tellingTerms(text: string): Set<string> {
   untelling ??= new Set([...STOP_WORDS, ...FRAME_WORDS].map(longestTerm));
   const isPlain = (term: string) =>
     untelling?.has(term) ||
@@ -53,11 +53,16 @@ export function isSupported(text: string, said: string): boolean {
   return shareIn([words, telling].find((terms) => terms.length > 0) ?? tokenize(text), said) >= LEAST_SUPPORT;
 }
 
-/** Tells whether a text repeats one of `originals`. Less is needed if the text is known to be `onSubject`. */
-export function echoesOf(originals: readonly string[]): (text: string, onSubject: boolean) => boolean {
+/**
+ * Tells whether a text repeats one of `originals`. Less is needed if the text is known to be `onSubject`.
+ * The words of what it is `answering` do not count, unless either speaks of a third person.
+ */
+export function echoesOf(originals: readonly string[]) {
   const termLists = originals.map((original) => [...tellingTerms(original)]);
-  return (text, onSubject) => {
+  return (text: string, onSubject: boolean, answering = ""): boolean => {
     const held = new Set(tokenize(text));
+    if (!THIRD_PERSON.test(`${answering}\n${text}`.toLowerCase()))
+      for (const term of tokenize(answering)) held.delete(term);
     return termLists.some((terms) => {
       const shared = terms.filter((term) => held.has(term));
       if (onSubject) return shared.length / terms.length >= LEAST_SUPPORT;

@@ -15,13 +15,13 @@ export interface RoomFile {
 
 /** One room's files. The id of another room's file is `not_found` here. */
 export interface RoomFiles {
-  /** The file is erased together with `messageId`, and with `copiesRoom` as soon as any message of the room is. */
+  /** The file is erased together with `messageId`, and as soon as any message of a room that it `copies` is. */
   save(file: {
     name: string;
     mediaType: string;
     bytes: Bytes;
     messageId?: string;
-    copiesRoom?: boolean;
+    copies?: readonly string[];
   }): Promise<RoomFile>;
   /** With `sentIn`, a file that belongs to no message yet is from then on erased together with that one. */
   get(id: string, options?: { sentIn?: string }): Promise<RoomFile>;
@@ -38,14 +38,14 @@ interface FileRecord {
   readonly characterId: string;
   readonly roomId: string;
   readonly messageId?: string;
-  readonly copiesRoom?: boolean;
+  readonly copies?: readonly string[];
   readonly savedAt: number;
 }
 
 const records = defineCollection<FileRecord>(
   "files",
-  ({ characterId, roomId, messageId, copiesRoom, savedAt }) => [
-    ...(copiesRoom ? [{ key: storeKey("copy", characterId, roomId), order: savedAt }] : []),
+  ({ characterId, roomId, messageId, copies = [], savedAt }) => [
+    ...copies.map((copied) => ({ key: storeKey("copy", characterId, copied), order: savedAt })),
     { key: storeKey("room", characterId, roomId), order: savedAt },
     ...(messageId ? [{ key: sourceKey(characterId, { roomId, messageId }), order: savedAt }] : []),
   ],
@@ -89,12 +89,10 @@ export function roomFiles(
   }
   return {
     get,
-    async save({ name, mediaType, bytes, messageId, copiesRoom }) {
+    async save({ name, mediaType, bytes, messageId, copies }) {
       const id = crypto.randomUUID();
       const file = { id, name, mediaType, size: await store.files.write(id, withinLimit(name, bytes)) };
-      await store.commit([
-        records.put(id, { file, characterId, roomId, messageId, copiesRoom, savedAt: now() }),
-      ]);
+      await store.commit([records.put(id, { file, characterId, roomId, messageId, copies, savedAt: now() })]);
       return file;
     },
     async read(id) {

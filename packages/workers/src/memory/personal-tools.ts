@@ -3,6 +3,7 @@ import {
   FACT_KINDS,
   GreenroomError,
   type Memory,
+  type PersonExport,
   type Remembered,
   type ToolSpec,
   type WorkScope,
@@ -83,6 +84,9 @@ const share = (memory: () => Memory) =>
     },
   });
 
+const idsIn = ({ messages, memories }: PersonExport) =>
+  [...messages, ...memories].map(({ roomId, id }) => `${roomId}\0${id}`);
+
 const exportData = (memory: () => Memory) =>
   defineTool({
     name: "export_my_data",
@@ -96,9 +100,31 @@ const exportData = (memory: () => Memory) =>
         const message = "The file holds what they said elsewhere, so it is not sent here.";
         throw new GreenroomError("not_allowed", { message, hint: "Tell them to ask in a private chat." });
       }
-      const data = await memory().export({ person: requester.id });
+      const read = () => memory().export({ person: requester.id });
+      const data = await read();
       const bytes = new TextEncoder().encode(JSON.stringify(data, null, 2));
-      attach(await files.save({ name: "my-data.json", mediaType: "application/json", bytes, messageId }));
+      const rooms = [
+        ...data.messages,
+        ...data.memories.flatMap(({ sources }) => sources),
+        ...data.impressions,
+      ];
+      const copies = [...new Set(rooms.map(({ roomId }) => roomId))];
+      const file = await files.save({
+        name: "my-data.json",
+        mediaType: "application/json",
+        bytes,
+        messageId,
+        copies,
+      });
+
+      // An erasure that came before the file was saved could not find it.
+      const left = new Set(idsIn(await read()));
+      if (!idsIn(data).every((id) => left.has(id))) {
+        await files.remove(file.id).catch(() => {});
+        const message = "Something was erased while their data was being exported.";
+        throw new GreenroomError("conflict", { message, hint: "Export it again." });
+      }
+      attach(file);
       return { messages: data.messages.length, memories: data.memories.length };
     },
   });

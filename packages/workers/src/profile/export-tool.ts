@@ -42,7 +42,7 @@ export const exportTool = (history: () => RoomHistory) =>
         yield encoder.encode(close);
       }
       const name = `conversation.${extension}`;
-      const file = await files.save({ name, mediaType, bytes: write(), messageId, copiesRoom: true });
+      const file = await files.save({ name, mediaType, bytes: write(), messageId, copies: [room.id] });
 
       // An erasure that came before the file was saved could not find it.
       let left = 0;

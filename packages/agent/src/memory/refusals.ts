@@ -1,0 +1,72 @@
+import { isOpposite, tellingTerms } from "@greenroom/core";
+import { fingerprint } from "../prompt/fingerprint.ts";
+import {
+  type ExpressionRecord,
+  isMemory,
+  type MemoryRecord,
+  newId,
+  type RefusalRecord,
+  type TermRecord,
+} from "./records.ts";
+import { findKept, listed } from "./shelf.ts";
+import type { MemorySite } from "./site.ts";
+
+const MOST_CHECKED = 500;
+/** So short that dozens of any language's words share each mark. */
+const MARK_LENGTH = 2;
+
+const marksOf = (salt: string, text: string) => [
+  ...new Set([...tellingTerms(text)].map((term) => fingerprint(salt + term).slice(-MARK_LENGTH))),
+];
+
+const denies = (text: string) => isOpposite(text, "");
+
+/** What is left in the place of something that was deleted. */
+export function refusalOf(
+  { self, clock }: MemorySite,
+  gone: MemoryRecord | ExpressionRecord | TermRecord,
+): RefusalRecord {
+  const id = newId();
+  const isClaim = isMemory(gone) && (gone.type === "fact" || gone.type === "knowledge");
+  return {
+    id,
+    type: "refusal",
+    characterId: self.id,
+    gist: gone.gist,
+    at: clock.now(),
+    audience: [],
+    sources: [],
+    people: isClaim && gone.about ? [gone.about.id] : [],
+    claim: isClaim
+      ? { marks: marksOf(id, gone.text), kind: gone.kind, denies: denies(gone.text) }
+      : undefined,
+  };
+}
+
+/** The newest refusals of facts about these people, and of knowledge. */
+export async function findRefusals(site: MemorySite, personIds: readonly string[]): Promise<RefusalRecord[]> {
+  const keys = ["", ...personIds].map((personId) => listed.refused(site.self.id, personId));
+  return (await findKept<"refusal">(site, keys, MOST_CHECKED)).map(({ value }) => value);
+}
+
+function overlap({ id, claim }: RefusalRecord, text: string) {
+  const [gone, marks] = [claim?.marks ?? [], marksOf(id, text)];
+  return { shared: gone.filter((mark) => marks.includes(mark)).length, gone: gone.length, own: marks.length };
+}
+
+/** Whether a text, drawn from what was said `at` a time before the deletion, tells of what was deleted. */
+export function retells(refusal: RefusalRecord, text: string, at: number): boolean {
+  if (at > refusal.at) return false;
+  const { shared, gone } = overlap(refusal, text);
+  return shared > 0 && shared >= gone / 2;
+}
+
+/** What is said after the deletion may be news, so it must be much closer to be refused. */
+export function refuses(refusal: RefusalRecord, { about, text, kind, at }: MemoryRecord): boolean {
+  const { people, claim } = refusal;
+  if (!claim || people[0] !== about?.id) return false;
+  if (retells(refusal, text, at)) return true;
+  if ((claim.kind ?? kind) !== kind || claim.denies !== denies(text)) return false;
+  const { shared, gone, own } = overlap(refusal, text);
+  return shared > 0 && shared >= 0.75 * Math.min(gone, own) && shared >= Math.max(gone, own) / 2;
+}
