@@ -75,10 +75,11 @@ const WRITE_TEXT = `
 
 /**
  * Gives, for each commit, the position of the write that failed, or -1. Plans are kept for the life of a
- * connection, and one made while a table was tiny must not scan it once it is large.
+ * connection, and one made while a table was tiny must not scan it once it is large. A call that outlasts its
+ * caller's patience is undone, or it could land on top of what that caller has done since.
  */
 const COMMIT_ALL = `
-  CREATE FUNCTION commit_all(known_format integer, locks bigint[], exclusive boolean[], commits jsonb)
+  CREATE FUNCTION commit_all(known_format integer, locks bigint[], exclusive boolean[], commits jsonb, patience_ms float8)
   RETURNS integer[] LANGUAGE plpgsql SET search_path FROM CURRENT SET enable_seqscan = off SET jit = off AS $$
   DECLARE
     writes jsonb; w jsonb; place integer; results integer[] := '{}'; changes text_indexes[];
@@ -104,6 +105,9 @@ const COMMIT_ALL = `
       EXCEPTION WHEN SQLSTATE 'GR000' THEN results := results || place;
       END;
     END LOOP;
+    IF clock_timestamp() - statement_timestamp() > patience_ms * interval '1 ms' THEN
+      RAISE 'the commit took too long, and was not stored' USING HINT = 'Look for locks and load, or raise timeoutMs.';
+    END IF;
     RETURN results;
   END $$;`;
 

@@ -10,6 +10,8 @@ const MOST_COMMITS = 60;
 const MOST_CHARACTERS = 4_000_000;
 /** The server's lock table is small, so past this many in one family, the family is locked instead. */
 const MOST_LOCKS = 128;
+/** The server's share of the timeout. The rest is for the journey and the sync. */
+const PATIENCE = 0.9;
 
 interface Commit {
   readonly writes: readonly Encoded[];
@@ -34,22 +36,30 @@ export async function commitAll(
   sql: Sql,
   commits: readonly string[],
   locks: readonly [number, boolean][],
+  patienceMs?: number,
 ): Promise<CommitResult[]> {
   const rows = await sql.query<{ failed: number }>(
-    `SELECT unnest(${sql.schema}.commit_all($1, $2, $3, $4)) AS failed`,
-    [MIGRATIONS.length, locks.map(([lock]) => lock), locks.map(([, exclusive]) => exclusive), `[${commits}]`],
+    `SELECT unnest(${sql.schema}.commit_all($1, $2, $3, $4, $5)) AS failed`,
+    [
+      MIGRATIONS.length,
+      locks.map(([lock]) => lock),
+      locks.map(([, exclusive]) => exclusive),
+      `[${commits}]`,
+      patienceMs,
+    ],
   );
   return rows.map(({ failed }) => (failed < 0 ? { ok: true } : { ok: false, failed }));
 }
 
 /** Concurrent commits, of any scope, share one round trip and one sync. None is ever sent twice. */
-export function createCommits(sql: Sql) {
+export function createCommits(sql: Sql, timeoutMs: number) {
   const batches = createBatches<Commit, CommitResult>(
     (commits) =>
       commitAll(
         sql,
         commits.map(({ json }) => json),
         locksFor(commits.flatMap(({ writes }) => writes)),
+        timeoutMs * PATIENCE,
       ),
     ({ json }) => Math.max(1 / MOST_COMMITS, json.length / MOST_CHARACTERS),
   );

@@ -8,6 +8,10 @@ test.each([
   ["", {}],
   ["data/mira.db", {}],
   ["mysql://ann:secret@127.0.0.1/shop", {}],
+  ["postgres://127.0.0.1:12/secret@127.0.0.1/mira", {}],
+  ["postgres://ann:a#secret@127.0.0.1/mira", {}],
+  ["postgres://ann:a?secret@127.0.0.1/mira", {}],
+  [URL, { schema: "pg_mira" }],
   [{ query() {}, connect() {} }, {}],
   [URL, { schema: 'a"; DROP SCHEMA public; --' }],
   [URL, { schema: "Mira" }],
@@ -18,3 +22,10 @@ test.each([
   const refusal = { code: "invalid_options", message: expect.not.stringContaining("secret") };
   expect(() => postgresStore(source, options)).toThrow(expect.objectContaining(refusal));
 });
+
+test.each([
+  "postgres://ann:a%2Fb%23@127.0.0.1/mira",
+  "postgres://ann:a@b@127.0.0.1/mira",
+  "postgres://ann@/mira?host=/run/postgresql",
+  "postgresql://127.0.0.1/mira?user=ann@shop",
+])("%s is taken", (url) => expect(() => postgresStore(url)).not.toThrow());

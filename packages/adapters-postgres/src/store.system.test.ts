@@ -171,3 +171,15 @@ test("a purge removes uploads abandoned a day ago, and no others", async () => {
   const left = await query(postgres.url, "SELECT bytes FROM purge.file_parts ORDER BY bytes");
   expect(left.map(({ bytes }) => bytes[0])).toEqual([1, 3]);
 });
+
+test("commits that timed out are not stored later, when what held them up has gone", async () => {
+  await open("late").identity();
+  const store = open("late", postgres.url, { timeoutMs: 1_000 });
+  const blocker = await poolOf().connect();
+  await blocker.query("BEGIN; LOCK late.records");
+  const results = await Promise.allSettled([store.commit([put("a")]), store.commit([put("b")])]);
+  expect(results.map(({ reason }) => reason?.code)).toEqual(["storage_error", "storage_error"]);
+  await blocker.query("COMMIT; BEGIN; LOCK late.records; COMMIT");
+  blocker.release();
+  expect(await open("late").records.get("c", ["a", "b"])).toEqual([undefined, undefined]);
+});

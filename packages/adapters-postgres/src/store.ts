@@ -26,6 +26,9 @@ export interface PostgresStore extends Store, MoveTarget {
 
 const invalid = (message: string, hint: string) => new GreenroomError("invalid_options", { message, hint });
 
+/** A bare /, ? or # ends the host, so the start of a password would be dialled and the rest shown in errors. */
+const CUT_PASSWORD = /^\w+:\/\/[^/?#]*(?:#|\/[^?]*@|\?[^=]*@)/;
+
 function checkOptions(source: unknown, schema: string, timeoutMs: number): void {
   const isUrl = typeof source === "string" && /^postgres(ql)?:\/\//.test(source);
   if (!isUrl && typeof Object(source).totalCount !== "number") {
@@ -33,8 +36,15 @@ function checkOptions(source: unknown, schema: string, timeoutMs: number): void 
       'Pass a URL such as "postgres://user:password@host/database", or a Pool from the package pg.';
     throw invalid("postgresStore needs a Postgres URL or a pool.", hint);
   }
-  if (!/^[a-z_][a-z0-9_]{0,44}$/.test(schema)) {
-    throw invalid(`The schema is "${schema}".`, "Use up to 45 lower-case letters, digits and underscores.");
+  if (isUrl && CUT_PASSWORD.test(source)) {
+    const hint = "In a password, write / as %2F, ? as %3F and # as %23, or set PGPASSWORD instead.";
+    throw invalid("The Postgres URL has a character that must be escaped.", hint);
+  }
+  if (!/^(?!pg_)[a-z_][a-z0-9_]{0,44}$/.test(schema)) {
+    throw invalid(
+      `The schema is "${schema}".`,
+      "Use up to 45 lower-case letters, digits and underscores, without pg_ in front.",
+    );
   }
   if (!(timeoutMs > 0 && timeoutMs < 2 ** 31)) {
     throw invalid(`timeoutMs is ${timeoutMs}.`, "Pass a positive number of milliseconds.");
@@ -51,7 +61,7 @@ export function postgresStore(
 ): PostgresStore {
   checkOptions(source, schema, timeoutMs);
   const database = createDatabase(source, schema, timeoutMs);
-  const commits = createCommits(database);
+  const commits = createCommits(database, timeoutMs);
   const records = createRecords(database);
   const delivery = new Delivery(database, schema);
   // A broken connection does not prove that its process has ended, so leases are always waited out.
