@@ -1,10 +1,15 @@
 import { readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { defineTool, defineWorker } from "greenroom";
 import { settleCopy } from "greenroom/agent";
+import { defineJob } from "greenroom/core";
 import { backupSqliteStore, sqliteStore } from "greenroom/sqlite";
+import { callTool, delegate, manualClock, raw, reply } from "greenroom/testing";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { z } from "zod";
+import { stage, until } from "./support/channel-rig.ts";
 import { contents, fill, refunder, scratchFolder } from "./support/filled-store.ts";
-import { ask } from "./support/work-scripts.ts";
+import { ask, relaying } from "./support/work-scripts.ts";
 
 function site() {
   const folder = scratchFolder();
@@ -50,6 +55,7 @@ test("in the copy an open approval is expired and a running effect unknown, and 
   const running = approve(mira, approved);
   await vi.waitFor(() => expect(run).toHaveBeenCalled());
   await backUp();
+  const before = await mira.history.list({ room: "running" });
   finish("ok");
   expect([(await running).status, (await approve(mira, open)).status]).toEqual(["replied", "replied"]);
 
@@ -60,8 +66,132 @@ test("in the copy an open approval is expired and a running effect unknown, and 
   expect((await approve(restored, open)).error.code).toBe("request_expired");
   const [{ effects }] = await restored.runs.list({ room: "running" });
   expect(effects).toEqual([{ tool: "refund", status: "outcome_unknown" }]);
-  expect((await restored.history.list({ room: "running" })).at(-1).text).toContain("Outcome unknown");
+  expect(await restored.history.list({ room: "running" })).toEqual(before);
   expect(runAgain).not.toHaveBeenCalled();
+});
+
+const unguarded = (run) =>
+  defineTool({
+    name: "ship",
+    description: "Ships.",
+    input: z.object({}),
+    mutatesData: true,
+    requiresConfirmation: false,
+    access: "anyone",
+    run,
+  });
+const DIRECT = { room: { id: "ann", kind: "direct" } };
+
+test("the copy does not answer a message that was awaiting its turn, and the room goes on", async () => {
+  const { live, copy, backUp } = site();
+  const [ship, copied] = [vi.fn(), Promise.withResolvers()];
+  const script = relaying(callTool("ship"));
+  const tools = [unguarded(ship)];
+  const { mira } = stage((...args) => copied.promise.then(() => script(...args)), { store: live, tools });
+  const turn = mira.hear(ask("Ship it.", { ...DIRECT, id: "m1" }));
+  await turn.accepted;
+  await backUp().finally(copied.resolve);
+  await turn.outcome;
+
+  const restored = stage(script, { store: copy, tools, background: "manual" }).mira;
+  await restored.runDue();
+  expect(ship).toHaveBeenCalledTimes(1);
+  expect(await restored.failures.list()).toMatchObject([{ status: "unknown", messageIds: ["m1"] }]);
+  await restored.hear(ask("Ship another.", { ...DIRECT, id: "m2" })).outcome;
+  expect(ship).toHaveBeenCalledTimes(2);
+});
+
+test("the copy does not send the deliveries that were queued", async () => {
+  const { live, copy, backUp } = site();
+  const copied = Promise.withResolvers();
+  const connect = async (mira, send) => {
+    const started = Promise.withResolvers();
+    await mira.connect({ name: "chat", deduplicates: true, start: started.resolve, send });
+    return started.promise;
+  };
+  const [send, sendAgain] = [vi.fn(() => copied.promise), vi.fn()];
+  const host = await connect(stage([reply("One.\nTwo.")], { store: live }).mira, send);
+  host.hear(ask("Count.", DIRECT));
+  await until(() => expect(send).toHaveBeenCalled());
+  await backUp().finally(copied.resolve);
+
+  const restored = stage([], { store: copy, background: "manual" }).mira;
+  await connect(restored, sendAgain);
+  await restored.runDue();
+  expect(sendAgain).not.toHaveBeenCalled();
+  expect(await restored.failures.list()).toMatchObject([{ status: "unknown", roomId: "ann" }]);
+});
+
+test("in the copy a tool's queued job is cancelled with its run, and can be retried", async () => {
+  const { live, copy, backUp } = site();
+  const run = vi.fn();
+  const job = defineJob({ name: "post", input: z.null(), run });
+  const tools = [unguarded((_, { startJob }) => startJob(job, null))];
+  const workers = [defineWorker({ name: "shop", description: "Ships.", tools, jobs: [job] })];
+  const options = { workers, background: "manual" };
+  const { mira } = stage(
+    [delegate("shop", "ship"), callTool("ship"), reply("Queued."), reply("On its way.")],
+    { store: live, ...options },
+  );
+  await mira.hear(ask("Ship it.", DIRECT)).outcome;
+  await backUp();
+
+  const restored = stage([], { store: copy, ...options }).mira;
+  await restored.runDue();
+  const [held] = await restored.jobs.list({ name: "post" });
+  expect([held.status, run.mock.calls]).toEqual(["cancelled", []]);
+  expect(await restored.runs.list({ room: "ann" })).toMatchObject([{ status: "cancelled" }]);
+  await restored.jobs.retry(held.id);
+  await restored.runDue();
+  expect(run).toHaveBeenCalledTimes(1);
+});
+
+test("the copy keeps a promise that is still ahead, and not one that came due before the restore", async () => {
+  const { live, copy, backUp } = site();
+  const clock = manualClock(Date.parse("2030-01-01T09:00Z"));
+  const options = { clock, timeZone: "UTC", initiative: { promises: true }, background: "manual" };
+  const promises = ["10", "11"].map((hour) => `<promise at="2030-01-01 ${hour}:00" what="tea at ${hour}"/>`);
+  const { mira } = stage([raw(`<say>I will.</say>${promises.join("")}`)], {
+    store: live,
+    protocol: "plain",
+    ...options,
+  });
+  await mira.hear(ask("Remind me twice.", DIRECT)).outcome;
+  expect(await mira.promises.list({ room: "ann" })).toHaveLength(2);
+  await backUp();
+
+  await clock.advance(90 * 60_000);
+  const { mira: restored, model, problems } = stage(() => reply("Tea!"), { store: copy, ...options });
+  await restored.runDue();
+  expect([model.requests, problems.splice(0)]).toMatchObject([[], [{ code: "job_failed" }]]);
+  await clock.advance(30 * 60_000);
+  await restored.runDue();
+  expect(model.requests).toHaveLength(1);
+});
+
+test.each(["live.db-wal", "live.db-shm", "live.db-journal", "live.db-seat7", "live.db-files/a.db", "new/"])(
+  "%s is refused as the copy's name",
+  async (name) => {
+    const { folder, from, live } = site();
+    await fill(live);
+    await live.close();
+    const before = readdirSync(folder, { recursive: true });
+    await expect(backupSqliteStore(from, join(folder, name), { settle: settleCopy })).rejects.toMatchObject({
+      code: "invalid_options",
+    });
+    expect(readdirSync(folder, { recursive: true })).toEqual(before);
+  },
+);
+
+test("a URL in place of a path is refused without repeating its password", async () => {
+  const { folder, from, to, live } = site();
+  await fill(live);
+  vi.spyOn(process, "cwd").mockReturnValue(folder);
+  onTestFinished(() => vi.restoreAllMocks());
+  const url = "postgres://ann:secret@127.0.0.1/mira";
+  const refusal = { code: "invalid_options", message: expect.not.stringContaining("secret") };
+  await expect(backupSqliteStore(url, to, { settle: settleCopy })).rejects.toMatchObject(refusal);
+  await expect(backupSqliteStore(from, url, { settle: settleCopy })).rejects.toMatchObject(refusal);
 });
 
 test("a missing source, another kind of file and a taken name are refused, and leave nothing behind", async () => {

@@ -6,7 +6,7 @@ import { storePath, withDataFlag } from "../config.ts";
 async function backup({ data, from = storePath(data), to }: { data: string; from?: string; to: string }) {
   await backupSqliteStore(from, to, { settle: settleCopy });
   console.log(`Copied to ${to} and ${to}-files. Keep the two together.`);
-  console.log("In the copy, open approvals are expired and unfinished effects are unknown.");
+  console.log("In the copy, open approvals are expired, and work that was under way will not be taken up.");
 }
 
 export function define(command: Command): void {

@@ -5,7 +5,7 @@ import { dirname, join, resolve } from "node:path";
 import { backup, DatabaseSync } from "node:sqlite";
 import { escapeId, GreenroomError, type Store, unescapeId } from "@greenroom/core";
 import { storageError } from "./errors.ts";
-import { existingStore } from "./existing.ts";
+import { existingStore, refuseUrl } from "./existing.ts";
 import { ifMissing, listFiles, syncFolder } from "./files.ts";
 import { createPrivately, openDatabase, PRIVATE_FOLDER } from "./open.ts";
 import { sqliteStore } from "./store.ts";
@@ -73,15 +73,31 @@ async function settleScopes(path: string, { settle }: BackupOptions): Promise<vo
   }
 }
 
-/** Copies a store, with its files, while others go on using it. The copy appears at `to` whole or not at all. */
-export async function backupSqliteStore(path: string, to: string, options: BackupOptions): Promise<void> {
-  const source = existingStore(path);
+/** What follows a store's name in those of its other files, whether or not they exist just now. */
+const SIDECAR = /^-(?:wal|shm|journal|seat\d+|files)(?:$|[\\/])/;
+
+function freeTarget(source: string, to: string): string {
+  refuseUrl(to);
   const target = resolve(to);
+  const isSidecar = target.startsWith(source) && SIDECAR.test(target.slice(source.length));
+  if (isSidecar || /[\\/]$/.test(to)) {
+    throw new GreenroomError("invalid_options", {
+      message: `"${to}" ${isSidecar ? "belongs to the store itself" : "names a folder"}.`,
+      hint: "Give the backup a file name of its own, such as backups/monday.db.",
+    });
+  }
   const taken = [target, `${target}-wal`, `${target}-files`].find((each) => existsSync(each));
   if (taken) {
     const hint = "Give the backup a new file name. Nothing is ever overwritten.";
     throw new GreenroomError("conflict", { message: `"${taken}" already exists.`, hint });
   }
+  return target;
+}
+
+/** Copies a store, with its files, while others go on using it. The copy appears at `to` whole or not at all. */
+export async function backupSqliteStore(path: string, to: string, options: BackupOptions): Promise<void> {
+  const source = existingStore(path);
+  const target = freeTarget(source, to);
   const draft = join(`${target}-unfinished-${randomUUID()}`, "store.db");
   try {
     await mkdir(dirname(draft), { recursive: true, mode: PRIVATE_FOLDER });

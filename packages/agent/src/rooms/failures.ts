@@ -2,7 +2,10 @@ import { defineCollection, type ErrorCode, type Store, storeKey, type Write } fr
 
 /** Something that the character gave up on, kept so that an operator can see it. */
 export interface Failure {
-  /** A `parked` batch failed three times. An `unknown` delivery may or may not have reached the room. */
+  /**
+   * A `parked` batch failed three times. An `unknown` delivery may or may not have reached the room, and the
+   * same goes for whatever a room had under way when its store was backed up.
+   */
   readonly status: "parked" | "failed" | "unknown";
   readonly roomId: string;
   /** The unanswered messages, or the reply that was being delivered. */
