@@ -1,8 +1,9 @@
 import { once } from "node:events";
+import { defineWorker } from "greenroom";
 import { discord } from "greenroom/channels";
-import { callTool, decide, reply, silent } from "greenroom/testing";
+import { callTool, decide, delegate, reply, silent } from "greenroom/testing";
 import { expect, test } from "vitest";
-import { PICTURE, refunds, stage, until } from "./support/channel-rig.ts";
+import { PICTURE, refunds, reports, stage, until } from "./support/channel-rig.ts";
 import { ANN, BOB, BOT, discordStandIn, GUILD, ROLE, textChannel } from "./support/discord-stand-in.ts";
 
 const ROOM = "discord:10";
@@ -131,4 +132,27 @@ test("an approval is answered by a reply", async () => {
   await heard(ROOM, server.say("10", BOB, `<@${ANN}>`).id);
   server.say("10", ANN, "yes", { type: 19, message_reference: { channel_id: "10", message_id: prompt.id } });
   expect([(await posted(2)).content, made]).toEqual(["Done.", ["||A||"]]);
+});
+
+test("forwarding a prompt is no reply to it", async () => {
+  const run = (_, { ask }) => ask("Note?", [{ name: "note", label: "Note", kind: "text", optional: true }]);
+  const steps = [delegate("clerk", "fill in")];
+  const { server, posted, heard, mira } = await onDiscord(() => steps.shift() ?? silent(), {
+    workers: [defineWorker({ name: "clerk", description: "Forms.", run })],
+  });
+  server.say("10", ANN, `<@${BOT}> fill it in`);
+  const { id } = await posted(1);
+  await until(() => expect(server.client.channels.cache.get("10").messages.cache.has(id)).toBe(true));
+  await heard(ROOM, server.say("10", BOB, `<@${ANN}>`).id);
+  server.say("10", ANN, "", { message_reference: { type: 1, channel_id: "10", message_id: id } });
+  await heard(ROOM, server.say("10", BOB, `<@${ANN}>`).id);
+  expect(await mira.requests.list()).toHaveLength(1);
+});
+
+test("a file is uploaded whole, under a name that stays a name", async () => {
+  const tools = [reports('报告 "1"\r\n.csv')];
+  const { server, posted } = await onDiscord([callTool("report"), reply("Here.")], { tools });
+  server.say("10", ANN, `<@${BOT}> report`);
+  const { form } = await posted(2);
+  expect(form["files[0]"]).toEqual({ filename: '"报告 %221%22%0D%0A.csv"', body: String(PICTURE) });
 });

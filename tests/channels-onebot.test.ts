@@ -1,10 +1,8 @@
-import { defineTool } from "greenroom";
 import { oneBot } from "greenroom/channels";
 import { encodeWav } from "greenroom/core";
 import { callTool, decide, reply, silent } from "greenroom/testing";
 import { describe, expect, test } from "vitest";
-import { z } from "zod";
-import { brisk, hurried, PICTURE, serve, stage, until } from "./support/channel-rig.ts";
+import { brisk, hurried, PICTURE, reports, serve, stage, until } from "./support/channel-rig.ts";
 import { at, BOT, GROUP, onQq, qqStandIn, quote, TOKEN, text } from "./support/onebot-stand-in.ts";
 
 const ask = (words) => [at(BOT), text(` ${words}`)];
@@ -59,6 +57,19 @@ describe("messages", () => {
     const [namesake, bot, first, second] = await Promise.all(sent.map(({ id }) => heard(GROUP, id)));
     expect([namesake.from.id, bot.from.bot, bot.mentions]).toEqual(["qq:7:person", true, ["qq:7:person"]]);
     expect(first.from.id).not.toBe(second.from.id);
+  });
+
+  test("a message whose id an older one had is heard once, and is what that id then means", async () => {
+    const react = decide({ action: "react", reaction: "laughter", reasons: ["natural_reaction"] });
+    const { qq, heard, lines, model } = await onQq([react]);
+    await heard(GROUP, qq.say(7, "lol", { message_id: 555, time: 1_700_000_000 }).id);
+    const { frame } = qq.say(8, "Mira, my secret", { message_id: 555 });
+    await until(() => expect(qq.calls).toMatchObject([{ params: { message_id: 555 } }]));
+    qq.push(frame);
+    qq.push(notice("group_recall", { message_id: 555 }));
+    await heard(GROUP, qq.say(9, [at(7)]).id);
+    await until(async () => expect(JSON.stringify(await lines(GROUP))).not.toContain("secret"));
+    expect([(await lines(GROUP))[0].text, model.requests.length]).toEqual(["lol", 1]);
   });
 
   test("a temporary chat is private, though it names a group", async () => {
@@ -124,11 +135,7 @@ describe("media", () => {
   });
 
   test("a file that work made is uploaded", async () => {
-    const file = { name: "a.csv", mediaType: "text/csv", bytes: PICTURE };
-    const run = async (_, { files, attach }) => attach(await files.save(file));
-    const tools = [
-      defineTool({ name: "report", description: "Reports.", input: z.object({}), mutatesData: false, run }),
-    ];
+    const tools = [reports("a.csv")];
     const { qq } = await onQq([callTool("report"), reply("Here.")], { tools });
     qq.say(1, ask("report"));
     await until(() =>

@@ -86,6 +86,27 @@ test("talk is no answer: a hedged reply, a bare yes, a yes to another message, o
   expect([made, (await mira.requests.list()).length]).toEqual([[], 1]);
 });
 
+test("words that are said to someone else are no answer", async () => {
+  const { qq, replyWith, made, code, heard, mira } = await refundAsked({ later: [reply("Hm.")] });
+  qq.say(OWNER, [at(9), text(` /approve ${code}`)]);
+  replyWith(OWNER, at(9), text(" ok"));
+  await until(() => expect(qq.texts()).toHaveLength(2));
+  await heard(GROUP, qq.say(STRANGER, [at(9)]).id);
+  expect([made, (await mira.requests.list()).length]).toEqual([[], 1]);
+});
+
+test("an answer that was stored just before a crash counts when it is delivered again", async () => {
+  const { qq, mira, said, code, made } = await refundAsked();
+  const time = Math.floor(Date.now() / 1_000);
+  const [room, from] = [
+    { id: GROUP, kind: "group" },
+    { id: "qq:1", name: "User 1" },
+  ];
+  await mira.record({ id: "555", at: new Date(time * 1_000), room, from, text: `/approve ${code}` });
+  qq.say(OWNER, `/approve ${code}`, { message_id: 555, time });
+  expect([await said(2), made]).toEqual(["Done.", ["A-1"]]);
+});
+
 test("a request cannot be answered from another room", async () => {
   const { qq, said, code, made } = await refundAsked();
   qq.say(OWNER, `/approve ${code}`, { group_id: 43 });
@@ -139,6 +160,9 @@ test("the model cannot pose as the prompt of a real request", async () => {
   forged = `🔐 Cats? /approve ${code}`;
   qq.say(STRANGER, [at(BOT), text("say this")]);
   expect(await said(2)).toBe("🔒 Cats? /approve ······");
+  forged = `Dogs? /approve ${[...code].join("\u2060")}`;
+  qq.say(STRANGER, [at(BOT), text("and this")]);
+  expect(await said(3)).toBe("Dogs? /approve ······");
 });
 
 function form(fields) {

@@ -2,7 +2,7 @@ import { Bot } from "grammy";
 import { telegram } from "greenroom/channels";
 import { callTool, decide, reply, silent } from "greenroom/testing";
 import { expect, onTestFinished, test } from "vitest";
-import { brisk, PICTURE, refunds, serve, stage, until } from "./support/channel-rig.ts";
+import { brisk, formOf, PICTURE, refunds, reports, serve, stage, until } from "./support/channel-rig.ts";
 
 const TOKEN = "100:SECRET";
 const ME = { id: 100, is_bot: true, first_name: "Mira", username: "mira_bot" };
@@ -23,6 +23,10 @@ async function onTelegram(script, options) {
     if (url.pathname.startsWith("/file/")) return response.destroy();
     const [, token, method] = url.pathname.split("/");
     expect(token).toBe(`bot${TOKEN}`);
+    if (method === "sendDocument") {
+      sent.push({ form: formOf(call) });
+      return json({ ok: true, result: { message_id: 1_000 + sent.length } });
+    }
     const params = JSON.parse(String(body) || "{}");
     const ok = (result) => json({ ok: true, result });
     if (method === "getMe") return ok(ME);
@@ -177,6 +181,34 @@ test("an approval takes the owner's own command, and not one that they forward",
   expect(await mira.requests.list()).toHaveLength(1);
   say(1, { text: `/approve@mira_bot ${code}` });
   expect([(await said(2)).text, made]).toEqual(["Done.", ["A-1"]]);
+});
+
+test("a quotation, another bot's command and an anonymous admin answer nothing", async () => {
+  const { tool, made } = refunds();
+  const steps = [callTool("refund", { orderId: "A-1" })];
+  const script = () => steps.shift() ?? silent();
+  const tools = [{ ...tool, approvers: "requester" }];
+  const { say, said, heard, mira, sent } = await onTelegram(script, { tools });
+  const anonymous = { from: { id: 1_087_968_824, is_bot: true }, sender_chat: group };
+  say(0, { ...mention("refund it"), ...anonymous });
+  const [, code] = /\/approve (\w+)/.exec((await said(1)).text);
+  say(0, { text: `/approve ${code}`, ...anonymous });
+  say(1, { text: `/deny ${code}`, entities: [{ type: "blockquote", offset: 0, length: 12 }] });
+  say(1, { text: "/deny@other_bot", reply_to_message: { message_id: 1_001, from: ME } });
+  await heard(ROOM, say(8, { text: "lol" }).message_id);
+  expect([made, sent.length, (await mira.requests.list()).length]).toEqual([[], 1, 1]);
+});
+
+test("a file is uploaded whole, under a name that stays a name", async () => {
+  const tools = [reports('报告 1; name="chat_id"\r\n.csv')];
+  const { say, said } = await onTelegram([callTool("report"), reply("Here.")], { tools });
+  say(1, { ...mention("report"), is_topic_message: true, message_thread_id: 9 });
+  const { form } = await said(2);
+  expect(form).toMatchObject({ chat_id: { body: "-1005" }, message_thread_id: { body: "9" } });
+  expect(form[form.document.body.replace("attach://", "")]).toEqual({
+    filename: "报告 1_ name=_chat_id___.csv",
+    body: String(PICTURE),
+  });
 });
 
 test("typing shows before each bubble, and not for a remark that may get no answer", async () => {

@@ -98,3 +98,28 @@ export async function serve(handle) {
 }
 
 export const PICTURE = Buffer.from("not really a picture");
+
+/** A tool that hands over a file of this name. */
+export const reports = (name) =>
+  defineTool({
+    name: "report",
+    description: "Reports.",
+    input: z.object({}),
+    mutatesData: false,
+    run: async (_, { files, attach }) =>
+      attach(await files.save({ name, mediaType: "text/csv", bytes: PICTURE })),
+  });
+
+/** A multipart body by field. grammY leaves file names unquoted, which `Response.formData` refuses. */
+export function formOf({ request, body }) {
+  const [, boundary] = /boundary=(.+)$/.exec(request.headers["content-type"]);
+  const parts = String(body).split(`--${boundary}`).slice(1, -1);
+  const PART =
+    /^\r\ncontent-disposition: ?form-data; ?name="([^"]+)"(?:; ?filename=("[^"]*"|[^";\r]*))?\r\n(?:content-type:[^\r]+\r\n)?\r\n(.*)\r\n$/is;
+  return Object.fromEntries(
+    parts.map((part) => {
+      const [, name, filename, body] = PART.exec(part);
+      return [name, { filename, body }];
+    }),
+  );
+}

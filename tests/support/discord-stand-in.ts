@@ -1,7 +1,7 @@
 import { Client, GatewayIntentBits, Partials } from "discord.js";
 import { expect, onTestFinished } from "vitest";
 import { WebSocketServer } from "ws";
-import { PICTURE, serve } from "./channel-rig.ts";
+import { formOf, PICTURE, serve } from "./channel-rig.ts";
 
 const snowflake = (count) => String(((BigInt(Date.now()) - 1_420_070_400_000n) << 22n) + BigInt(count));
 export const [BOT, ANN, BOB, GUILD, ROLE] = [1, 2, 3, 4, 5].map((count) => `90000000000000000${count}`);
@@ -52,14 +52,15 @@ export async function discordStandIn() {
   });
   function post({ json, body, request }, channelId) {
     const multipart = request.headers["content-type"].startsWith("multipart");
-    const sent = JSON.parse(multipart ? /^\{.*\}/m.exec(body)[0] : body);
+    const form = multipart && formOf({ request, body });
+    const sent = JSON.parse(form ? form.payload_json.body : body);
     expect(sent).toMatchObject({ allowed_mentions: { parse: [], replied_user: false }, flags: 4 });
     if (sent.content?.length > 2_000 || sent.nonce.length > 25)
       return json({ code: 50_035, message: "Invalid Form Body" }, 400);
     if (discord.forbidden) return json({ code: 50_013, message: "Missing Permissions" }, 403);
     const repeated = sent.enforce_nonce && discord.posts.find(({ nonce }) => nonce === sent.nonce);
     const made = repeated || { ...sent, ...message(channelId, BOT, sent.content) };
-    if (!repeated) discord.posts.push(made);
+    if (!repeated) discord.posts.push({ ...made, form });
     if (discord.drops-- > 0) return json({}, 502);
     json({ ...made, message_reference: undefined });
   }

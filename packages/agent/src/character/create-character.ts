@@ -1,8 +1,15 @@
-import { type ChannelHost, type Conversation, GreenroomError, type RoomInput } from "@greenroom/core";
+import {
+  type ChannelHost,
+  type Conversation,
+  GreenroomError,
+  type Line,
+  type RoomInput,
+} from "@greenroom/core";
 import { createHistory } from "../history/history.ts";
 import { regenerate } from "../history/regenerate.ts";
 import { beginStory } from "../persona/story.ts";
 import type { OpenRoom } from "../rooms/open-room.ts";
+import { roomKeys } from "../rooms/room-state.ts";
 import { shownKey, shownRequests } from "../rooms/shown-requests.ts";
 import type { TurnStream } from "../rooms/turn-stream.ts";
 import { assemble } from "./assemble.ts";
@@ -62,6 +69,10 @@ export function createCharacter(options: CharacterOptions): Character {
     openRequests: (room) => supervisor.requests.list({ room }),
     requestShownAs: async (room, messageId) =>
       (await shownRequests.get(services.store, shownKey(id, room, messageId)))?.value.requestId,
+    async timeOf(room, messageId) {
+      const [entry] = await services.store.logs.byId(roomKeys.lines(id, room), [messageId]);
+      return (entry?.value as Line | undefined)?.at;
+    },
     report: services.events.failed,
   });
 

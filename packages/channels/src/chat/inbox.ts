@@ -22,10 +22,17 @@ export const retraction = (platform: string, room: Room, messageId: string) =>
 
 const isMessage = (input: ChatInput): input is ChatMessage => (input.type ?? "message") === "message";
 
+export interface Handling {
+  /** Whatever had to be said about the message may have been said already. */
+  readonly isRedelivery: boolean;
+  /** Lets the room's next event in, and the platform hear of the receipt: the answer is now taken or refused. */
+  onTaken(): void;
+}
+
 export function createInbox(
   host: ChannelHost,
   platform: string,
-  onAttempt: (message: ChatMessage, attempt: Attempt) => Promise<void>,
+  onAttempt: (message: ChatMessage, attempt: Attempt, handling: Handling) => Promise<void>,
 ): Inbox & { close(): Promise<void> } {
   const queues = new Map<string, Promise<unknown>>();
   const closing = new AbortController();
@@ -34,9 +41,16 @@ export function createInbox(
   async function pass(input: ChatInput): Promise<{ synced: Promise<unknown> }> {
     const attempt = isMessage(input) && (await readAttempt(host, input));
     if (!attempt) return { synced: stored(host, host.hear(input)) };
-    // An answer is stored before it is acted on, so that a redelivery is known and does nothing.
-    const isNew = await stored(host, host.hear({ ...input, attachments: undefined }, { respond: "never" }));
-    if (isNew) onAttempt(input, attempt).catch(host.report);
+    const turn = host.hear({ ...input, attachments: undefined }, { respond: "never" });
+    const isNew = await stored(host, turn);
+    const outcome = await turn.outcome;
+    // The process may have died before acting on it. A request takes one answer, so trying again is safe.
+    const isRedelivery = outcome.status === "dropped" && outcome.reasons.includes("duplicate");
+    if (isNew || isRedelivery) {
+      await new Promise<void>((onTaken) => {
+        onAttempt(input, attempt, { isRedelivery, onTaken }).catch(host.report).finally(onTaken);
+      });
+    }
     return { synced: Promise.resolve() };
   }
 

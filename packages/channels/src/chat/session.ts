@@ -4,7 +4,7 @@ import type { ChatSettings } from "../options.ts";
 import { type Attempt, answer, withoutForgery } from "../requests/answering.ts";
 import { renderRequest } from "../requests/prompt.ts";
 import { WORDING, type Wording } from "../requests/wording.ts";
-import { createInbox } from "./inbox.ts";
+import { createInbox, type Handling } from "./inbox.ts";
 import type { ChatMessage, Platform, Sending } from "./platform.ts";
 import { splitText } from "./split.ts";
 import { showTyping } from "./typing.ts";
@@ -31,7 +31,7 @@ export class Session {
     this.#settings = settings;
     this.#words = WORDING[settings.language];
     this.#typing = showTyping(host, platform, settings.clock);
-    this.inbox = createInbox(host, platform.name, (message, attempt) => this.#attend(message, attempt));
+    this.inbox = createInbox(host, platform.name, (...attempt) => this.#attend(...attempt));
   }
 
   async close(): Promise<void> {
@@ -82,14 +82,15 @@ export class Session {
     return this.#platform.file({ name, mediaType, bytes: await readAll(await files.read(fileId)) }, sending);
   }
 
-  async #attend(message: ChatMessage, attempt: Attempt): Promise<void> {
+  async #attend(message: ChatMessage, attempt: Attempt, { isRedelivery, onTaken }: Handling): Promise<void> {
     const note =
       attempt.verb === "list"
         ? this.#list(await this.#host.openRequests(message.room.id))
-        : await answer(this.#host, message, attempt, this.#words);
+        : await answer(this.#host, message, attempt, { words: this.#words, onTaken });
+    onTaken();
     const { room, from, id } = message;
     const repeat = JSON.stringify([room.id, attempt.verb === "list" || from.id, note]);
-    if (!note || this.#recentNotes.has(repeat) || this.#closing.signal.aborted) return;
+    if (!note || isRedelivery || this.#recentNotes.has(repeat) || this.#closing.signal.aborted) return;
     // Or anyone could have the bot flood a room.
     this.#recentNotes.add(repeat);
     this.#settings.clock.after(REPEAT_NOTE_MS, () => this.#recentNotes.delete(repeat), { background: true });

@@ -6,6 +6,7 @@ import type { ChatSettings } from "../options.ts";
 import { roomOf, roomsOf } from "./rooms.ts";
 
 const MEDIA_HOSTS = ["cdn.discordapp.com", "media.discordapp.net"];
+const FORWARD: number = 1;
 
 interface Dispatch {
   readonly t?: string;
@@ -32,7 +33,8 @@ async function readMessage(inbox: Inbox, settings: ChatSettings, message: Messag
   const byRole = mentions.roles.find(({ tags }) => tags?.botId === botId);
   const mentioned = [...mentions.users.keys(), ...(byRole ? [botId] : [])];
   const author = mentions.repliedUser?.id;
-  const quoted = reference?.channelId === message.channelId && reference.messageId;
+  const quoted =
+    reference?.channelId === message.channelId && reference.type !== FORWARD && reference.messageId;
   return {
     ...(await withMedia(inbox.host, text, media, { ...settings, hosts, signal })),
     id: message.id,

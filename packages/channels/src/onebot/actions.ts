@@ -21,7 +21,7 @@ export function actions(link: Link): Pick<Platform, "text" | "file" | "react" | 
   }
   return {
     text(text, { quote, ...sending }) {
-      const quoting = quote ? [{ type: "reply", data: { id: quote } }] : [];
+      const quoting = quote ? [{ type: "reply", data: { id: nativeId(quote) } }] : [];
       return send([...quoting, { type: "text", data: { text } }], sending);
     },
     async file({ name, mediaType, bytes }, sending) {
@@ -34,7 +34,7 @@ export function actions(link: Link): Pick<Platform, "text" | "file" | "react" | 
       return undefined;
     },
     react(messageId, reaction, { room, signal }) {
-      const [message_id, face] = [jsonInteger(messageId), FACES[reaction]];
+      const [message_id, face] = [jsonInteger(nativeId(messageId)), FACES[reaction]];
       // Reactions are an extension, which NapCat and Lagrange spell differently.
       return link
         .call("set_msg_emoji_like", { message_id, emoji_id: face, set: true }, signal)

@@ -1,11 +1,13 @@
 import { check, clip, LIMITS, type Person, type Room } from "@greenroom/core";
 import { z } from "zod";
+import { retraction } from "../chat/inbox.ts";
 import { type Media, withMedia } from "../chat/media.ts";
 import type { ChatFile, ChatMessage, Inbox } from "../chat/platform.ts";
 import { jsonInteger, wireId } from "../net/json.ts";
 import { type MessageEvent, messageEvent, type NoticeEvent, noticeEvent } from "./events.ts";
 import { readFace } from "./faces.ts";
 import type { Link } from "./link.ts";
+import { createMessageIds } from "./message-ids.ts";
 import type { OneBotSettings } from "./options.ts";
 import type { Segment } from "./segments.ts";
 import { fetchVoice, transcribe } from "./voice.ts";
@@ -26,6 +28,7 @@ export class Receiver {
   readonly #inbox: Inbox;
   readonly #link: Link;
   readonly #settings: OneBotSettings;
+  readonly #ids: ReturnType<typeof createMessageIds>;
   /** By room and user, because notices and mentions carry no name, and a name in one group is not for another. */
   readonly #names = new Map<string, string>();
 
@@ -33,6 +36,7 @@ export class Receiver {
     this.#inbox = inbox;
     this.#link = link;
     this.#settings = settings;
+    this.#ids = createMessageIds(inbox.host);
   }
 
   readonly onEvent = (frame: unknown): void => {
@@ -73,27 +77,25 @@ export class Receiver {
     const [[reply], [record]] = [all("reply"), all("record")];
     const [voice, replyTo] = await Promise.all([
       record && this.#listen(record.file, signal),
-      reply?.id ? this.#quoted(reply.id, selfId, signal) : undefined,
+      reply?.id ? this.#quoted(room, reply.id, selfId, signal) : undefined,
     ]);
-    const written = segments.map((segment) => this.#render(segment, room, selfId)).join("");
+    const render = (some: Segment[]) => some.map((segment) => this.#render(segment, room, selfId)).join("");
     const pictures = all("image").map(({ url }): Media => ({ name: "image", locate: () => url }));
     const downloading = { ...this.#settings, hosts: this.#settings.mediaHosts, signal };
     const { text, attachments } = await withMedia(
       this.#inbox.host,
-      written + (voice?.text ?? ""),
+      render(segments) + (voice?.text ?? ""),
       pictures,
       downloading,
     );
     const mentioned = new Set(all("at").flatMap(({ qq }) => (qq && qq !== "all" ? qq : [])));
     return {
-      id: event.message_id,
+      id: await this.#ids.assign(room.id, event.message_id, event.time * 1_000),
       at: new Date(event.time * 1_000),
       room,
       from,
       text,
-      typed: all("text")
-        .map(({ text }) => text)
-        .join(""),
+      typed: render(segments.filter(({ type, data }) => type !== "at" || data.qq !== selfId)),
       mentions: [...mentioned].slice(0, MOST_MENTIONS).map((qq) => this.#inbox.personId(qq, selfId)),
       replyTo,
       attachments: voice?.file ? [voice.file] : attachments,
@@ -110,12 +112,17 @@ export class Receiver {
   }
 
   /** The quoted message may be one that the implementation has forgotten. */
-  async #quoted(id: string, selfId: string, signal: AbortSignal): Promise<ChatMessage["replyTo"]> {
+  async #quoted(
+    room: Room,
+    id: string,
+    selfId: string,
+    signal: AbortSignal,
+  ): Promise<ChatMessage["replyTo"]> {
     const found = await this.#link
       .call("get_msg", { message_id: jsonInteger(id) }, signal, LOOKUP_TIMEOUT_MS)
       .catch(() => undefined);
     const author = quotedSchema.safeParse(found).data?.sender.user_id;
-    return { id, personId: author && this.#inbox.personId(author, selfId) };
+    return { id: this.#ids.resolve(room.id, id), personId: author && this.#inbox.personId(author, selfId) };
   }
 
   async #listen(name: string | undefined, signal: AbortSignal) {
@@ -149,10 +156,15 @@ export class Receiver {
       }));
     } else if (event.notice_type === "reaction" || event.notice_type === "group_msg_emoji_like") {
       const face = "code" in event ? event.code : event.likes[0]?.emoji_id;
-      const { message_id: messageId } = event;
       const from = this.#person(room, userId, selfId);
-      const reaction = { id: `reaction:${messageId}:${userId}:${face}`, room, at, from, messageId };
-      void this.#inbox.receive(room.id, () => ({ ...reaction, type: "reaction", reaction: readFace(face) }));
-    } else void this.#inbox.retract(room, event.message_id);
+      void this.#inbox.receive(room.id, () => {
+        const messageId = this.#ids.resolve(room.id, event.message_id);
+        const id = `reaction:${messageId}:${userId}:${face}`;
+        return { type: "reaction", id, room, at, from, messageId, reaction: readFace(face) };
+      });
+    } else {
+      const recall = () => retraction("qq", room, this.#ids.resolve(room.id, event.message_id));
+      void this.#inbox.receive(room.id, recall);
+    }
   }
 }

@@ -60,7 +60,7 @@ export async function answer(
   host: ChannelHost,
   message: ChatMessage,
   { verb, code, rest, repliesTo }: Attempt,
-  words: Wording,
+  { words, onTaken }: { words: Wording; onTaken(): void },
 ): Promise<string | undefined> {
   if (!code && !repliesTo) return words.noCode;
   const open = await host.openRequests(message.room.id);
@@ -77,15 +77,24 @@ export async function answer(
       ? { by, input: await valuesFor(host, request, message, rest) }
       : { by, approve: verb === "approve" };
   const turn = host.resume(request.id, given);
+  // A resumed run shows no event before the commit that takes the answer.
+  await turn[Symbol.asyncIterator]().next();
+  onTaken();
   const outcome = await turn.outcome;
   if (outcome.status !== "failed") return undefined;
-  return (await turn.accepted) ? words.taken : explain(outcome.error, words);
+  if (await turn.accepted) return words.taken;
+  // The explanation may name a file, and its sender chose that name.
+  return withoutForgery(host, message.room.id, explain(outcome.error, words));
 }
+
+/** A code reads the same with these between its characters. */
+const UNSEEN = "\\p{Default_Ignorable_Code_Point}*";
+const ANY_CODE = new RegExp(`(?:[0-9a-f]${UNSEEN}){6}`, "iu");
 
 /** Anyone can steer a model, so its words must not be able to pose as the prompt of a real request. */
 export async function withoutForgery(host: ChannelHost, roomId: string, text: string): Promise<string> {
   const plain = text.replaceAll(SEAL, "🔒");
-  if (!/[0-9a-f]{6}/i.test(plain)) return plain;
-  const codes = (await host.openRequests(roomId)).map(codeOf);
-  return codes.length > 0 ? plain.replace(new RegExp(codes.join("|"), "gi"), "······") : plain;
+  if (!ANY_CODE.test(plain)) return plain;
+  const codes = (await host.openRequests(roomId)).map((request) => [...codeOf(request)].join(UNSEEN));
+  return codes.length > 0 ? plain.replace(new RegExp(codes.join("|"), "giu"), "······") : plain;
 }

@@ -30,7 +30,7 @@ const ENDING = /[\s.!。！]{1,10}$/;
 export function readCommand(text: string): (Command & { readonly slashed: boolean }) | undefined {
   const [, slash, word = "", code, tail = ""] = COMMAND.exec(text.trim()) ?? [];
   const verb = VERB_OF.get(word.toLowerCase());
-  if (!verb || (!code && (!slash || /^\w/.test(tail)))) return undefined;
+  if (!verb || (!code && (!slash || /^[\w@]/.test(tail)))) return undefined;
   const rest = verb === "answer" ? tail.trim() : tail.replace(ENDING, "").trim();
   return { verb, code, rest, slashed: Boolean(slash) };
 }

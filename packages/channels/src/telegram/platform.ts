@@ -81,8 +81,8 @@ export function telegramPlatform(bot: Bot, settings: ChatSettings): Platform {
     },
     async file({ name, bytes }, { room, signal }) {
       const { InputFile } = await import("grammy");
-      // grammY refuses a name with a line break.
-      const file = () => new InputFile(bytes, name.replace(/[\r\n]/g, " "));
+      // grammY writes the name into a header, unquoted.
+      const file = () => new InputFile(bytes, name.replace(/[\p{Cc}";\\]/gu, "_"));
       const send = () => api.sendDocument(nativeId(room.id), file(), topicOf(room), asSignal(signal));
       return String((await attempt(send, clock, signal)).message_id);
     },

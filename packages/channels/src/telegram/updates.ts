@@ -52,6 +52,12 @@ function mentionsOf(inbox: Inbox, context: Context): string[] {
   return [...new Set(ids)].map((id) => inbox.personId(String(id), String(botId)));
 }
 
+/** False for words that are passed on or quoted, and for a sender that any of several admins could be. */
+function isOwnWord({ forward_origin, via_bot, sender_chat, entities, caption_entities }: Message): boolean {
+  const quotes = (entities ?? caption_entities)?.some(({ type }) => type.endsWith("blockquote"));
+  return !(forward_origin || via_bot || sender_chat || quotes);
+}
+
 function onMessage(
   inbox: Inbox,
   settings: ChatSettings,
@@ -73,7 +79,7 @@ function onMessage(
       at: new Date(message.date * 1_000),
       room,
       from: personOf(inbox, context, message.from, message.sender_chat),
-      typed: message.forward_origin || message.via_bot ? undefined : written.replace(ownHandle, ""),
+      typed: isOwnWord(message) ? written.replace(ownHandle, "") : undefined,
       mentions: mentionsOf(inbox, context),
       replyTo: quoted && {
         id: String(quoted.message_id),

@@ -50,6 +50,8 @@ export interface ChannelHost extends Pick<Conversation, "id" | "name" | "hear" |
   openRequests(roomId: string): Promise<OpenRequest[]>;
   /** The id of the request, open or not, whose delivery `send` gave this `messageId`. */
   requestShownAs(roomId: string, messageId: string): Promise<string | undefined>;
+  /** The time of the stored message that has this id, for a platform that may use an id again. */
+  timeOf(roomId: string, messageId: string): Promise<number | undefined>;
   /** Tells of a failure that no caller is awaiting, as `background.failed`. */
   report(error: unknown): void;
 }
