@@ -108,7 +108,7 @@ test("a tool that is set to ask waits, is inspected, and is cancelled among the 
   await page.getByRole("button", { name: "Asked for approval" }).click();
   await expect
     .poll(() => page.locator(".inspector").textContent(), POLL)
-    .toMatch(/Must answer.*a private chat.*Hand off.*Handed to roll_die/);
+    .toMatch(/Must answer.*a private chat.*Hand off.*Handed to roll_die/s);
   await page.keyboard.press("Escape");
   expect(await page.locator(".inspector").count()).toBe(0);
   await page.getByRole("link", { name: "Runs" }).click();

@@ -49,7 +49,12 @@ export function openWindow(browser: string, link: string, data: string) {
   // Other users can read a command line, so the token goes through a private file that leads on to the link.
   const door = join(profile, "open.html");
   writeFileSync(door, `<meta http-equiv="refresh" content="0;url=${link}">`, { mode: 0o600 });
-  const flags = ["--no-first-run", "--no-default-browser-check", "--disable-background-mode"];
+  const flags = [
+    "--no-first-run",
+    "--no-default-browser-check",
+    "--disable-background-mode",
+    "--disable-background-networking",
+  ];
   const child = spawn(
     browser,
     [`--app=${pathToFileURL(door)}`, `--user-data-dir=${profile}`, "--window-size=1200,820", ...flags],

@@ -24,7 +24,13 @@ export function Timeline({ turn, live }: { turn: TurnRecord; live: readonly Acti
               <i style={{ left: percent(sum(position)), width: percent(latencyMs) }} />
             </div>
             {decision?.mind && <em>{decision.mind}</em>}
-            {(observation ?? detail) && <blockquote>{observation ?? detail}</blockquote>}
+            {detail && <em>{detail}</em>}
+            {observation && (
+              <details>
+                <summary>{words.value.found}</summary>
+                <blockquote>{observation}</blockquote>
+              </details>
+            )}
           </li>
         );
       })}

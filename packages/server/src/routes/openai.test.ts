@@ -121,6 +121,17 @@ test("an approval is shown in the text, and answered only by the caller's own co
   expect(refunds).toHaveLength(1);
 });
 
+test("in a shared room, another person's request is approved only by its id", async () => {
+  const { ask, client, openaiFor, operator, refunds } = await start();
+  const bo = await client("Bo", { rooms: ["lobby"] });
+  const { outcome } = await bo.say("lobby", "Mira, refund");
+  const say = (text) => ask([user(text)], { headers: { "x-greenroom-room": "lobby" } }, openaiFor(operator));
+  await expect(say("/approve")).rejects.toMatchObject({ status: 404 });
+  expect(refunds).toEqual([]);
+  await say(`/approve ${outcome.request.id}`);
+  expect(refunds).toHaveLength(1);
+});
+
 test("an image is taken as content, and never as a link", async () => {
   const { ask, model } = await start();
   const withImage = (url) => [

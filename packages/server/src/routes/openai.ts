@@ -34,9 +34,13 @@ async function obey(services: Services, seat: Seat, text: string): Promise<Turn 
   const [, command, rest = ""] = COMMAND.exec(text.trim()) ?? [];
   if (!command) return undefined;
   const verb = command.toLowerCase();
-  const [request, other] = (await seat.character.requests.list({ room: seat.roomId })).filter(
-    ({ id, kind }) => (verb === "answer" ? kind === "input" : rest === "" || rest === id),
-  );
+  const isMeant = ({ id, kind, requester }: OpenRequest) => {
+    if (verb !== "answer" && rest !== "") return rest === id;
+    // Another person's request was never shown to this client, so it has to be named.
+    if (requester.id !== seat.caller.person.id) return false;
+    return verb === "decline" || kind === (verb === "answer" ? "input" : "approval");
+  };
+  const [request, other] = (await seat.character.requests.list({ room: seat.roomId })).filter(isMeant);
   if (request && !other) {
     const given = verb === "answer" ? valuesFor(request, rest) : { approve: verb === "approve" };
     return answer(services, seat, request, given);
