@@ -132,6 +132,8 @@ for (let turns = ROOMS; turns < TURNS; ) {
   heapMiB.push(process.memoryUsage().heapUsed / 2 ** 20);
 }
 await steady.close();
+// The request whose callback ended `close` is listed until that callback returns.
+await new Promise(setImmediate);
 
 const left = {
   timers: timers.size,
