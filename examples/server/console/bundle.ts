@@ -6,7 +6,13 @@ import { build } from "esbuild";
 export async function bundleConsole(): Promise<Map<string, Uint8Array<ArrayBuffer>>> {
   const { outputFiles } = await build({
     absWorkingDir: fileURLToPath(new URL(".", import.meta.url)),
-    entryPoints: { index: "index.html", icon: "icon.svg", console: "main.tsx", styles: "styles/index.css" },
+    entryPoints: {
+      index: "index.html",
+      icon: "icon.svg",
+      console: "main.tsx",
+      microphone: "stage/microphone.worklet.ts",
+      styles: "styles/index.css",
+    },
     loader: { ".html": "copy", ".svg": "copy" },
     outdir: "console",
     write: false,

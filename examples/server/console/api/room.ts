@@ -81,8 +81,10 @@ export function openRoom(characterId: string, roomId: string) {
       (thrown) => Boolean(change({ error: infoOf(thrown) })),
     );
 
+  const watchers = new Set<(frame: Frame) => void>();
   const socket = openSocket(`${path}/socket`, {
     onFrame(frame: Frame) {
+      for (const watcher of watchers) watcher(frame);
       if (frame.type === "ready") change({ requests: frame.requests, error: undefined });
       if (frame.type === "ready" || frame.type === "history.changed") void attempt(reload(path, state));
       else state.value = applyFrame(state.value, frame, characterId);
@@ -114,6 +116,11 @@ export function openRoom(characterId: string, roomId: string) {
     send(command: object): Promise<boolean> {
       change({ error: undefined });
       return attempt(socket.send(command));
+    },
+    /** Tells of every frame. Returns its undo. */
+    watch(watcher: (frame: Frame) => void): () => void {
+      watchers.add(watcher);
+      return () => void watchers.delete(watcher);
     },
     loadEarlier: () => attempt(loadEarlier(path, state)),
     clear: () =>

@@ -10,6 +10,9 @@ interface Listeners {
 
 const base64url = (text: string) => btoa(text).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
 
+export const connectSocket = (path: string): WebSocket =>
+  new WebSocket(apiUrl(path).href.replace(/^http/, "ws"), ["greenroom", `bearer.${base64url(token.peek())}`]);
+
 /** A room's socket, which connects again until it is closed. */
 export function openSocket(path: string, { onFrame, onClose }: Listeners) {
   const waiting = new Map<string | undefined, { resolve(): void; reject(refusal: Refusal): void }>();
@@ -27,8 +30,7 @@ export function openSocket(path: string, { onFrame, onClose }: Listeners) {
   }
 
   function connect(): void {
-    const url = apiUrl(path).href.replace(/^http/, "ws");
-    socket = new WebSocket(url, ["greenroom", `bearer.${base64url(token.peek())}`]);
+    socket = connectSocket(path);
     socket.onmessage = ({ data }) => receive(JSON.parse(data));
     socket.onclose = () => {
       for (const { reject } of waiting.values()) reject(new Refusal());

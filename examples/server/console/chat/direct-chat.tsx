@@ -1,5 +1,6 @@
 import type { Session } from "../api/session.ts";
 import { t } from "../i18n/index.ts";
+import { Stage } from "../stage/stage.tsx";
 import { ChatFrame } from "./chat-frame.tsx";
 import { Composer, Prompts } from "./composer.tsx";
 import { StoryChat } from "./story-chat.tsx";
@@ -12,6 +13,7 @@ function Talk({ session }: { session: Session }) {
   const say = (text: string, files?: readonly File[]) => room.say({ text }, files);
   return (
     <ChatFrame session={session} room={room} strings={direct}>
+      <Stage session={session} room={room} roomId="direct" />
       <Prompts room={room} prompts={direct.prompts.map((text) => ({ text, send: () => say(text) }))} />
       <Composer room={room} placeholder={chat.placeholder(name)} onSend={say} />
     </ChatFrame>

@@ -3,7 +3,11 @@ import type { ComponentType } from "preact";
 import type { Session } from "../api/session.ts";
 import { DirectChat } from "../chat/direct-chat.tsx";
 import { GroupChat } from "../chat/group-chat.tsx";
+import { Documents } from "../documents/documents.tsx";
+import { Engines } from "../engines/engines.tsx";
+import { words as backstage } from "../i18n/backstage.ts";
 import type { Strings } from "../i18n/english.ts";
+import { MemoryPanel } from "../memory/memory-panel.tsx";
 import { CharactersPanel } from "../setup/characters-panel.tsx";
 import { ModelPanel } from "../setup/model-panel.tsx";
 import { words as setup } from "../setup/words.ts";
@@ -24,6 +28,9 @@ export interface Panel {
 export const PANELS: readonly [Panel, ...Panel[]] = [
   { id: "direct", icon: "chat", View: DirectChat, title: ({ direct }) => direct.title },
   { id: "group", icon: "group", View: GroupChat, title: ({ group }) => group.title },
+  { id: "memory", icon: "bookmark", View: MemoryPanel, title: () => backstage.value.memory.title },
+  { id: "documents", icon: "file", View: Documents, title: () => backstage.value.documents.title },
+  { id: "voice", icon: "microphone", View: Engines, title: () => backstage.value.engines.title },
   { id: "runs", icon: "runs", View: RunsPanel, title: () => work.value.runs.title },
   { id: "permissions", icon: "shield", View: PermissionsPanel, title: () => work.value.permissions.title },
   { id: "characters", icon: "mask", View: CharactersPanel, title: () => setup.value.characters.title },

@@ -3,7 +3,7 @@ import { MIRA } from "../../mira.ts";
 import { pictureOf } from "../api/portraits.ts";
 import { session } from "../api/session.ts";
 
-const hueOf = (id: string) =>
+export const hueOf = (id: string) =>
   [...id].reduce((hue, letter) => (hue * 31 + (letter.codePointAt(0) ?? 0) * 67) % 360, 0);
 
 /** A person's initial, in a colour that follows from their id. */

@@ -15,6 +15,11 @@ const PATHS = {
   runs: "M3 12h4l3-7 4 14 3-7h4",
   mask: "M5 4c4 1.5 10 1.5 14 0v9a7 7.5 0 0 1-14 0zM8.5 10H10M14 10h1.5M9 14.5a3.5 3.5 0 0 0 6 0",
   plug: "M9 3v5M15 3v5M6 8h12v3a6 6 0 0 1-12 0zM12 17v4",
+  bookmark: "M7 4h10v16l-5-4-5 4z",
+  microphone: "M9 6a3 3 0 0 1 6 0v5a3 3 0 0 1-6 0zM6 11a6 6 0 0 0 12 0M12 17v4",
+  speaker: "M4 9.5h3.5L12 6v12l-4.5-3.5H4zM15.5 9.5a3.5 3.5 0 0 1 0 5M18 7a7 7 0 0 1 0 10",
+  pencil: "M5 19l1-4L16 5l3 3L9 18zM14 7l3 3",
+  download: "M12 4v11M7.5 11l4.5 4.5 4.5-4.5M5 20h14",
   close: "M6 6l12 12M18 6L6 18",
 };
 

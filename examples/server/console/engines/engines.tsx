@@ -1,0 +1,103 @@
+import { EMOTIONS } from "greenroom/core";
+import { useState } from "preact/hooks";
+import { submit } from "../api/paths.ts";
+import type { Session } from "../api/session.ts";
+import { FileDrop, LineForm } from "../backstage/parts.tsx";
+import { pathOf, useAnswer } from "../backstage/use-answer.ts";
+import { words } from "../i18n/backstage.ts";
+import { Face } from "../stage/face.tsx";
+import { LiveFace, usePerformer, type VoiceOffer } from "../stage/stage.tsx";
+import { Block, Sheet } from "../ui/sheet.tsx";
+import { useTask } from "../ui/use-task.ts";
+import { Live2d, Resources, Secrets } from "./resources.tsx";
+
+const Missing = ({ message, hint }: { message: string; hint: string }) => (
+  <p class="vacant">
+    <strong>{message}</strong> {hint}
+  </p>
+);
+
+function Speaking({ session, speaks }: { session: Session; speaks: boolean }) {
+  const { id } = session.character;
+  const act = usePerformer(id, "direct");
+  const say = words.value.engines;
+  return (
+    <Block title={say.speaking} error={act.error.value}>
+      <div class="audition">
+        <LiveFace act={act} character={session.character} />
+        <div>
+          {speaks ? (
+            <LineForm
+              key={say.sample}
+              label={say.toSay}
+              action={say.speak}
+              initial={say.sample}
+              onSubmit={(text) => act.say(text)}
+            />
+          ) : (
+            <Missing {...say.noSpeech} />
+          )}
+          <p class="marks">
+            {EMOTIONS.map((emotion) => (
+              <button
+                key={emotion}
+                type="button"
+                title={say.emotions[emotion]}
+                onClick={() => {
+                  act.emotion.value = emotion;
+                }}
+              >
+                <Face
+                  emotion={emotion}
+                  characterId={id}
+                  state="idle"
+                  open={0}
+                  label={say.emotions[emotion]}
+                />
+              </button>
+            ))}
+          </p>
+        </div>
+      </div>
+    </Block>
+  );
+}
+
+function Hearing({ session, listens }: { session: Session; listens: boolean }) {
+  const [heard, setHeard] = useState<string | undefined>(undefined);
+  const { run, error, busy } = useTask();
+  const say = words.value.engines;
+  async function transcribe(body: File): Promise<void> {
+    setHeard(undefined);
+    setHeard((await submit<{ text: string }>("POST", `${pathOf(session)}/transcriptions`, body)).text);
+  }
+  return (
+    <Block title={say.hearing} error={error}>
+      {listens ? (
+        <FileDrop
+          title={say.dropAudio}
+          about={say.audioFormats}
+          onFiles={([file]) => file && run(() => transcribe(file))}
+        />
+      ) : (
+        <Missing {...say.noHearing} />
+      )}
+      {busy && <progress aria-label={say.hearing} />}
+      {heard !== undefined && <blockquote dir="auto">{heard || say.noWords}</blockquote>}
+    </Block>
+  );
+}
+
+export function Engines({ session }: { session: Session }) {
+  const offer = useAnswer<VoiceOffer>("voice").value;
+  const say = words.value.engines;
+  return (
+    <Sheet title={say.title} about={say.about(session.character.name)}>
+      {offer && <Speaking session={session} speaks={offer.speaks} />}
+      {offer && <Hearing session={session} listens={offer.listens} />}
+      <Live2d session={session} />
+      <Resources session={session} />
+      <Secrets />
+    </Sheet>
+  );
+}

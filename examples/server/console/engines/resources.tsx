@@ -1,0 +1,128 @@
+import type { ErrorInfo, Job } from "greenroom/core";
+import type { Live2dModel, ResourceStatus, SecretStatus } from "greenroom/media";
+import { submit } from "../api/paths.ts";
+import type { Session } from "../api/session.ts";
+import { Items, JobBar, LineForm, Mark } from "../backstage/parts.tsx";
+import { isUnderWay, pathOf, useAnswer } from "../backstage/use-answer.ts";
+import { words } from "../i18n/backstage.ts";
+import { language } from "../i18n/index.ts";
+import { IconButton } from "../ui/icon.tsx";
+import { Block } from "../ui/sheet.tsx";
+
+/** A server that lacks a part answers 404, which here is an empty list and no fault. */
+const isAbsent = (error: ErrorInfo | undefined, value: unknown) => !value && error?.code === "not_found";
+
+const megabytes = (bytes: number) =>
+  (bytes / 1e6).toLocaleString(language.value, {
+    style: "unit",
+    unit: "megabyte",
+    maximumSignificantDigits: 3,
+  });
+
+export function Resources({ session }: { session: Session }) {
+  const path = `${pathOf(session)}/resources`;
+  const { value, error, change } = useAnswer<{ resources: (ResourceStatus & { job?: Job })[] }>(
+    path,
+    ({ resources }) => resources.some(({ job }) => isUnderWay(job)),
+  );
+  const { engines: say, cancel } = words.value;
+  const absent = isAbsent(error, value);
+  const steer = (id: string, job: Job | undefined) =>
+    change(() =>
+      submit("POST", `${path}/${encodeURIComponent(id)}/${isUnderWay(job) ? "cancel" : "install"}`),
+    );
+  return (
+    <Block title={say.resources} error={absent ? undefined : error}>
+      <Items of={absent ? [] : value?.resources} empty={say.noResources}>
+        {({ id, description, version, size, state, job }) => (
+          <li key={id}>
+            <div>
+              <p>
+                <strong>{id}</strong> {description}
+              </p>
+              <p class="marks">
+                <Mark tone={state === "ready" ? "good" : "warn"}>{say.states[state]}</Mark>
+                <span class="faint">{`v${version} · ${megabytes(size)}`}</span>
+              </p>
+              {state !== "ready" && <p class="faint">{job?.error?.message}</p>}
+              <JobBar job={job} label={id} />
+            </div>
+            {state !== "ready" && (
+              <button type="button" class="chip" onClick={() => steer(id, job)}>
+                {isUnderWay(job) ? cancel : say.install}
+              </button>
+            )}
+          </li>
+        )}
+      </Items>
+    </Block>
+  );
+}
+
+export function Secrets() {
+  const { value, error, change } = useAnswer<{ secrets: SecretStatus[] }>("secrets");
+  const { engines: say, save, remove, confirmRemove } = words.value;
+  if (!value) return null;
+  const act = (method: string, name: string, body?: object) =>
+    change(() => submit(method, `secrets/${encodeURIComponent(name)}`, body));
+  return (
+    <Block title={say.secrets} about={say.aboutSecrets} error={error}>
+      <ul class="entries items">
+        {value.secrets.map(({ name, description, isSet }) => (
+          <li key={name}>
+            <div>
+              <p class="marks">
+                <strong>{name}</strong>
+                <Mark tone={isSet ? "good" : undefined}>{isSet ? say.set : say.unset}</Mark>
+              </p>
+              <LineForm
+                type="password"
+                label={description}
+                action={save}
+                onSubmit={(secret) => act("PUT", name, { value: secret })}
+              />
+            </div>
+            {isSet && (
+              <IconButton
+                icon="erase"
+                label={remove(name)}
+                onClick={() => confirm(confirmRemove(name)) && act("DELETE", name)}
+              />
+            )}
+          </li>
+        ))}
+      </ul>
+    </Block>
+  );
+}
+
+export function Live2d({ session }: { session: Session }) {
+  const path = `${pathOf(session)}/avatar`;
+  const { value, error, change } = useAnswer<{ models: Live2dModel[] }>("avatars");
+  const worn = useAnswer<{ model: Live2dModel }>(value?.models[0] && path);
+  const say = words.value.engines;
+  const absent = isAbsent(error, value);
+  const wear = (modelId: string) => change(() => submit("PUT", path, { modelId }).then(worn.reload));
+  return (
+    <Block title="Live2D" error={absent ? undefined : error}>
+      <Items of={absent ? [] : value?.models} empty={say.noModels}>
+        {({ id, name, expressions, motions, problems }) => (
+          <li key={id}>
+            <div>
+              <strong>{name}</strong>
+              <p class="faint">{problems.join(" ") || say.moves(expressions.length, motions.length)}</p>
+            </div>
+            <button
+              type="button"
+              class="chip"
+              disabled={id === worn.value?.model.id || problems.length > 0}
+              onClick={() => wear(id)}
+            >
+              {id === worn.value?.model.id ? say.worn : say.wear}
+            </button>
+          </li>
+        )}
+      </Items>
+    </Block>
+  );
+}

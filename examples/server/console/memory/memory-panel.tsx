@@ -1,0 +1,59 @@
+import type { Room } from "greenroom/core";
+import { useState } from "preact/hooks";
+import type { Session } from "../api/session.ts";
+import { pathOf, useAnswer } from "../backstage/use-answer.ts";
+import { words } from "../i18n/backstage.ts";
+import { Sheet } from "../ui/sheet.tsx";
+import { Expressions, Failures, Jargon } from "./learned.tsx";
+import { Memories } from "./memories.tsx";
+import { People } from "./people.tsx";
+
+const VIEWS = {
+  memories: Memories,
+  people: People,
+  expressions: Expressions,
+  jargon: Jargon,
+  failures: Failures,
+};
+
+export function MemoryPanel({ session }: { session: Session }) {
+  const [view, setView] = useState<keyof typeof VIEWS>("memories");
+  const [chosen, choose] = useState("");
+  const rooms = useAnswer<{ rooms: Room[] }>(`${pathOf(session)}/rooms`).value?.rooms ?? [];
+  const text = words.value.memory;
+  // Only memories can be listed across rooms.
+  const room = chosen || (view === "memories" ? "" : (rooms[0]?.id ?? ""));
+  const View = VIEWS[view];
+  return (
+    <Sheet title={text.title} about={text.about(session.character.name)}>
+      <div class="switcher">
+        <div>
+          {(Object.keys(VIEWS) as (keyof typeof VIEWS)[]).map((name) => (
+            <button key={name} type="button" aria-pressed={name === view} onClick={() => setView(name)}>
+              {text.views[name]}
+            </button>
+          ))}
+        </div>
+        {view !== "failures" && rooms.length > 0 && (
+          <select
+            aria-label={text.room}
+            value={room}
+            onChange={({ currentTarget }) => choose(currentTarget.value)}
+          >
+            {view === "memories" && <option value="">{text.allRooms}</option>}
+            {rooms.map(({ id }) => (
+              <option key={id} value={id}>
+                {id}
+              </option>
+            ))}
+          </select>
+        )}
+      </div>
+      {room || view === "memories" || view === "failures" ? (
+        <View key={room} session={session} room={room} />
+      ) : (
+        <p class="vacant">{text.noRoom}</p>
+      )}
+    </Sheet>
+  );
+}

@@ -1,0 +1,164 @@
+import { computed, effect, signal } from "@preact/signals";
+import type { Emotion, ErrorInfo } from "greenroom/core";
+import type { AvatarState } from "greenroom/media";
+import type { Frame, VoiceFrame } from "greenroom/server";
+import { characterPath, roomPath } from "../api/paths.ts";
+import { infoOf, request } from "../api/request.ts";
+import { words } from "../i18n/backstage.ts";
+import { remembered } from "../ui/remembered.ts";
+import { type Call, OUTPUT_RATE, startCall } from "./call.ts";
+import { createPlayer } from "./player.ts";
+
+const TICK_MS = 40;
+/** How long the face is kept once the character has finished. */
+const LINGER_MS = 4_000;
+/** The mouth lags a fast model by at most this many letters. */
+const MOST_UNSAID = 60;
+const SPOKEN_LENGTH = 4_000;
+
+export const readsAloud = remembered("read-aloud");
+
+const opennessOf = (letter: string) =>
+  /[aoAO]/.test(letter)
+    ? 0.9
+    : /[eiu]|[^\P{L}\p{ASCII}]/iu.test(letter)
+      ? 0.55
+      : /[^\p{L}]|[bmp]/iu.test(letter)
+        ? 0
+        : 0.25;
+
+/** What the avatar shows and says in one room: from a call if there is one, and otherwise from the room's feed. */
+export class Performer {
+  readonly emotion = signal<Emotion>("normal");
+  readonly open = signal(0);
+  readonly caption = signal("");
+  readonly error = signal<ErrorInfo | undefined>(undefined);
+  readonly line = signal<"off" | "dialling" | "on">("off");
+  readonly player = createPlayer();
+  readonly #callState = signal<AvatarState>("idle");
+  readonly #isThinking = signal(false);
+  readonly #unsaid = signal<readonly string[]>([]);
+  readonly state = computed<AvatarState>(() => {
+    if (this.#callState.value === "listening") return "listening";
+    if (this.player.isPlaying.value || this.#unsaid.value.length > 0) return "talking";
+    return this.#isThinking.value ? "thinking" : this.#callState.value;
+  });
+  readonly #characterPath: string;
+  readonly #roomPath: string;
+  readonly #stopAnimating = effect(() => this.#animate(this.state.value));
+  #call: Call | undefined;
+  #dials = 0;
+  /** The turn under way answers something spoken, so the call voices it. */
+  #isSpoken = false;
+
+  constructor(characterId: string, roomId: string) {
+    this.#characterPath = characterPath(characterId);
+    this.#roomPath = roomPath(characterId, roomId);
+  }
+
+  /** Takes a frame of the room's feed. */
+  follow(frame: Frame): void {
+    if (["turn.started", "turn.ended", "ready"].includes(frame.type))
+      this.#isThinking.value = frame.type === "turn.started";
+    if (this.#isSpoken) return;
+    const isAloud = readsAloud.value !== "" || this.line.value === "on";
+    if (frame.type === "turn.started") this.player.clear();
+    if (frame.type === "cue") this.emotion.value = frame.emotion;
+    if (frame.type === "text" && !isAloud)
+      this.#unsaid.value = [...this.#unsaid.value, ...frame.text].slice(-MOST_UNSAID);
+    if (
+      frame.type === "turn.ended" &&
+      frame.outcome.status === "replied" &&
+      isAloud &&
+      !this.#isUnprompted(frame)
+    )
+      void this.say(frame.outcome.text);
+  }
+
+  async say(text: string): Promise<void> {
+    const body = JSON.stringify({ text: text.slice(0, SPOKEN_LENGTH) });
+    this.error.value = undefined;
+    await this.player
+      .playFile(request(`${this.#characterPath}/speech`, { method: "POST", body }))
+      .catch((thrown) => {
+        // A reply of nothing but emoji has no sound.
+        if (infoOf(thrown).code !== "invalid_input") this.error.value = infoOf(thrown);
+      });
+  }
+
+  async dial(): Promise<void> {
+    const dial = ++this.#dials;
+    this.line.value = "dialling";
+    this.error.value = undefined;
+    const fail = (cause: "noMicrophone" | "dropped") => {
+      this.hangUp();
+      this.error.value = { code: "closed", ...words.value.stage[cause] };
+    };
+    const call = await startCall(this.#roomPath, {
+      onFrame: (frame) => this.#hear(frame),
+      onAudio: (samples) => this.player.playSamples(samples, OUTPUT_RATE),
+      onDrop: () => fail("dropped"),
+    }).catch(() => void fail("noMicrophone"));
+    // They may have left while the browser was asking for permission.
+    if (dial === this.#dials) this.#call = call;
+    else call?.hangUp();
+  }
+
+  hush(): void {
+    this.#call?.interrupt();
+    this.player.clear();
+  }
+
+  hangUp(): void {
+    this.#dials++;
+    this.#call?.hangUp();
+    this.#call = undefined;
+    this.#isSpoken = false;
+    this.player.clear();
+    this.line.value = "off";
+    this.#callState.value = "idle";
+    this.caption.value = "";
+  }
+
+  close(): void {
+    this.hangUp();
+    this.#stopAnimating();
+    this.player.close();
+  }
+
+  /** A call speaks by itself what the character says unprompted. */
+  #isUnprompted({ messageIds }: { messageIds: readonly string[] }): boolean {
+    return this.line.value === "on" && messageIds.length === 0;
+  }
+
+  #hear(frame: VoiceFrame): void {
+    if (frame.type === "ready") this.line.value = "on";
+    if (frame.type === "clear" || frame.type === "speech.started") this.player.clear();
+    if (frame.type === "speech.started") this.caption.value = "";
+    if (frame.type === "expression") this.emotion.value = frame.emotion;
+    if (frame.type === "caption" || frame.type === "transcript") this.caption.value = frame.text;
+    if (frame.type === "transcript" && frame.text) this.#isSpoken = true;
+    if (frame.type === "error") this.error.value = frame.error;
+    if (frame.type !== "state") return;
+    this.#callState.value = frame.state;
+    if (frame.state === "idle") this.#isSpoken = false;
+  }
+
+  #animate(state: AvatarState): (() => void) | undefined {
+    this.open.value = 0;
+    if (state === "idle") {
+      const resting = setTimeout(() => {
+        this.emotion.value = "normal";
+        this.caption.value = "";
+      }, LINGER_MS);
+      return () => clearTimeout(resting);
+    }
+    if (state !== "talking") return undefined;
+    const ticking = setInterval(() => {
+      const [letter, ...rest] = this.#unsaid.value;
+      this.open.value = letter ? (this.open.value + 2 * opennessOf(letter)) / 3 : this.player.openness();
+      if (letter) this.#unsaid.value = rest;
+    }, TICK_MS);
+    return () => clearInterval(ticking);
+  }
+}

@@ -1,0 +1,100 @@
+import { useEffect, useMemo } from "preact/hooks";
+import type { Room } from "../api/room.ts";
+import type { Session } from "../api/session.ts";
+import { useAnswer } from "../backstage/use-answer.ts";
+import { words } from "../i18n/backstage.ts";
+import { Icon, IconButton } from "../ui/icon.tsx";
+import { Problem } from "../ui/problem.tsx";
+import { Face } from "./face.tsx";
+import { Performer, readsAloud } from "./performer.ts";
+
+export interface VoiceOffer {
+  readonly speaks: boolean;
+  readonly listens: boolean;
+}
+
+export function usePerformer(characterId: string, roomId: string): Performer {
+  const act = useMemo(() => new Performer(characterId, roomId), [characterId, roomId]);
+  useEffect(() => () => act.close(), [act]);
+  return act;
+}
+
+export const LiveFace = ({ act, character }: { act: Performer; character: Session["character"] }) => (
+  <Face
+    emotion={act.emotion.value}
+    state={act.state.value}
+    open={act.open}
+    label={character.name}
+    characterId={character.id}
+  />
+);
+
+function Controls({ act }: { act: Performer }) {
+  const offer = useAnswer<VoiceOffer>("voice").value;
+  const { stage, engines } = words.value;
+  const [isCalling, isAloud] = [act.line.value !== "off", readsAloud.value !== ""];
+  useEffect(() => {
+    if (offer?.speaks === false) readsAloud.value = "";
+  }, [offer]);
+  if (!offer) return null;
+
+  function unless(missing: "noSpeech" | "noHearing" | false, work: () => void): void {
+    if (missing) act.error.value = { code: "engine_missing", ...engines[missing] };
+    else work();
+  }
+  function toggleAloud(): void {
+    readsAloud.value = isAloud ? "" : "on";
+    if (isAloud) act.hush();
+  }
+  const noSpeech = !offer.speaks && "noSpeech";
+  return (
+    <>
+      {act.player.isPlaying.value && <IconButton icon="stop" label={stage.hush} onClick={() => act.hush()} />}
+      <button
+        type="button"
+        class="icon-button"
+        title={stage.aloud}
+        aria-label={stage.aloud}
+        aria-pressed={isAloud}
+        onClick={() => unless(noSpeech, toggleAloud)}
+      >
+        <Icon name="speaker" />
+      </button>
+      <button
+        type="button"
+        class={isCalling ? "chip dial live" : "chip dial"}
+        onClick={() =>
+          unless(noSpeech || (!offer.listens && "noHearing"), () => (isCalling ? act.hangUp() : act.dial()))
+        }
+      >
+        <Icon name="microphone" />
+        {isCalling ? stage.hangUp : stage.talk}
+      </button>
+    </>
+  );
+}
+
+/** The character's face and voice, in a direct chat. */
+export function Stage({ session, room, roomId }: { session: Session; room: Room; roomId: string }) {
+  const { id } = session.character;
+  const act = usePerformer(id, roomId);
+  useEffect(() => room.watch((frame) => act.follow(frame)), [room, act]);
+  const { states, lines } = words.value.stage;
+  const [state, line, error] = [act.state.value, act.line.value, act.error.value];
+  const dismiss = () => {
+    act.error.value = undefined;
+  };
+  return (
+    <>
+      {error && <Problem error={error} onDismiss={dismiss} />}
+      <div class="stage" data-line={line}>
+        <LiveFace act={act} character={session.character} />
+        <p>
+          <strong>{state === "idle" ? lines[line] : states[state]}</strong>
+          <span dir="auto">{act.caption}</span>
+        </p>
+        <Controls act={act} />
+      </div>
+    </>
+  );
+}
