@@ -4,8 +4,8 @@ import {
   type HearOptions,
   having,
   idSchema,
+  type Message,
   type Person,
-  type RoomInput,
   type RoomRef,
   roomSchema,
   type Turn,
@@ -21,7 +21,7 @@ import type { SpokenReply } from "./spoken-reply.ts";
 
 export interface LiveVoiceOptions extends VoiceInput, VoiceOutput {
   readonly character: Pick<Conversation, "hear" | "keepHeard" | "on"> & {
-    explain?(message: RoomInput): Promise<unknown>;
+    explain?(message: Message): Promise<unknown>;
   };
   readonly room: RoomRef;
   /** Whose microphone it is, as the host has verified. */
