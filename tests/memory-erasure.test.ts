@@ -113,6 +113,39 @@ describe.each([inMemory, inSqlite])("%o", (open) => {
     },
   );
 
+  test.each(["digest", "profile"])(
+    "a person who is forgotten during a %s call does not come back",
+    async (purpose) => {
+      const { store, holds } = open();
+      const answers = {
+        digest: (request) => ({
+          facts: ["Has a kayak", "Paints kayaks", "Sells kayaks"].flatMap((text) =>
+            factFrom(request, "kayak", text),
+          ),
+          episode: {
+            summary: tagsOf(request, "message")
+              .map(({ text }) => text)
+              .join(),
+          },
+        }),
+        profile: (request) => ({
+          impressions: tagsOf(request, "person").map(({ who }) => ({ who, text: "All kayak" })),
+        }),
+      };
+      async function forgetting(request) {
+        await mira.memory.forget({ person: ann.id });
+        return answers[purpose](request);
+      }
+      const { mira, say, quiet, asked, texts } = learner({ ...answers, [purpose]: forgetting }, { store });
+      await say(lobby, ann, "I have a kayak, and paint and sell them");
+      await say(lobby, bob, "rain again today");
+      await quiet();
+      await quiet();
+      expect(promptOf(asked(purpose)[0])).toContain("kayak");
+      expect([holds("kayak"), await texts({ about: ann.id })]).toEqual([false, []]);
+    },
+  );
+
   test("forgetting spares an answer that only takes up someone else's words", async () => {
     const { mira, say, ask, answers } = learner({}, { store: open().store });
     await mira.memory.remember({ room: lobby, about: ann, text: "Drinks tea" });

@@ -1,5 +1,5 @@
 import { readAll } from "greenroom/core";
-import { callTool, delegate, reply } from "greenroom/testing";
+import { callTool, decide, delegate, reply } from "greenroom/testing";
 import { memoryWorker } from "greenroom/workers";
 import { expect, test } from "vitest";
 import { ann, annChat, bob, bobChat, learner, lobby, MINUTE, promptOf } from "./support/memory-rig.ts";
@@ -39,6 +39,23 @@ test("anyone saves and lists their own facts, and sees nobody else's", async () 
   }
   await mira.memory.forget({ person: "bob" });
   expect(await texts()).toEqual(["Is vegan"]);
+});
+
+test("what was looked up in a private chat and never said there is not shown once a second person speaks", async () => {
+  const { mira, call, say, ask, answers } = worker();
+  const other = { id: "ann-other", kind: "direct" };
+  await say(other, ann, "hello");
+  await mira.memory.remember({ room: other, about: ann, from: ann, text: "Has a kayak" });
+  await call(annChat, ann, "what do you know?", "recall_memory");
+  const turn = [delegate("memory", "Look up the kayak."), reply("Nothing.")];
+  const work = [callTool("recall_memory", {}), reply("She has a kayak.")];
+  Object.assign(answers, { turn: () => turn.shift() ?? reply("Hello."), worker: () => work.shift() });
+  await ask(annChat, ann, "look again");
+  expect(await ask(annChat, ann, "and now?")).toContain("Look up the kayak");
+  turn.push(decide({ action: "inspect", query: "has" }));
+  const prompt = await ask(annChat, bob, "hi");
+  expect(prompt).toContain("look again");
+  expect(prompt).not.toContain("kayak");
 });
 
 test("a fact is shared only when its own person confirms those very words", async () => {

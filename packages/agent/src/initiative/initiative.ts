@@ -6,7 +6,7 @@ import { createQuietWatch } from "./quiet.ts";
 import { createRoutine, type Routine } from "./routine.ts";
 import { type CueKind, cueKindOf, type InitiativeSite } from "./site.ts";
 
-export interface Initiative extends Feature, ReplyFollower, Pick<Routine, "sleepFor"> {
+interface Initiative extends Feature, ReplyFollower, Pick<Routine, "sleepFor"> {
   /** Arranges to come back to a room whose message the gate dropped for deep sleep. */
   sleptThrough(room: Room): Promise<void>;
 }

@@ -13,7 +13,7 @@ export interface Question<Schema extends z.ZodType> {
 }
 
 /** What a background call is made for. */
-export interface Errand {
+interface Errand {
   readonly room: Room;
   /** Those whose lines or facts it reads. */
   readonly people: readonly string[];

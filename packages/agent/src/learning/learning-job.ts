@@ -21,7 +21,7 @@ import type { Occasion, Step, Task } from "./task.ts";
 const RETRY_WAITS_MS = [60_000, 10 * 60_000];
 const AFTER_TURN_MS = 2_000;
 
-export const learningInput = z.object({
+const learningInput = z.object({
   roomId: idSchema,
   /** The room counts as quiet from then on, and until then the job does not end. */
   until: z.number(),

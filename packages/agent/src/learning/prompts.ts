@@ -33,7 +33,7 @@ const JARGON = `"jargon" (optional): up to ten slang words, abbreviations or in-
 
 const SITUATIONS = `"situations" (optional): the ids of up to four listed situations that fit the talk by its end.`;
 
-export interface Sections {
+interface Sections {
   readonly scene: boolean;
   readonly expressions: boolean;
   readonly jargon: boolean;

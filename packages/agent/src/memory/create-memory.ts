@@ -26,7 +26,7 @@ import { createProbe, defineEmbedJob, TURN_PAGES } from "./vectors.ts";
 const RECALLED_MEMORIES = 8;
 const RECALLED_LINES = 4;
 
-export interface MemoryWiring extends Erasing, Pick<Memory, "learn"> {
+interface MemoryWiring extends Erasing, Pick<Memory, "learn"> {
   readonly useRoom: UseRoom;
   /** Has the bytes of what was deleted purged before long. */
   purgeSoon(): Promise<void>;

@@ -33,7 +33,7 @@ export function speakersOf(lines: readonly Line[]): Subject[] {
 export const endingOf = ({ endings }: MemoryRecord, reader?: Audience): Ending | undefined =>
   endings?.find(({ audience }) => !reader || canRead(reader, audience));
 
-export interface MemorySearch {
+interface MemorySearch {
   readonly reader: Audience;
   readonly people: readonly Subject[];
   readonly query: string;

@@ -120,7 +120,7 @@ export interface RefusalRecord extends Entry {
   readonly claim?: { readonly marks: readonly string[]; readonly kind?: FactKind; readonly denies: boolean };
 }
 
-export interface FailureRecord extends Entry {
+interface FailureRecord extends Entry {
   readonly type: "failure";
   readonly task: string;
   readonly messageIds?: readonly string[];

@@ -10,7 +10,7 @@ import type { Rooms } from "../rooms/rooms.ts";
 import { createMemory } from "./create-memory.ts";
 import type { MemorySite } from "./site.ts";
 
-interface Remembering {
+export interface Remembering {
   readonly site: MemorySite;
   readonly memory: Memory;
   readonly features: readonly Feature[];

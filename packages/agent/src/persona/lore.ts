@@ -38,7 +38,7 @@ export const triggeredEntries = ({ entries }: Lorebook): LoreEntry[] =>
   entries.filter((entry) => isLive(entry) && !isFixed(entry));
 
 /** What one turn's lore depends on. */
-export interface LoreScene {
+interface LoreScene {
   /** Oldest first. */
   readonly messages: readonly string[];
   /** How often the character has spoken. */

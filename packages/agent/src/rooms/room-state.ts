@@ -51,6 +51,8 @@ export interface RoomState {
   channel?: string;
   /** Someone has spoken, so a room with no `person` by now never gets one. */
   peopled?: true;
+  /** The last line before a second person spoke in what was one person's room. */
+  privateUntil?: number;
 
   /** The last line's sequence number. */
   head: number;

@@ -1,4 +1,4 @@
-import { type Capabilities, isLive } from "@greenroom/core";
+import { type Capabilities, isLive, type Line } from "@greenroom/core";
 import { selectWindow } from "../prompt/window.ts";
 import type { TurnInput } from "../turn/turn-state.ts";
 import { type Batch, mergeVerdicts } from "./batch.ts";
@@ -12,6 +12,14 @@ export const turnIdOf = ({ uid, turn }: RoomState): string => `${uid}-${turn}`;
 
 type FromRoom = Omit<TurnInput, "recovered" | "signal" | "workSignal" | "emit" | "context" | "activity">;
 
+/** Reports and thoughts from when a room was one person's may hold what is known only in their private chats. */
+const withoutPrivateWork = (lines: readonly Line[], until: number): Line[] =>
+  lines.flatMap((line) => {
+    if ((line.turn?.watermark ?? line.seq) > until) return line;
+    if (line.kind === "work") return [];
+    return line.turn ? { ...line, turn: { ...line.turn, decision: undefined } } : line;
+  });
+
 /** What a turn on this batch gets to see, and where the room's window starts after it. */
 export function frameTurn(
   state: RoomState,
@@ -24,7 +32,7 @@ export function frameTurn(
   const later = state.pending.find(({ seq, verdict }) => seq > (batch.at(-1)?.seq ?? 0) && !isLive(verdict));
   const watermark = later ? later.seq - 1 : state.head;
   const shown = recent.filter(({ seq }) => !batch.some(({ replaces }) => replaces === seq));
-  const window = selectWindow(shown, {
+  const window = selectWindow(state.privateUntil ? withoutPrivateWork(shown, state.privateUntil) : shown, {
     batch: batch.map(({ line }) => line),
     watermark,
     start: state.windowStart,

@@ -42,7 +42,7 @@ export function readExpression(proposed: string, names: readonly string[]): stri
   return text && text.length <= LONGEST_EXPRESSION && !namesAnyOf(text, names) ? text : undefined;
 }
 
-export interface Pooled {
+interface Pooled {
   readonly timesLearned: number;
   readonly usedAt?: number;
 }

@@ -27,7 +27,7 @@ export interface Corpus<Item> {
   load(hits: Hits, count: number, nominated: readonly string[]): Promise<Candidate<Item>[]>;
 }
 
-export interface RankOptions {
+interface RankOptions {
   readonly limit: number;
   /** What an embedder finds closest to the query, best first. */
   readonly similar?: readonly Match[];

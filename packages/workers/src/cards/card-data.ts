@@ -13,7 +13,7 @@ import {
 } from "./fields.ts";
 import { readBook, writeBook } from "./lorebook.ts";
 
-export const UNNAMED = "Unnamed character";
+const UNNAMED = "Unnamed character";
 
 /** Each text of a persona, and the card's field for it. */
 export const TEXT_FIELDS = {

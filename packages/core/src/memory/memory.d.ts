@@ -1,0 +1,185 @@
+import type { ErrorInfo } from "../base/errors.ts";
+import type { RoomRef } from "../conversation/message.ts";
+import type { Audience } from "../storage/audience.ts";
+import type { Source } from "../storage/erasure.ts";
+import type { Job } from "../work/job.ts";
+import type { FactKind } from "./decay.ts";
+import type { FactSlot } from "./facts.ts";
+import type { Subject } from "./query.ts";
+/**
+ * A `fact` is about one person, and an `episode` sums up a stretch of talk. `knowledge` is something
+ * impersonal that was heard, and a `note` is something impersonal that the character was given.
+ */
+export declare const MEMORY_TYPES: readonly ["fact", "episode", "knowledge", "note"];
+export type MemoryType = (typeof MEMORY_TYPES)[number];
+/** A room's id, or the room as a message names it. */
+export type RoomName = string | (Pick<RoomRef, "id"> & Partial<RoomRef>);
+export interface Remembered {
+    readonly id: string;
+    readonly type: MemoryType;
+    readonly text: string;
+    readonly at: Date;
+    readonly about?: Subject;
+    /** Who said it. Absent if the host added it and named nobody. */
+    readonly from?: Subject;
+    readonly kind?: FactKind;
+    readonly slot?: FactSlot;
+    /** Where it was heard. */
+    readonly roomId?: string;
+    readonly sources: readonly Source[];
+    readonly audience: Audience;
+    /** From 1 when fresh, towards 0. */
+    readonly retention: number;
+    /** When it stopped being true. */
+    readonly endedAt?: Date;
+    /** The ids of other current facts in its slot. */
+    readonly conflicts?: readonly string[];
+}
+export interface NewMemory {
+    readonly text: string;
+    /** The person that it is about. Without one, it is a note. */
+    readonly about?: string | Subject;
+    /** Where it was heard. Without one, the character knows it everywhere. */
+    readonly room?: RoomName;
+    /** Who said it. What people say of themselves is also known in their private chats. */
+    readonly from?: string | Subject;
+    /** The message in `room` that it came from, and is erased with. It then counts as said by `from` only if it is in their words. */
+    readonly messageId?: string;
+    /** Widens it from its room to the whole character, or to every character of the store. */
+    readonly scope?: "character" | "workspace";
+    /** Sets how fast it fades. Without one, it never does. */
+    readonly kind?: FactKind;
+    readonly slot?: FactSlot;
+}
+/** One person, as the character knows them in one room. */
+export interface Profile {
+    /** Their strongest current facts, word for word, without what others have claimed of them. */
+    readonly confirmed: readonly Remembered[];
+    /** Model-written. `fingerprint` stands for the `evidence` that it was written from. */
+    readonly impression?: {
+        readonly text: string;
+        readonly evidence: readonly string[];
+        readonly fingerprint: string;
+    };
+}
+/** What a person may be handed: nothing in it was said in a room where they never spoke. */
+export interface PersonExport {
+    readonly person: string;
+    readonly messages: readonly {
+        roomId: string;
+        id: string;
+        at: Date;
+        text: string;
+    }[];
+    readonly memories: readonly Remembered[];
+    readonly impressions: readonly {
+        roomId: string;
+        text: string;
+    }[];
+}
+/** A way of talking that a room has. */
+export interface Expression {
+    readonly id: string;
+    readonly situation: string;
+    readonly style: string;
+    readonly approved: boolean;
+    readonly timesLearned: number;
+    readonly usedAt?: Date;
+}
+/** A word that may mean something particular in a room. It has a `meaning` once that is confirmed. */
+export interface JargonTerm {
+    readonly id: string;
+    readonly term: string;
+    readonly meaning?: string;
+    readonly sightings: number;
+    /** Its meaning is no longer inferred. */
+    readonly locked: boolean;
+}
+/** Background work that was given up. */
+export interface LearningFailure {
+    readonly task: string;
+    readonly roomId: string;
+    /** The messages that went unread. */
+    readonly messageIds: readonly string[];
+    readonly error: ErrorInfo;
+    readonly at: Date;
+}
+/** What a character remembers. A method that is given a `room` sees only what the character knows there. */
+export interface Memory {
+    /** The same words again strengthen the memory that holds them. */
+    remember(memory: NewMemory): Promise<Remembered>;
+    /** Best first, 10 by default. */
+    search(query: {
+        room: RoomName;
+        query: string;
+        limit?: number;
+    }): Promise<Remembered[]>;
+    /** Newest first, 100 by default. */
+    list(query?: {
+        about?: string;
+        room?: RoomName;
+        type?: MemoryType;
+        limit?: number;
+    }): Promise<Remembered[]>;
+    get(target: {
+        id: string;
+        room?: RoomName;
+    }): Promise<Remembered | undefined>;
+    profile(target: {
+        person: string;
+        room: RoomName;
+    }): Promise<Profile>;
+    /** Puts new words, under a new id, in a memory's place. With `room`, they count as heard there. */
+    correct(change: {
+        id: string;
+    } & Pick<NewMemory, "text" | "room" | "from" | "messageId">): Promise<Remembered>;
+    /** Makes it known in one more room, or without `to` everywhere. Ask the person first. */
+    share(target: {
+        id: string;
+        to?: RoomName;
+    }): Promise<Remembered>;
+    /** Deletes a memory, an expression or a term, which is then not learned again. */
+    remove(target: {
+        id: string;
+    }): Promise<void>;
+    export(target: {
+        person: string;
+    }): Promise<PersonExport>;
+    /**
+     * Erases what a person said, what was said about them and all that came of either, and resolves once the
+     * bytes are gone. With `delayMs` it resolves once that is certain to happen, so much later.
+     */
+    forget(target: {
+        person: string;
+        delayMs?: number;
+    }): Promise<void>;
+    /** Queues learning from every line of a room that has not been read: imports, and batches that failed. */
+    learn(target: {
+        room: RoomName;
+    }): Promise<Job>;
+    /** Newest first, 50 by default. */
+    failures(query?: {
+        limit?: number;
+    }): Promise<LearningFailure[]>;
+    readonly expressions: {
+        list(query: {
+            room: RoomName;
+            limit?: number;
+        }): Promise<Expression[]>;
+        approve(target: {
+            id: string;
+        }): Promise<void>;
+    };
+    readonly jargon: {
+        list(query: {
+            room: RoomName;
+            limit?: number;
+        }): Promise<JargonTerm[]>;
+        /** Sets a meaning for good, in one room or without `room` everywhere. */
+        define(term: {
+            term: string;
+            meaning: string;
+            room?: RoomName;
+        }): Promise<JargonTerm>;
+    };
+}
