@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { Bot } from "grammy";
 import { telegram } from "greenroom/channels";
 import { callTool, decide, reply, silent } from "greenroom/testing";
@@ -197,6 +198,16 @@ test("a quotation, another bot's command and an anonymous admin answer nothing",
   say(1, { text: "/deny@other_bot", reply_to_message: { message_id: 1_001, from: ME } });
   await heard(ROOM, say(8, { text: "lol" }).message_id);
   expect([made, sent.length, (await mira.requests.list()).length]).toEqual([[], 1, 1]);
+});
+
+test("the next update, and so the receipt, waits until a request has taken its answer", async () => {
+  const tools = [{ ...refunds().tool, approvers: () => sleep(200, true) }];
+  const script = [callTool("refund", { orderId: "A-1" }), reply("Done.")];
+  const { say, said, heard, mira } = await onTelegram(script, { tools });
+  say(7, mention("refund it"));
+  say(1, { text: /\/approve \w+/.exec((await said(1)).text)[0] });
+  await heard("telegram:-6", say(8, { text: "lol", chat: { ...group, id: -6 } }).message_id);
+  expect(await mira.requests.list()).toEqual([]);
 });
 
 test("a file is uploaded whole, under a name that stays a name", async () => {

@@ -7,7 +7,7 @@ import { jsonInteger, wireId } from "../net/json.ts";
 import { type MessageEvent, messageEvent, type NoticeEvent, noticeEvent } from "./events.ts";
 import { readFace } from "./faces.ts";
 import type { Link } from "./link.ts";
-import { createMessageIds } from "./message-ids.ts";
+import { assignId, resolveId } from "./message-ids.ts";
 import type { OneBotSettings } from "./options.ts";
 import type { Segment } from "./segments.ts";
 import { fetchVoice, transcribe } from "./voice.ts";
@@ -28,7 +28,6 @@ export class Receiver {
   readonly #inbox: Inbox;
   readonly #link: Link;
   readonly #settings: OneBotSettings;
-  readonly #ids: ReturnType<typeof createMessageIds>;
   /** By room and user, because notices and mentions carry no name, and a name in one group is not for another. */
   readonly #names = new Map<string, string>();
 
@@ -36,7 +35,6 @@ export class Receiver {
     this.#inbox = inbox;
     this.#link = link;
     this.#settings = settings;
-    this.#ids = createMessageIds(inbox.host);
   }
 
   readonly onEvent = (frame: unknown): void => {
@@ -90,7 +88,7 @@ export class Receiver {
     );
     const mentioned = new Set(all("at").flatMap(({ qq }) => (qq && qq !== "all" ? qq : [])));
     return {
-      id: await this.#ids.assign(room.id, event.message_id, event.time * 1_000),
+      id: await assignId(this.#inbox.host, room.id, event.message_id, event.time * 1_000),
       at: new Date(event.time * 1_000),
       room,
       from,
@@ -122,7 +120,10 @@ export class Receiver {
       .call("get_msg", { message_id: jsonInteger(id) }, signal, LOOKUP_TIMEOUT_MS)
       .catch(() => undefined);
     const author = quotedSchema.safeParse(found).data?.sender.user_id;
-    return { id: this.#ids.resolve(room.id, id), personId: author && this.#inbox.personId(author, selfId) };
+    return {
+      id: await resolveId(this.#inbox.host, room.id, id),
+      personId: author && this.#inbox.personId(author, selfId),
+    };
   }
 
   async #listen(name: string | undefined, signal: AbortSignal) {
@@ -157,13 +158,14 @@ export class Receiver {
     } else if (event.notice_type === "reaction" || event.notice_type === "group_msg_emoji_like") {
       const face = "code" in event ? event.code : event.likes[0]?.emoji_id;
       const from = this.#person(room, userId, selfId);
-      void this.#inbox.receive(room.id, () => {
-        const messageId = this.#ids.resolve(room.id, event.message_id);
+      void this.#inbox.receive(room.id, async () => {
+        const messageId = await resolveId(this.#inbox.host, room.id, event.message_id);
         const id = `reaction:${messageId}:${userId}:${face}`;
         return { type: "reaction", id, room, at, from, messageId, reaction: readFace(face) };
       });
     } else {
-      const recall = () => retraction("qq", room, this.#ids.resolve(room.id, event.message_id));
+      const recall = async () =>
+        retraction("qq", room, await resolveId(this.#inbox.host, room.id, event.message_id));
       void this.#inbox.receive(room.id, recall);
     }
   }
