@@ -5,8 +5,12 @@ import { join, resolve } from "node:path";
 import { readCard, writeCard } from "greenroom/cards";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { runCli, scratchFolder, standInModel, startServe } from "./support/cli.ts";
+import { listening } from "./support/mcp-rig.ts";
 
 vi.setConfig({ testTimeout: 60_000 });
+
+const ODD_SERVER = resolve(import.meta.dirname, "support/odd-mcp-server.ts");
+const PLAN = JSON.stringify({ tools: [{ name: "ping", inputSchema: { type: "object" } }] });
 
 async function serve(options) {
   const server = await startServe({ unpinned: true, ...options });
@@ -103,7 +107,7 @@ test("a card begins a story, is exported with its edits, and leaves nothing to a
   expect(await call("DELETE", "characters/Mira")).toBeNull();
   expect(await call("DELETE", "characters/Wren")).toMatchObject({ error: { code: "conflict" } });
   expect(await call("POST", "characters", { persona: { name: "Mira" } })).toEqual({ id: "Mira-2" });
-  expect((await send("POST", "cards", new Uint8Array([1, 2]))).status).toBe(400);
+  expect((await send("POST", "cards", new Uint8Array([1, 2]))).status).toBe(415);
   expect((await send("PATCH", "characters/Wren/persona", { nmae: "x" })).status).toBe(400);
 });
 
@@ -111,12 +115,9 @@ test("HTTP adds no program, connecting grants nothing, and a client reaches none
   const data = scratchFolder();
   const odd = {
     command: process.execPath,
-    args: [resolve(import.meta.dirname, "support/odd-mcp-server.ts"), data],
+    args: [ODD_SERVER, data],
   };
-  writeFileSync(
-    join(data, "plan.json"),
-    JSON.stringify({ tools: [{ name: "ping", inputSchema: { type: "object" } }] }),
-  );
+  writeFileSync(join(data, "plan.json"), PLAN);
   const mcpServers = { odd, down: { command: join(data, "missing") } };
   writeFileSync(join(data, "mcp.json"), JSON.stringify({ mcpServers }));
   const { call, send, url } = await serve({ data });
@@ -141,6 +142,22 @@ test("HTTP adds no program, connecting grants nothing, and a client reaches none
   const headers = { authorization: `Bearer ${(await call("POST", "clients", { name: "Ann" })).token}` };
   for (const path of ["setup", "mcp", "skills", "characters/Mira/card", "characters/Mira/persona"])
     expect((await fetch(`${url}/api/${path}`, { headers })).status).toBe(403);
+});
+
+test("a server added by address keeps its token unread, and its grants go with it", async () => {
+  const folder = scratchFolder();
+  writeFileSync(join(folder, "plan.json"), PLAN);
+  const [{ call }, { url }] = await Promise.all([serve(), listening(ODD_SERVER, [folder])]);
+  const add = (token) =>
+    call("POST", "mcp", { name: "far", url, headers: { authorization: `Bearer ${token}` } });
+  const hasTool = async () => JSON.stringify(await call("GET", "characters/Mira/tools")).includes("far_ping");
+  expect(await add("wrong-token")).toMatchObject({ error: { code: "provider_error" } });
+  await add("right-token");
+  await call("PUT", "characters/Mira/mcp/far", { tools: ["ping"] });
+  expect(await hasTool()).toBe(true);
+  expect(JSON.stringify(await call("GET", "mcp"))).not.toContain("right-token");
+  await call("DELETE", "mcp/far");
+  expect([await add("right-token"), await hasTool()]).toEqual([null, false]);
 });
 
 test("--desktop names what is missing", async () => {

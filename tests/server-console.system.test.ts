@@ -1,8 +1,13 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
+import { createCharacter, defineTool, defineWorker, memoryStore } from "greenroom";
 import { writeCard } from "greenroom/cards";
+import { createServer, defineRoute } from "greenroom/server";
+import { delegate, scriptedModel } from "greenroom/testing";
 import { chromium } from "playwright-core";
 import { afterAll, expect, onTestFinished, test } from "vitest";
+import { z } from "zod";
+import { consolePages } from "../examples/server/pages.ts";
 import { standInModel, startServe } from "./support/cli.ts";
 
 const executablePath = execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
@@ -115,6 +120,52 @@ test("a tool that is set to ask waits, is inspected, and is cancelled among the 
   await page.getByRole("button", { name: "roll_die" }).click();
   await page.getByRole("button", { name: "Cancel", exact: true }).click();
   await sees(page, "Cancelled");
+});
+
+/** The console in front of a character whose one worker asks for a file and a number, then gets halfway. */
+async function serveMixer(received) {
+  const mix = defineTool({
+    name: "mix",
+    description: "Mix a track.",
+    input: z.object({ track: z.string(), gain: z.number() }),
+    mutatesData: false,
+    async run({ track, gain }, { files, progress, signal }) {
+      received.push((await files.get(track)).name, gain);
+      progress({ phase: "mixing", done: 1, total: 2 });
+      await new Promise((stop) => signal.addEventListener("abort", stop));
+    },
+  });
+  const fields = [
+    { name: "track", label: "Track", kind: "attachment", accept: ["audio/"] },
+    { name: "gain", label: "Gain", kind: "number" },
+  ];
+  const run = async (_task, { ask, call }) => call(mix, await ask("Which track?", fields));
+  const workers = [defineWorker({ name: "desk", description: "Mixes.", tools: [mix], run })];
+  const [store, model] = [memoryStore(), scriptedModel(() => delegate("desk", "Mix it"))];
+  const mira = createCharacter({ persona: { name: "Mira" }, model, store, workers, learning: false });
+  const setup = { method: "GET", path: "/api/setup", id: "setup", summary: "", access: "operator" };
+  const routes = [defineRoute({ ...setup, handle: () => ({ model: "scripted" }) })];
+  const server = createServer({ store, characters: [mira], routes, pages: consolePages() });
+  onTestFinished(() => server.close({ drainMs: 0 }).then(() => mira.close()));
+  return `${(await server.listen({ port: 0 })).url}/#token=${server.token}`;
+}
+
+test("a request for input takes a file, can be corrected, and its work shows progress until cancelled", async () => {
+  const received = [];
+  const page = await open(await serveMixer(received));
+  await type(page, "Mix this");
+  await page
+    .getByLabel("Track")
+    .setInputFiles({ name: "a.wav", mimeType: "audio/wav", buffer: Buffer.from("x") });
+  await page.getByLabel("Gain").fill("loud");
+  await page.keyboard.press("Enter");
+  await sees(page, "must be a number");
+  await page.getByLabel("Gain").fill("3");
+  await page.keyboard.press("Enter");
+  await sees(page, "mixing 50%");
+  expect(received).toEqual(["a.wav", 3]);
+  await page.getByRole("button", { name: "Cancel", exact: true }).click();
+  await page.getByText("mixing 50%").waitFor({ state: "detached" });
 });
 
 test("a reply streams in as text and never as markup, and can be stopped", async () => {

@@ -6,7 +6,6 @@ import {
   type Persona,
   type Store,
 } from "greenroom";
-import type { Route } from "greenroom/server";
 import { openKnowledge } from "./config.ts";
 import { openMedia } from "./media/open-media.ts";
 import { OPERATOR } from "./mira.ts";
@@ -14,7 +13,7 @@ import { rehearsalModel } from "./rehearsal/model.ts";
 import { rollDie, saveNote } from "./tools.ts";
 import { builtInWorkers } from "./workers.ts";
 
-// To give the characters something new, add a line to each of these three that needs it.
+// To give the characters something new, add a line to the workspace, to the character, or to both.
 
 /** What all the characters share. It lasts as long as the command. */
 export function openWorkspace(store: Store, data: string) {
@@ -27,9 +26,6 @@ export function openWorkspace(store: Store, data: string) {
 }
 
 export type Workspace = ReturnType<typeof openWorkspace>;
-
-/** The routes that reach it. */
-export const workspaceRoutes = (_workspace: Workspace): Route[] => [];
 
 export interface Role extends Pick<CharacterOptions, "workers" | "features"> {
   readonly id: string;

@@ -16,7 +16,7 @@ import { MEDIA_HELP } from "../media/open-media.ts";
 import { OPERATOR } from "../mira.ts";
 import { consolePages } from "../pages.ts";
 import { REHEARSAL_NOTICE } from "../rehearsal/model.ts";
-import { openWorkspace, workspaceRoutes } from "../wiring.ts";
+import { openWorkspace } from "../wiring.ts";
 
 interface Flags extends CharacterFlags {
   readonly port: number;
@@ -66,7 +66,7 @@ async function serve({ port, host, allowHost, allowOrigin, ...flags }: Flags): P
     operator: OPERATOR,
     hosts: allowHost,
     origins: allowOrigin,
-    routes: [...consoleRoutes(cast), ...workspaceRoutes(workspace)],
+    routes: consoleRoutes(cast),
     pages: consolePages(),
     knowledge: workspace.knowledge,
     ...workspace.media.parts,

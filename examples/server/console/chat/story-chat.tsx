@@ -2,6 +2,7 @@ import { useEffect, useRef } from "preact/hooks";
 import { submit } from "../api/paths.ts";
 import type { Session } from "../api/session.ts";
 import { t } from "../i18n/index.ts";
+import { Stage } from "../stage/stage.tsx";
 import { ChatFrame } from "./chat-frame.tsx";
 import { Composer } from "./composer.tsx";
 import { useRoom } from "./use-room.ts";
@@ -31,6 +32,8 @@ export function StoryChat({ session }: { session: Session }) {
       room={room}
       strings={{ ...direct, title: chat.story, about: () => chat.storyAbout }}
     >
+      {/* Until it has a line the room does not exist, and a call would make an ordinary one. */}
+      {messages.length > 0 && <Stage session={session} room={room} roomId="story" />}
       {openings > 1 && messages.length === 1 && messages[0]?.from?.id === id && (
         <div class="prompts">
           <button type="button" class="chip" onClick={nextOpening}>
