@@ -65,11 +65,8 @@ async function loadEarlier(path: string, state: Signal<RoomState>): Promise<void
   state.value = { ...state.value, messages: [...page, ...messages], hasEarlier: page.length === PAGE };
 }
 
-/** One room, kept up to date until it is closed. */
-export function openRoom(characterId: string, roomId: string) {
-  const path = roomPath(characterId, roomId);
-  /** While the inspector is open: a message's id, or "" to follow the latest. */
-  const inspected = signal<string | undefined>(undefined);
+/** A room's state, as its socket tells it. */
+function follow(path: string, characterId: string) {
   const state = signal(EMPTY_ROOM);
   const change = (changes: Partial<RoomState>) => {
     state.value = { ...state.value, ...changes };
@@ -96,6 +93,21 @@ export function openRoom(characterId: string, roomId: string) {
     },
   });
 
+  /** Tells of every frame. Returns its undo. */
+  function watch(watcher: (frame: Frame) => void): () => void {
+    watchers.add(watcher);
+    return () => void watchers.delete(watcher);
+  }
+  return { state, change, attempt, socket, watch };
+}
+
+/** One room, kept up to date until it is closed. */
+export function openRoom(characterId: string, roomId: string) {
+  const path = roomPath(characterId, roomId);
+  /** While the inspector is open: a message's id, or "" to follow the latest. */
+  const inspected = signal<string | undefined>(undefined);
+  const { state, change, attempt, socket, watch } = follow(path, characterId);
+
   async function say(message: object, files: readonly File[]): Promise<void> {
     const saved = await Promise.all(files.map((file) => upload(path, file)));
     await socket.send({ type: "message", ...message, attachments: saved.map(({ id }) => ({ id })) });
@@ -117,11 +129,7 @@ export function openRoom(characterId: string, roomId: string) {
       change({ error: undefined });
       return attempt(socket.send(command));
     },
-    /** Tells of every frame. Returns its undo. */
-    watch(watcher: (frame: Frame) => void): () => void {
-      watchers.add(watcher);
-      return () => void watchers.delete(watcher);
-    },
+    watch,
     loadEarlier: () => attempt(loadEarlier(path, state)),
     clear: () =>
       attempt(request(`${path}/messages`, { method: "DELETE" }).then(() => change({ requests: [] }))),
