@@ -11,9 +11,10 @@ import type {
   RoomFiles,
   Turn,
 } from "@greenroom/core";
-import type { History, RoomId } from "../history/history.ts";
+import type { History } from "../history/history.ts";
 import type { Promises } from "../initiative/promise-records.ts";
 import type { Story, StoryOptions } from "../persona/story.ts";
+import type { RoomId } from "../queries.ts";
 import type { Failure } from "../rooms/failures.ts";
 import type { TurnRecord } from "../rooms/turn-records.ts";
 import type { Spending } from "../spending/spending.ts";

@@ -17,7 +17,7 @@ import type { Character } from "./character.ts";
 import { Hearing, startTurn } from "./hearing.ts";
 import { Lifetime } from "./lifetime.ts";
 import { type CharacterOptions, resolveOptions } from "./options.ts";
-import { readHearOptions, readUtterance, type Utterance } from "./read-input.ts";
+import { readHeard, readHearOptions, readUtterance, type Utterance } from "./read-input.ts";
 import { resume } from "./reports.ts";
 import { createRoomRecords, readRoomId } from "./room-records.ts";
 import { explain, preview } from "./what-if.ts";
@@ -54,8 +54,10 @@ export function createCharacter(options: CharacterOptions): Character {
         start(given?.signal, (stream) =>
           lifetime.track(resume(rooms, supervisor, stream, requestId, answer)),
         ),
-      keepHeard: async ({ room, messageId, heard }) =>
-        rooms.use(readRoomId(room), (open) => open.keepOnly(messageId, heard)),
+      async keepHeard(reply) {
+        const { room, messageId, heard } = readHeard(reply);
+        return rooms.use(room, (open) => open.keepOnly(messageId, heard));
+      },
       on: (name, listener) => services.events.on(name, listener),
       files: (room) => services.turn.files(readRoomId(room)),
     };
@@ -102,7 +104,7 @@ export function createCharacter(options: CharacterOptions): Character {
     requests: supervisor.requests,
     policy: supervisor.policy,
     tools: supervisor.tools,
-    jobs,
+    jobs: { start: jobs.start, get: jobs.get, list: jobs.list, cancel: jobs.cancel, retry: jobs.retry },
     explain: supposing(explain),
     preview: supposing(preview),
     async record(message) {

@@ -16,6 +16,7 @@ import {
   roomInputSchema,
 } from "@greenroom/core";
 import { z } from "zod";
+import { roomIdSchema } from "../queries.ts";
 import { RESERVED_ID_PREFIX } from "../rooms/arrival.ts";
 
 /** The inputs that become lines of the log. */
@@ -43,6 +44,11 @@ export function readUtterance(given: unknown): Utterance {
     hint: "Pass it to `hear`.",
   });
 }
+
+const heardSchema = z.object({ room: roomIdSchema, messageId: z.string(), heard: z.string() });
+
+export const readHeard = (reply: unknown) =>
+  check(heardSchema, reply, { what: "reply", hint: "Pass { room, messageId, heard }." });
 
 const hearOptionsSchema = z.strictObject({
   respond: z.enum(["always", "never"]).optional(),

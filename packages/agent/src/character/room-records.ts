@@ -1,6 +1,6 @@
 import { check, idSchema, storeKey } from "@greenroom/core";
 import { z } from "zod";
-import { pageSize, roomIdSchema } from "../history/history.ts";
+import { pageSize, roomIdSchema } from "../queries.ts";
 import { listFailures } from "../rooms/failures.ts";
 import type { RoomServices } from "../rooms/room-services.ts";
 import { roomKeys, roomStates, speakers } from "../rooms/room-state.ts";

@@ -8,6 +8,7 @@ import {
   storeKey,
 } from "@greenroom/core";
 import { z } from "zod";
+import { pageSize, type RoomId, roomIdSchema } from "../queries.ts";
 import { oneLine } from "../rooms/erasure.ts";
 import type { OpenRoom } from "../rooms/open-room.ts";
 import type { RoomServices } from "../rooms/room-services.ts";
@@ -15,9 +16,6 @@ import { speakers } from "../rooms/room-state.ts";
 import type { Rooms } from "../rooms/rooms.ts";
 import { type HistoryMessage, isPublic, toHistory } from "./history-message.ts";
 import { searchLines } from "./search.ts";
-
-/** A room's id, or the room as a message names it. */
-export type RoomId = string | { readonly id: string };
 
 export interface History {
   /**
@@ -35,9 +33,6 @@ export interface History {
   /** Erases everything after the message `to`, or without it the room's whole history. The bytes go within ten minutes. */
   rewind(target: { room: RoomId; to?: string }): Promise<number>;
 }
-
-export const roomIdSchema = z.union([idSchema, z.object({ id: idSchema }).transform(({ id }) => id)]);
-export const pageSize = (fallback: number) => z.int().min(1).max(1_000).default(fallback);
 
 const listSchema = z.strictObject({
   room: roomIdSchema,

@@ -33,9 +33,10 @@ export function byName(jobs: readonly JobDefinition[]): Map<string, JobDefinitio
 /** The input as it will come back from the store, checked now rather than when nobody is there to be told. */
 export function storedInput(
   definitions: ReadonlyMap<string, JobDefinition>,
-  { name }: JobDefinition,
+  given: JobDefinition,
   input: unknown,
 ): Json | undefined {
+  const name = given?.name;
   const job = definitions.get(name);
   if (!job) {
     throw new GreenroomError("invalid_options", {

@@ -1,5 +1,6 @@
 import {
   type Clock,
+  check,
   GreenroomError,
   type Job,
   type JobDefinition,
@@ -8,6 +9,8 @@ import {
   systemClock,
   type Write,
 } from "@greenroom/core";
+import { z } from "zod";
+import { pageSize } from "../queries.ts";
 import { leaseLost } from "./attempt.ts";
 import { byName, storedInput } from "./definitions.ts";
 import { type Dispatcher, dispatchDue } from "./dispatch.ts";
@@ -44,6 +47,12 @@ export interface JobRunner extends Jobs {
 
 const STATUSES = ["queued", "running", "completed", "failed", "cancelled"] as const;
 
+const jobFilter = z.strictObject({
+  name: z.string().optional(),
+  status: z.enum(STATUSES).optional(),
+  limit: pageSize(50),
+});
+
 const wrongStatus = ({ name, status }: JobRecord, verb: string) =>
   new GreenroomError("conflict", {
     message: `The job "${name}" is ${status}, so it cannot be ${verb}.`,
@@ -53,7 +62,8 @@ const wrongStatus = ({ name, status }: JobRecord, verb: string) =>
 function queueing(dispatcher: Dispatcher, pump: Pump): Pick<JobRunner, "start" | "prepare"> {
   const { store, clock, namespace, definitions } = dispatcher;
   return {
-    async start(job, input, { key = crypto.randomUUID(), dueAt = clock.now(), sync } = {}) {
+    async start(job, input, options) {
+      const { key = crypto.randomUUID(), dueAt = clock.now(), sync } = options ?? {};
       if (!Number.isFinite(dueAt)) {
         const hint = "Pass milliseconds since the Unix epoch.";
         throw new GreenroomError("invalid_input", { message: `\`dueAt\` is ${dueAt}.`, hint });
@@ -119,7 +129,11 @@ function reading({ store, namespace }: Dispatcher): Pick<JobRunner, "get" | "lis
       const record = (await jobRecords.get(store, jobId))?.value;
       return record?.namespace === namespace ? asJob(record) : undefined;
     },
-    async list({ name, status, limit = 50 } = {}) {
+    async list(filter = {}) {
+      const { name, status, limit } = check(jobFilter, filter, {
+        what: "filter",
+        hint: "Pass { name?, status?, limit? }.",
+      });
       const keys = (status ? [status] : STATUSES).map((each) => jobKeys.listed(namespace, each, name));
       return (await jobRecords.find(store, { keys, descending: true, limit })).map(({ value }) =>
         asJob(value),

@@ -13,9 +13,11 @@ import {
   storeKey,
 } from "@greenroom/core";
 import { z } from "zod";
-import { pageSize } from "../history/history.ts";
+import { pageSize } from "../queries.ts";
 import { applyEdits, differences, type Edits, editsFor, outrankedIn, readEdit, withEdit } from "./edits.ts";
 import { otherNames } from "./names.ts";
+
+const rangeSchema = z.object({ from: z.int(), to: z.int().optional() });
 
 interface VersionRecord extends SaveOptions {
   readonly characterId: string;
@@ -82,8 +84,16 @@ export class StoredPersona {
       }));
       return [...stored, { version: 0, changed: [] }].slice(0, limit);
     },
-    diff: async ({ from, to }) =>
-      differences(await this.#at(from), to === undefined ? (await this.#read()).persona : await this.#at(to)),
+    diff: async (range) => {
+      const { from, to } = check(rangeSchema, range, {
+        what: "range",
+        hint: "Pass version numbers as { from, to? }.",
+      });
+      return differences(
+        await this.#at(from),
+        to === undefined ? (await this.#read()).persona : await this.#at(to),
+      );
+    },
   };
 
   async #read(): Promise<CurrentPersona> {

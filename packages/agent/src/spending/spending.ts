@@ -1,8 +1,8 @@
 import { check, idSchema, type SpendingScope } from "@greenroom/core";
 import { z } from "zod";
 import type { Settings } from "../character/options.ts";
-import { type RoomId, roomIdSchema } from "../history/history.ts";
 import { localTime } from "../prompt/local-time.ts";
+import { type RoomId, roomIdSchema } from "../queries.ts";
 import type { Spent } from "./ledger.ts";
 import { Meter } from "./meter.ts";
 

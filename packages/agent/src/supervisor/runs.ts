@@ -1,4 +1,5 @@
 import {
+  check,
   GreenroomError,
   type OpenRequest,
   RUN_STATUSES,
@@ -8,6 +9,8 @@ import {
   type RunStep,
   stepStatusOf,
 } from "@greenroom/core";
+import { z } from "zod";
+import { pageSize, type RoomId, roomIdSchema } from "../queries.ts";
 import { cancelRun } from "./cancel.ts";
 import { abandonStep, effectsOf } from "./conclude.ts";
 import { type RunRecord, runKeys, runRecords, type Step } from "./records.ts";
@@ -16,7 +19,7 @@ import { isHolderGone, loadRun, type Runtime } from "./runtime.ts";
 
 export interface Runs {
   /** One room's runs, newest first. */
-  list(filter: { room: string; status?: RunStatus; limit?: number }): Promise<Run[]>;
+  list(filter: { room: RoomId; status?: RunStatus; limit?: number }): Promise<Run[]>;
   get(runId: string): Promise<Run | undefined>;
   /** Those numbered above `after`, in order. Throws `not_found` if there is no such run. */
   events(runId: string, options?: { after?: number }): Promise<RunEvent[]>;
@@ -26,9 +29,17 @@ export interface Runs {
 
 export interface Requests {
   /** Those that can still be answered, oldest first. */
-  list(filter?: { room?: string }): Promise<OpenRequest[]>;
+  list(filter?: { room?: RoomId }): Promise<OpenRequest[]>;
   get(requestId: string): Promise<OpenRequest | undefined>;
 }
+
+const runFilter = z.strictObject({
+  room: roomIdSchema,
+  status: z.enum(RUN_STATUSES).optional(),
+  limit: pageSize(50),
+});
+const requestFilter = z.strictObject({ room: roomIdSchema.optional() });
+const eventFilter = z.strictObject({ after: z.int().min(0).default(0) });
 
 const asRunStep = ({ name, status, answeredBy, result }: Step, position: number): RunStep => ({
   seq: position + 1,
@@ -79,7 +90,11 @@ export function createRuns(runtime: Runtime): Runs {
     throw new GreenroomError("not_found", { message, hint: "Take an id from `runs.list`." });
   }
   return {
-    async list({ room, status, limit = 50 }) {
+    async list(filter) {
+      const { room, status, limit } = check(runFilter, filter, {
+        what: "filter",
+        hint: "Pass { room, status?, limit? }.",
+      });
       const keys = (status ? [status] : RUN_STATUSES).map((each) => runKeys.room(characterId, room, each));
       const stored = (await runRecords.find(store, { keys, descending: true, limit })).map(
         ({ value }) => value,
@@ -96,7 +111,8 @@ export function createRuns(runtime: Runtime): Runs {
       const run = await find(runId);
       return run && asRun(runtime, run);
     },
-    async events(runId, { after = 0 } = {}) {
+    async events(runId, options = {}) {
+      const { after } = check(eventFilter, options, { what: "options", hint: "Pass { after }." });
       const { events, worker } = await existing(runId);
       return events.filter(({ seq }) => seq > after).map((event) => ({ runId, worker, ...event }));
     },
@@ -118,7 +134,8 @@ export function createRequests(runtime: Runtime): Requests {
   const openIn = ({ request }: RunRecord) =>
     request && request.expiresAt > clock.now() ? request : undefined;
   return {
-    async list({ room } = {}) {
+    async list(filter = {}) {
+      const { room } = check(requestFilter, filter, { what: "filter", hint: "Pass { room }, or nothing." });
       const key =
         room === undefined
           ? runKeys.waiting(characterId)

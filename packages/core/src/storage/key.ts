@@ -1,10 +1,11 @@
 import { GreenroomError } from "../base/errors.ts";
 
 function encodePart(part: string | number): string {
-  if (typeof part === "number" || part.isWellFormed()) return encodeURIComponent(part);
+  if (typeof part === "number" || (typeof part === "string" && part.isWellFormed()))
+    return encodeURIComponent(part);
   throw new GreenroomError("invalid_input", {
-    message: "An id holds half of a surrogate pair.",
-    hint: "Cut ids between whole characters.",
+    message: "An id is not a string, or holds half of a surrogate pair.",
+    hint: "Pass the id as a string of whole characters.",
   });
 }
 

@@ -1,0 +1,9 @@
+import { idSchema } from "@greenroom/core";
+import { z } from "zod";
+
+/** A room's id, or the room as a message names it. */
+export type RoomId = string | { readonly id: string };
+
+export const roomIdSchema = z.union([idSchema, z.object({ id: idSchema }).transform(({ id }) => id)]);
+
+export const pageSize = (fallback: number) => z.int().min(1).max(1_000).default(fallback);
