@@ -68,6 +68,7 @@ export function LineForm({ label, action, type, initial = "", onSubmit, onCancel
   return (
     <form class="line-form" onSubmit={submit} aria-busy={isBusy.value}>
       <input
+        // Preact types an input by one literal `type` at a time.
         type={type as "text"}
         dir="auto"
         required={type !== "search"}

@@ -16,7 +16,8 @@ type Listed = DocumentInfo & { job?: Job };
 function Row({ document, act }: { document: Listed; act(method: string, suffix?: string): void }) {
   const { title, status, format, passages, tables, warnings, audience, error, job } = document;
   const { documents: text, retry, remove, confirmRemove } = words.value;
-  const isStuck = status !== "indexed" && !isUnderWay(job);
+  // Between two attempts a job is queued, and the cause of the last failure is what matters.
+  const isStuck = status === "failed" ? job?.status !== "running" : status === "pending" && !isUnderWay(job);
   return (
     <li>
       <Icon name="file" />
@@ -32,7 +33,7 @@ function Row({ document, act }: { document: Listed; act(method: string, suffix?:
           ))}
           <AudienceMarks audience={audience} />
         </p>
-        <JobBar job={job} label={title} />
+        {!isStuck && <JobBar job={job} label={title} />}
         <p class="faint">{[error?.message, error?.hint, ...warnings].join(" ").trim()}</p>
       </div>
       {isStuck && (

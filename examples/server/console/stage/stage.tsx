@@ -49,7 +49,7 @@ function Controls({ act }: { act: Performer }) {
   const noSpeech = !offer.speaks && "noSpeech";
   return (
     <>
-      {act.player.isPlaying.value && <IconButton icon="stop" label={stage.hush} onClick={() => act.hush()} />}
+      {act.player.isPlaying.value && <IconButton icon="hush" label={stage.hush} onClick={() => act.hush()} />}
       <button
         type="button"
         class="icon-button"

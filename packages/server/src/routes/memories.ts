@@ -96,6 +96,7 @@ export const memoryRoutes = [
       text,
       about: z.union([idSchema, subject]).optional(),
       room: idSchema.optional(),
+      messageId: idSchema.optional().describe("The message in `room` that it came from, and is erased with."),
       kind: z.enum(FACT_KINDS).optional(),
     }),
     response: memory,

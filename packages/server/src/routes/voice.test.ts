@@ -19,8 +19,8 @@ const start = (options) =>
     ...options,
   });
 
-async function dial(url, { token }, headers) {
-  const socket = new WebSocket(`${url.replace("http", "ws")}${MIRA}/rooms/main/voice`, {
+async function dial(url, { token }, { headers, room = "main" } = {}) {
+  const socket = new WebSocket(`${url.replace("http", "ws")}${MIRA}/rooms/${room}/voice`, {
     headers: { authorization: `Bearer ${token}`, ...headers },
   });
   const frames = [];
@@ -41,24 +41,38 @@ async function dial(url, { token }, headers) {
 test("a client is heard as itself in its own room, and can cut the reply short", async () => {
   const { url, client, mira } = await start();
   const ann = await client("Ann");
+  const feed = await ann.socket("main");
   const { speak, next } = await dial(url, ann);
   speak();
   expect([(await next("transcript")).text, (await next("caption")).text]).toEqual([
     "good morning to you",
     "You said good morning to you",
   ]);
-  await next("audio");
+  await Promise.all([next("audio"), next("turn.ended")]);
   speak();
-  await next("clear");
+  await Promise.all([next("clear"), feed.next("history.changed")]);
   const [room] = await mira.rooms.list();
   expect([room.id, room.person]).toEqual([`web:${encodeURIComponent(ann.id)}/main`, ann.id]);
+});
+
+test("in a shared room, cutting a reply short does not change what the others read", async () => {
+  const { url, client } = await start({ transcriber: { transcribe: async () => "Mira, hello" } });
+  const ann = await client("Ann", { rooms: ["lobby"] });
+  const { speak, next, socket, closed } = await dial(url, ann, { room: "lobby" });
+  speak();
+  await Promise.all([next("audio"), next("turn.ended")]);
+  socket.send('{"type":"interrupt"}');
+  await next("clear");
+  socket.close();
+  await closed;
+  expect(await ann.texts("lobby")).toEqual(["Mira, hello", "You said Mira, hello"]);
 });
 
 test("the socket has the chat socket's guards", async () => {
   const { url, client, server } = await start({ limits: { bodyBytes: 1_000, connections: 1 } });
   const ann = await client("Ann");
   await expect(dial(url, { token: "wrong" })).rejects.toThrow("401");
-  await expect(dial(url, ann, { origin: "https://elsewhere.example" })).rejects.toThrow("403");
+  await expect(dial(url, ann, { headers: { origin: "https://elsewhere.example" } })).rejects.toThrow("403");
   const first = await dial(url, ann);
   await expect(dial(url, ann)).rejects.toThrow("429");
   first.socket.send("{");

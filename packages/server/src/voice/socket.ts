@@ -4,7 +4,7 @@ import type { WSEvents } from "hono/ws";
 import type { WebSocket } from "ws";
 import { z } from "zod";
 import type { Caller } from "../access/caller.ts";
-import { type Seat, seatOf } from "../access/seat.ts";
+import type { Seat } from "../access/seat.ts";
 import { viewError, viewOutcome } from "../access/views.ts";
 import { parseJson } from "../http/body.ts";
 import { explainThrown } from "../http/responses.ts";
@@ -13,6 +13,7 @@ import { partOf } from "../parts.ts";
 import { placeInput } from "../rooms/acts.ts";
 import type { EndReason } from "../rooms/connections.ts";
 import { CLOSE_CODES, heartbeatOf } from "../rooms/socket.ts";
+import { partnerOf } from "./partner.ts";
 
 type Rates = Pick<LiveVoiceOptions, "inputRate" | "outputRate">;
 type Options = Omit<LiveVoiceOptions, "onEvent">;
@@ -25,11 +26,9 @@ const COMMAND = { what: "command", hint: 'Send audio as bytes, {"type":"finish"}
 
 /** The call is placed as a typed message would be, and each utterance is counted and drained as one. */
 async function optionsOf(call: Call, seat: Seat, rates: Rates): Promise<Options> {
-  const { allowances, traffic, characters, settings } = call.services;
+  const { allowances, traffic, settings } = call.services;
   const [voice, transcriber] = [partOf(call, "voice")(seat.character.id), partOf(call, "transcriber")];
   const { heard, options } = await placeInput(seat, { type: "typing" });
-  // The character may be replaced during the call.
-  const current = () => characters.get(seat.character.id) ?? seat.character;
   return {
     ...rates,
     voice,
@@ -37,15 +36,11 @@ async function optionsOf(call: Call, seat: Seat, rates: Rates): Promise<Options>
     from: heard.from,
     hear: options,
     detector: settings.detector,
-    character: {
-      hear: (input, given) => traffic.track(seat, current().hear(input, given)),
-      keepHeard: (cut) => current().keepHeard(cut),
-      on: (type, listener) => current().on(type, listener),
-    },
+    character: partnerOf(call.services, seat),
     transcriber: {
       transcribe: (audio, given) =>
         traffic.admit(() => {
-          allowances.spend(seatOf(call).caller, "messages");
+          allowances.spend(seat.caller, "messages");
           return transcriber.transcribe(audio, given);
         }),
     },
