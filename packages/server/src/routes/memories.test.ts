@@ -1,5 +1,6 @@
+import { manualClock } from "@greenroom/agent/testing";
 import { expect, test } from "vitest";
-import { MIRA, startServer } from "../../test/rig.ts";
+import { echo, MIRA, startServer } from "../../test/rig.ts";
 
 const MEMORIES = `${MIRA}/memories`;
 const textsOf = ({ memories }) => memories.map(({ text }) => text).sort();
@@ -63,8 +64,8 @@ test("a client never sees or touches what was heard where it was not, or what is
     `${MIRA}/learning/failures`,
   ];
   for (const path of closed) expect([path, (await bo.get(path)).http]).toEqual([path, 403]);
-  const { confirmed } = await ann.get(`${lobby}/people/${ann.id}/profile`);
-  expect(confirmed.map(({ text }) => text)).toEqual(["Plays the oboe"]);
+  const { confirmed } = await ann.get(`${MIRA}/rooms/main/people/${ann.id}/profile`);
+  expect(confirmed.map(({ text }) => text)).toEqual(["Likes tea"]);
 });
 
 test("a client shares only its own words, and its correction stays in its room", async () => {
@@ -107,4 +108,25 @@ test("a term is defined, listed and deleted", async () => {
   await operator.delete(`${MEMORIES}/${id}`);
   expect((await operator.get(`${MIRA}/rooms/lobby/jargon`)).terms).toEqual([]);
   expect((await operator.post(`${MIRA}/expressions/none/approve`)).http).toBe(404);
+});
+
+test("learning that was given up is listed, and can be queued again", async () => {
+  const script = (request) =>
+    request.purpose === "turn" ? echo(request) : Promise.reject(new Error("Down."));
+  const clock = manualClock();
+  const { operator, mira } = await startServer({
+    script,
+    character: { learning: true, background: "manual", clock },
+  });
+  await mira.record({
+    room: { id: "dm", kind: "direct" },
+    from: { id: "ann", name: "Ann" },
+    text: "I moved to Oslo last spring",
+  });
+  expect((await operator.post(`${MIRA}/rooms/dm/learn`)).status).toBe("queued");
+  for (let attempt = 0; attempt < 6; attempt++) {
+    await mira.runDue();
+    await clock.advance(3_600_000);
+  }
+  expect((await operator.get(`${MIRA}/learning/failures`)).failures[0]).toMatchObject({ roomId: "dm" });
 });
