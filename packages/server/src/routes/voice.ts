@@ -11,7 +11,7 @@ import { voiceSocket } from "../voice/socket.ts";
 
 const SPOKEN_LENGTH = 4_000;
 
-const rate = schemas.count.min(8_000).max(48_000);
+const rate = schemas.count.min(8_000).max(192_000);
 
 export const voiceRoutes = [
   defineRoute({
