@@ -4,6 +4,7 @@ import { createCharacter, defineTool, defineWorker, memoryStore } from "greenroo
 import { z } from "zod";
 import { INSTRUCTIONS, TASK, TOOL_ARGS } from "../../turns/workload.mjs";
 
+const ROOMS_KEPT = 50;
 const customer = { id: "customer", name: "Customer" };
 
 const scriptedModel = (script, delegate) => ({
@@ -36,22 +37,32 @@ export async function create({ script, delegate, db, effect, variant }) {
     requiresConfirmation: false,
     run: effect,
   });
-  const mira = createCharacter({
-    persona: { name: "Mira", description: INSTRUCTIONS },
-    model: scriptedModel(script, delegate),
-    store: db ? (await import("greenroom/sqlite")).sqliteStore(db) : memoryStore(),
-    owners: [customer.id],
-    workers: delegate
-      ? [defineWorker({ name: "worker", description: "Handles refunds", tools: [refund] })]
-      : [],
-    gate: { limits: false },
-    learning: false,
-  });
+  const sqlite = db && (await import("greenroom/sqlite"));
+  const open = () =>
+    createCharacter({
+      persona: { name: "Mira", description: INSTRUCTIONS },
+      model: scriptedModel(script, delegate),
+      store: db ? sqlite.sqliteStore(db) : memoryStore(),
+      owners: [customer.id],
+      workers: delegate
+        ? [defineWorker({ name: "worker", description: "Handles refunds", tools: [refund] })]
+        : [],
+      gate: { limits: false },
+      learning: false,
+    });
 
+  let mira = open();
   let rooms = 0;
+  let turns = 0;
   return {
     async prepare(history) {
       if (variant === "ongoing" && rooms > 0) return { thread: "room-0" };
+      // These workloads have no storage, and the peers keep nothing. So the finished rooms are let go.
+      if (rooms > 0 && rooms % ROOMS_KEPT === 0 && turns === rooms) {
+        const finished = mira;
+        mira = open();
+        void finished.close();
+      }
       const room = { id: `room-${rooms++}`, kind: "direct" };
       const from = (role) => (role === "user" ? customer : { id: mira.id, name: mira.name });
       await Promise.all(
@@ -63,6 +74,7 @@ export async function create({ script, delegate, db, effect, variant }) {
       const turn = mira.hear({ room: { id: thread, kind: "direct" }, from: customer, text });
       for await (const event of turn) if (event.type === "text") onDelta(event.text);
       const outcome = await turn.outcome;
+      turns++;
       if (outcome.status !== "replied") throw new Error(JSON.stringify(outcome));
     },
     close: () => mira.close(),

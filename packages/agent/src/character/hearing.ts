@@ -88,7 +88,7 @@ export class Hearing {
     channel?: string,
   ): Promise<void> | undefined {
     const input = readInput(this.expand(given));
-    const origin = { ...readHearOptions(options), channel };
+    const origin = { channel, ...readHearOptions(options) };
     if (channel) refuseDesktop(input.room);
     // Platforms echo the character's own messages, and nobody else may speak as it.
     if (input.from.id === this.#services.self.id) return drop(stream, "self_message");
@@ -129,7 +129,13 @@ export class Hearing {
   #prepare(input: Utterance, origin: Origin, stream: TurnStream): Submission | Preparation {
     const { self, clock, turn } = this.#services;
     const line = toLine(input, self.id, clock.now());
-    const arrival = { ...origin, room: input.room, line, voice: "voice" in input && input.voice };
+    const arrival = {
+      room: input.room,
+      line,
+      isNew: input.id === undefined,
+      voice: "voice" in input && input.voice,
+      ...origin,
+    };
     if (!("attachments" in input && input.attachments?.length)) return { arrival, stream };
     return saveAttachments(input.attachments, turn.files(input.room.id), line.id).then(
       ({ saved, discard }) => ({

@@ -33,7 +33,7 @@ export interface ModelResponse {
 export interface CallOptions {
   readonly clock: Clock;
   readonly deadlines?: ModelDeadlines;
-  /** Sees each piece of text as it comes. Returning true ends the request early. */
+  /** Takes each piece of text as it comes, in place of the response's `text`. Returning true ends the request early. */
   readonly onText?: (text: string) => boolean;
 }
 
@@ -56,13 +56,15 @@ const timedOut = (what: string) =>
 
 async function drain(model: Model, request: ModelRequest, state: CallState, onText: CallOptions["onText"]) {
   const response: ModelResponse = { text: "", toolCalls: [], warnings: [], usage: NO_USAGE };
+  let length = 0;
   for await (const part of model.stream(request)) {
     if (state.ended) break;
     state.started = true;
     if (part.type === "text") {
-      response.text += part.text;
-      if (onText?.(part.text)) break;
-      if (response.text.length > RESPONSE_LIMIT) return { ...response, finish: "length" as const };
+      if (!onText) response.text += part.text;
+      else if (onText(part.text)) break;
+      length += part.text.length;
+      if (length > RESPONSE_LIMIT) return { ...response, finish: "length" as const };
     } else if (part.type === "tool-call") {
       response.toolCalls.push({
         id: part.id || `call_${crypto.randomUUID().slice(0, 8)}`,

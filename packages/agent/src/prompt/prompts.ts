@@ -7,6 +7,7 @@ import type {
   ModelMessage,
   Persona,
   Random,
+  Room,
   RoomKind,
   TurnView,
 } from "@greenroom/core";
@@ -23,7 +24,7 @@ export interface Prompts {
   readonly fill: Fill;
   /** `history` tells who `{{user}}` is. */
   system(form: Form, roomKind: RoomKind, capabilities: Capabilities, history?: readonly Line[]): SystemPrompt;
-  transcript(lines: readonly Line[], form: Form, roomKind: RoomKind): ModelMessage[];
+  transcript(lines: readonly Line[], form: Form, room: Room): ModelMessage[];
   now(view: TurnView, unstored: Unstored): Promise<NamedText[]>;
 }
 
@@ -71,7 +72,8 @@ export function createPrompts(sources: PromptSources): Prompts {
         capabilities,
         namesUser && roomKind !== "group" ? lastSpeaker(history, selfId) : SOMEONE,
       ),
-    transcript: (lines, form, roomKind) => transcripts(lines, { selfId, roomKind, form, localTime: time }),
+    transcript: (lines, form, room) =>
+      transcripts(room, lines, { selfId, roomKind: room.kind, form, localTime: time }),
     now: (view, unstored) => renderNow(now, view, unstored),
   };
 }

@@ -1,8 +1,8 @@
 import {
-  type Decision,
   fence,
   type Line,
   type ModelMessage,
+  type Room,
   type RoomKind,
   renderAttributes,
   renderHeader,
@@ -56,17 +56,17 @@ function renderHeard(line: Line, { selfId, roomKind }: TranscriptStyle, time: st
 }
 
 /** Imported and erased lines have no decision, but a reply shown without a header would teach the model to omit it. */
-const presumedDecision = (previous: Line | undefined): Decision =>
+const presumedHeader = (previous: Line | undefined): string =>
   previous
-    ? { action: "reply", targets: [previous.seq], reasons: ["topic_continuation"], length: "brief" }
-    : { action: "speak", reasons: ["long_silence"] };
+    ? `<decision action="reply" targets="${previous.seq}" reasons="topic_continuation" length="brief"/>`
+    : '<decision action="speak" reasons="long_silence"/>';
 
 function renderOwn(line: Line, previous: Line | undefined, form: Form): ModelMessage[] {
   const { decision, cue, sticker } = line.turn ?? {};
   if (line.kind !== "message") return form === "tags" && decision ? [assistant(renderHeader(decision))] : [];
 
   const speech = `<say${renderAttributes({ ...cue })}>${line.text.replaceAll("</say", "&lt;/say")}</say>`;
-  const header = form === "tags" ? renderHeader(decision ?? presumedDecision(previous)) : "";
+  const header = form === "tags" ? (decision ? renderHeader(decision) : presumedHeader(previous)) : "";
   const said = assistant(
     header + speech + (sticker ? `<emoji${renderAttributes({ emotion: sticker })}/>` : ""),
   );
@@ -83,25 +83,31 @@ function renderLine(line: Line, previous: Line | undefined, style: TranscriptSty
   return handoff ? [assistant(renderHeader(handoff)), heard] : [heard];
 }
 
-/** Lines never change, so each is rendered once for as long as it follows the same line. */
-export function createTranscripts() {
-  type Rendered = WeakMap<Line, { follows: number | undefined; messages: ModelMessage[] }>;
-  const byForm: Partial<Record<Form, Rendered>> = {};
+interface Rendered {
+  readonly lines: Line[];
+  /** What each of those lines became. */
+  readonly messages: ModelMessage[][];
+}
 
-  return (lines: readonly Line[], style: TranscriptStyle): ModelMessage[] => {
-    byForm[style.form] ??= new WeakMap();
-    const cache = byForm[style.form];
-    const transcript: ModelMessage[] = [];
-    let previous: Line | undefined;
-    for (const line of lines) {
-      let rendered = cache?.get(line);
-      if (!rendered || rendered.follows !== previous?.seq) {
-        rendered = { follows: previous?.seq, messages: renderLine(line, previous, style) };
-        cache?.set(line, rendered);
-      }
-      transcript.push(...rendered.messages);
-      previous = line;
+/** A room's history mostly grows at its end, so only what follows the unchanged lines is rendered again. */
+export function createTranscripts() {
+  const byRoom = new WeakMap<Room, Partial<Record<Form, Rendered>>>();
+
+  return (room: Room, lines: readonly Line[], style: TranscriptStyle): ModelMessage[] => {
+    const byForm = byRoom.get(room) ?? {};
+    const rendered = byForm[style.form] ?? { lines: [], messages: [] };
+    byForm[style.form] = rendered;
+    byRoom.set(room, byForm);
+
+    let same = 0;
+    while (same < lines.length && lines[same] === rendered.lines[same]) same++;
+    rendered.lines.length = rendered.messages.length = same;
+    for (const line of lines.slice(same)) {
+      rendered.messages.push(renderLine(line, rendered.lines.at(-1), style));
+      rendered.lines.push(line);
     }
-    return transcript[0]?.role === "assistant" ? [OPENING, ...transcript] : transcript;
+    const transcript: ModelMessage[] = rendered.messages[0]?.[0]?.role === "user" ? [] : [OPENING];
+    for (const messages of rendered.messages) for (const message of messages) transcript.push(message);
+    return transcript;
   };
 }

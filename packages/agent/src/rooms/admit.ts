@@ -101,7 +101,7 @@ export function admit(
   if (mismatch) return { outcome: { status: "failed", error: mismatch.toJSON() } };
 
   const known = older.length > 0 ? [...older, ...draft.lines] : draft.lines;
-  const first = known.findLast(({ id }) => id === arrival.line.id);
+  const first = arrival.isNew ? undefined : known.findLast(({ id }) => id === arrival.line.id);
   if (first) {
     const unfinished =
       arrival.respond !== "never" && !state.waiting && state.pending.some(({ seq }) => seq === first.seq);

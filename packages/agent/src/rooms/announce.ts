@@ -20,7 +20,7 @@ export function announce(
         line.kind !== "notice" &&
         waiting.some(({ seq, attended }) => seq === line.seq && (attended || line.from)),
     );
-    events.emit("reply.committed", { ...outcome, room, unprompted });
+    events.emit("reply.committed", { room, unprompted, ...outcome });
   } else if (outcome.status === "waiting") events.emit("request.opened", { room, request: outcome.request });
   else if (outcome.status === "failed") {
     const failure = { room, turnId, error: outcome.error, forced: verdict.disposition === "force" };

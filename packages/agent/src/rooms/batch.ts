@@ -32,7 +32,7 @@ export async function takeBatch(log: RoomLog, pending: readonly Pending[]): Prom
     if (!line) continue;
     length += line.text.length;
     if (length > LIMITS.messageLength && batch.length > 0) break;
-    batch.push({ ...entry, line });
+    batch.push({ line, ...entry });
   }
   return batch;
 }

@@ -110,17 +110,9 @@ export class RoomTurn {
       if (event.type === "action") events.emit("action.recorded", { room, event: event.event });
     };
     const context = callers.contextFor(seqs);
-    const turn = new TurnState(
-      {
-        ...framed,
-        ...given,
-        context,
-        signal: this.#controller.signal,
-        workSignal: this.#workSignal,
-        emit,
-      },
-      services.self.id,
-    );
+    const { signal } = this.#controller;
+    const input = { context, signal, workSignal: this.#workSignal, emit, ...framed, ...given };
+    const turn = new TurnState(input, services.self.id);
     this.#turn = turn;
 
     let conclusion: Conclusion | undefined;

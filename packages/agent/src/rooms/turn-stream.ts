@@ -5,6 +5,12 @@ type Interrupt = (heard: string | undefined) => Promise<void>;
 
 const interruptSchema = z.object({ heard: z.string().optional() }).default({});
 
+/** A call to `next` that awaits the event at its position. */
+interface Reader {
+  readonly position: number;
+  resolve(result: IteratorResult<TurnEvent>): void;
+}
+
 /** The `Turn` that a caller holds. The room pushes into it synchronously, so nothing waits for a slow reader. */
 export class TurnStream implements Turn {
   readonly accepted: Promise<boolean>;
@@ -21,7 +27,7 @@ export class TurnStream implements Turn {
   readonly accept: (stored: boolean) => void;
   readonly #resolve: (outcome: Outcome) => void;
   readonly #events: TurnEvent[] = [];
-  readonly #readers: (() => void)[] = [];
+  readonly #readers: Reader[] = [];
   #hasText = false;
   #unlisten: (() => void) | undefined;
 
@@ -70,19 +76,28 @@ export class TurnStream implements Turn {
 
   [Symbol.asyncIterator](): AsyncIterator<TurnEvent> {
     let position = 0;
-    const take = (): IteratorResult<TurnEvent> => {
-      const value = this.#events[position++];
-      return value ? { done: false, value } : { done: true, value: undefined };
-    };
+    const wait = (resolve: Reader["resolve"]) => void this.#readers.push({ position: position - 1, resolve });
     return {
       next: () =>
-        position < this.#events.length || this.ended
-          ? Promise.resolve(take())
-          : new Promise((resolve) => this.#readers.push(() => resolve(take()))),
+        position++ < this.#events.length || this.ended
+          ? Promise.resolve(this.#at(position - 1))
+          : new Promise(wait),
     };
   }
 
   #wake(): void {
-    if (this.#readers.length > 0) for (const read of this.#readers.splice(0)) read();
+    const readers = this.#readers;
+    for (let i = readers.length - 1; i >= 0; i--) {
+      const reader = readers[i] as Reader;
+      if (reader.position >= this.#events.length && !this.ended) continue;
+      reader.resolve(this.#at(reader.position));
+      readers[i] = readers.at(-1) as Reader;
+      readers.pop();
+    }
+  }
+
+  #at(position: number): IteratorResult<TurnEvent> {
+    const value = this.#events[position];
+    return value ? { done: false, value } : { done: true, value: undefined };
   }
 }

@@ -124,7 +124,8 @@ export function createSpeech(
     );
   }
   return {
-    ...stage,
+    push: stage.push,
+    end: stage.end,
     cancel() {
       cancelled = true;
     },

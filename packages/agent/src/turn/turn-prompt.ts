@@ -110,7 +110,7 @@ export class TurnPrompt {
   }
 
   #opening(system: SystemPrompt, form: Form, closing: string): ModelMessage[] {
-    const transcript = this.#prompts.transcript(this.#input.history, form, this.#input.room.kind);
+    const transcript = this.#prompts.transcript(this.#input.history, form, this.#input.room);
     const tail = [...this.#observations, wrapNow([...this.now.map(({ text }) => text), closing])].join("\n");
     return append([system.message, ...transcript], tail, this.#images);
   }

@@ -84,10 +84,12 @@ export class TurnState {
   usage: Usage = NO_USAGE;
   round = 1;
   readonly spent: { lookups: number; handoffs: number };
+  readonly #emit: TurnInput["emit"];
   readonly #inputs: ActionEvent["inputs"];
 
   constructor(input: TurnInput, selfId: string) {
     this.input = input;
+    this.#emit = input.emit;
     this.work = input.recovered.map((report) => ({ report }));
     this.working = this.work.length > 0;
     for (const { usage } of [...input.batch, ...input.recovered])
@@ -118,7 +120,7 @@ export class TurnState {
 
   release(text: string): void {
     this.spoken += text;
-    this.input.emit({ type: "text", text });
+    this.#emit({ type: "text", text });
   }
 
   record(
@@ -126,7 +128,7 @@ export class TurnState {
     layers: Pick<ActionEvent, "status" | "decision" | "version" | "detail" | "observation">,
   ): void {
     const { turnId, watermark, verdict } = this.input;
-    const gate = { ...verdict, actions: frame.actions };
+    const gate = { actions: frame.actions, ...verdict };
     const event = { turnId, round: this.round, watermark, inputs: this.#inputs, gate, ...layers };
     if (layers.version) this.usage = addUsage(this.usage, layers.version.usage);
     this.actions.push(event);

@@ -2,12 +2,11 @@ import type { Decision } from "./decision.ts";
 import type { Capabilities } from "./frame.ts";
 import { type ActionName, FIELDS, type FieldName, fieldsOf, LENGTHS, REACTIONS, specOf } from "./table.ts";
 
+const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", '"': "&quot;" };
+
 /** An ampersand is escaped only where the parser would take it for an entity, so URLs read as written. */
 const escapeValue = (value: string) =>
-  value
-    .replace(/&(?=(?:lt|gt|quot|apos|amp);)/g, "&amp;")
-    .replaceAll("<", "&lt;")
-    .replaceAll('"', "&quot;");
+  value.replace(/[<"]|&(?=(?:lt|gt|quot|apos|amp);)/g, (char) => ENTITIES[char] ?? char);
 
 /** JSON is full of double quotes, so it goes in single ones, with its own escapes for what would end them. */
 const escapeJson = (json: string) =>

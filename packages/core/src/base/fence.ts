@@ -1,15 +1,21 @@
 const ESCAPES: Record<string, string> = { "<": "&lt;", '"': "&quot;", "\n": " ", "\r": " " };
 
 /** Text that cannot open or close a tag. Ampersands stay, so URLs and code read as written. */
-export const escapeText = (text: string): string => text.replace(/<(?=\s*[/|｜!?\p{L}])/gu, "&lt;");
+export const escapeText = (text: string): string =>
+  text.includes("<") ? text.replace(/<(?=\s*[/|｜!?\p{L}])/gu, "&lt;") : text;
+
+const escapeValue = (value: string | number) =>
+  typeof value === "number" || !/[<"\n\r]/.test(value)
+    ? value
+    : value.replace(/[<"\n\r]/g, (c) => ESCAPES[c] ?? c);
 
 export type Attributes = Readonly<Record<string, string | number | undefined>>;
 
 export function renderAttributes(attributes: Attributes): string {
   let rendered = "";
-  for (const [name, value] of Object.entries(attributes)) {
-    if (value !== undefined)
-      rendered += ` ${name}="${String(value).replace(/[<"\n\r]/g, (c) => ESCAPES[c] ?? c)}"`;
+  for (const name in attributes) {
+    const value = attributes[name];
+    if (value !== undefined) rendered += ` ${name}="${escapeValue(value)}"`;
   }
   return rendered;
 }

@@ -74,11 +74,9 @@ type Defaulted = "parameters" | "requiresConfirmation" | "access" | "approvers" 
 
 /** A tool with its defaults filled in. */
 // biome-ignore lint/suspicious/noExplicitAny: a list holds tools of different inputs, and predicates are contravariant
-export type ToolSpec<Schema extends z.ZodType = z.ZodType<any>, Output = unknown> = ToolOptions<
-  Schema,
-  Output
-> &
-  Required<Pick<ToolOptions<Schema, Output>, Defaulted>>;
+export interface ToolSpec<Schema extends z.ZodType = z.ZodType<any>, Output = unknown>
+  extends Omit<ToolOptions<Schema, Output>, Defaulted>,
+    Required<Pick<ToolOptions<Schema, Output>, Defaulted>> {}
 
 /** Declares a tool. Throws `invalid_options` if the declaration is incomplete. */
 export function defineTool<Schema extends z.ZodType, Output>(
