@@ -4,6 +4,7 @@ import type { DatabaseSync } from "node:sqlite";
 import { type StoreEntry, unescapeId } from "@greenroom/core";
 import { listFiles } from "./files.ts";
 import { LAST_POSITION } from "./queries.ts";
+import { unpackTerms } from "./terms.ts";
 
 interface Named {
   readonly tenant: string;
@@ -51,7 +52,7 @@ function* searchEntries(db: DatabaseSync): Iterable<StoreEntry> {
   )) {
     const entry = { ...row, index: name, audience: JSON.parse(audience) };
     yield typeof body === "string"
-      ? { op: "index", ...entry, terms: JSON.parse(body) }
+      ? { op: "index", ...entry, terms: unpackTerms(body) }
       : { op: "vector", ...entry, vector: new Float32Array(body.slice().buffer) };
   }
 }
