@@ -1,7 +1,11 @@
-import { execFileSync } from "node:child_process";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import type { SuiteOptions } from "./main.ts";
 
 const CLI = join(import.meta.dirname, "../dist/cli.js");
@@ -18,7 +22,7 @@ const COMMANDS: Record<
 > = {
   "chat, messages": {
     size: 20,
-    prepare: (size, dir) => ({ args: ["chat", "--rehearse", "--data", dir], input: lines(size, remark) }),
+    prepare: (size, dir) => ({ args: ["chat", "--data", dir], input: lines(size, remark) }),
   },
   "replay, lines": {
     size: 2_000,
@@ -39,29 +43,50 @@ const COMMANDS: Record<
   },
 };
 
+/** A model that answers at once. The rehearsal model will not do, because it pauses as if typing. */
+const service = createServer(async (request, response) => {
+  const target = [...(await text(request)).matchAll(/New ids: (\d+)/g)].at(-1)?.[1];
+  const content = target
+    ? `<decision action="reply" targets="${target}" reasons="natural_reaction" length="brief"/>Noted.`
+    : '{"facts":[]}';
+  const chunk = { choices: [{ index: 0, delta: { content }, finish_reason: "stop" }] };
+  response
+    .writeHead(200, { "content-type": "text/event-stream" })
+    .end(`data: ${JSON.stringify(chunk)}\n\ndata: [DONE]\n\n`);
+});
+
 /** The median wall time of the built command, from spawn to exit, each time in a new data folder. */
-function time(rounds: number, prepare: (dir: string) => { args: string[]; input?: string }): number {
-  const times = Array.from({ length: rounds }, () => {
+async function time(
+  rounds: number,
+  prepare: (dir: string) => { args: string[]; input?: string },
+): Promise<number> {
+  const env = {
+    GREENROOM_MODEL: "instant",
+    OPENAI_BASE_URL: `http://127.0.0.1:${(service.address() as AddressInfo).port}/v1`,
+  };
+  const times: number[] = [];
+  while (times.length < rounds) {
     const dir = mkdtempSync(join(tmpdir(), "greenroom-bench-"));
     const { args, input } = prepare(dir);
     const start = performance.now();
-    execFileSync(process.execPath, [CLI, ...args], { input, env: {}, stdio: ["pipe", "ignore", "pipe"] });
-    const ms = performance.now() - start;
+    const command = spawn(process.execPath, [CLI, ...args], { env, stdio: ["pipe", "ignore", "pipe"] });
+    command.stdin.end(input);
+    const [remarks, [code]] = await Promise.all([text(command.stderr), once(command, "exit")]);
+    times.push(performance.now() - start);
     rmSync(dir, { recursive: true });
-    return ms;
-  });
+    if (code !== 0) throw new Error(`greenroom ${args[0]} failed: ${remarks}`);
+  }
   return Math.round(times.toSorted((a, b) => a - b)[Math.floor(rounds / 2)] ?? Number.NaN);
 }
 
-export function run({ rounds }: SuiteOptions): void {
-  const rows = Object.entries(COMMANDS).map(([name, { size, prepare }]) => [
-    name,
-    {
-      size,
-      ms: time(rounds, (dir) => prepare(size, dir)),
-      "ms at 10×": time(rounds, (dir) => prepare(size * 10, dir)),
-    },
-  ]);
-  console.log(`\ncli: whole commands; --help takes ${time(rounds, () => ({ args: ["--help"] }))} ms`);
-  console.table(Object.fromEntries(rows));
+export async function run({ rounds }: SuiteOptions): Promise<void> {
+  await once(service.listen(0, "127.0.0.1"), "listening");
+  const rows: Record<string, unknown> = {};
+  for (const [name, { size, prepare }] of Object.entries(COMMANDS)) {
+    const at = (times: number) => time(rounds, (dir) => prepare(size * times, dir));
+    rows[name] = { size, ms: await at(1), "ms at 10×": await at(10) };
+  }
+  console.log(`\ncli: whole commands; --help takes ${await time(rounds, () => ({ args: ["--help"] }))} ms`);
+  console.table(rows);
+  service.close();
 }
