@@ -7,7 +7,7 @@ import { wireMemory } from "../memory/wiring.ts";
 import { derive, StoredPersona, selfOf } from "../persona/stored-persona.ts";
 import { createPrompts } from "../prompt/prompts.ts";
 import type { RoomServices } from "../rooms/room-services.ts";
-import { roomKeys, roomStates } from "../rooms/room-state.ts";
+import { loadRoomState } from "../rooms/room-state.ts";
 import { Rooms } from "../rooms/rooms.ts";
 import { withSpending } from "../spending/spending.ts";
 import { createSupervisor, intentHints } from "../supervisor/index.ts";
@@ -72,7 +72,7 @@ export function assemble(given: Settings) {
     policy: settings.policy,
     requestTtlMs: settings.requestTtlMs,
     deadlines: settings.deadlines,
-    currentRoom: async (roomId) => (await roomStates.get(store, roomKeys.id(id, roomId)))?.value.room,
+    currentRoom: async (roomId) => (await loadRoomState(store, id, roomId))?.room,
     onReport: (report) => tellRoom(rooms, report),
     onEvent: (event, room) => events.emit(event.type, { ...event, room }),
   });

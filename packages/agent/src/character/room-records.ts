@@ -3,7 +3,7 @@ import { z } from "zod";
 import { pageSize, roomIdSchema } from "../queries.ts";
 import { listFailures } from "../rooms/failures.ts";
 import type { RoomServices } from "../rooms/room-services.ts";
-import { roomKeys, roomStates, speakers } from "../rooms/room-state.ts";
+import { loadRoomState, roomKeys, roomStates, speakers } from "../rooms/room-state.ts";
 import { readRecords } from "../rooms/turn-records.ts";
 import type { RoomRecords } from "./character.ts";
 
@@ -31,7 +31,7 @@ export function createRoomRecords(services: RoomServices): RoomRecords {
           ({ value }) => value.room,
         );
       },
-      get: async (room) => (await roomStates.get(store, roomKeys.id(self.id, readRoomId(room))))?.value.room,
+      get: async (room) => (await loadRoomState(store, self.id, readRoomId(room)))?.room,
     },
     turns: {
       async list(query) {

@@ -1,7 +1,7 @@
 import { defineJob, type JobContext, type Line, type Room } from "@greenroom/core";
 import { z } from "zod";
 import { dayOf, nextMidnight } from "../prompt/local-time.ts";
-import { roomKeys, roomStates } from "../rooms/room-state.ts";
+import { loadRoomState, roomKeys } from "../rooms/room-state.ts";
 import type { InitiativeOptions } from "./options.ts";
 import type { Routine } from "./routine.ts";
 import { CUES, type CueKind, cueId, cueKindOf, type InitiativeSite } from "./site.ts";
@@ -73,7 +73,7 @@ async function look(
   const { id, store, clock, localTime } = site;
   const { perDay = 5 } = options;
   const now = clock.now();
-  const state = (await roomStates.get(store, roomKeys.id(id, roomId)))?.value;
+  const state = await loadRoomState(store, id, roomId);
   if (!state) return undefined;
   if (state.pending.length > 0) return state.waiting ? undefined : now + TURN_PENDING_MS;
   const entries = await store.logs.range(roomKeys.lines(id, roomId), { limit: LINES_READ, newest: true });

@@ -1,7 +1,7 @@
 import type { Clock, Embedder, Jobs, Line, LogRange, Room, RoomName, Store } from "@greenroom/core";
 import type { LocalTime } from "../prompt/local-time.ts";
 import { roomMismatch } from "../rooms/admit.ts";
-import { type RoomState, roomKeys, roomStates } from "../rooms/room-state.ts";
+import { loadRoomState, type RoomState, roomKeys } from "../rooms/room-state.ts";
 
 /** All of a character that its memory needs. */
 export interface MemorySite {
@@ -19,7 +19,7 @@ export const dayOf = ({ localTime }: MemorySite, at: number): string => localTim
 export const readState = async (
   { store, self }: MemorySite,
   roomId: string,
-): Promise<RoomState | undefined> => (await roomStates.get(store, roomKeys.id(self.id, roomId)))?.value;
+): Promise<RoomState | undefined> => loadRoomState(store, self.id, roomId);
 
 /** Erased lines included. */
 export async function readLines(

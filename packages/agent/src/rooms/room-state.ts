@@ -5,6 +5,7 @@ import {
   type Json,
   type Lease,
   type Room,
+  type Store,
   storeKey,
   type Usage,
 } from "@greenroom/core";
@@ -134,6 +135,13 @@ export const roomStates = defineCollection<RoomState>("rooms", (state) => {
   const listed = { key: roomKeys.all(state.characterId), order: state.createdAt };
   return due === undefined ? [listed] : [listed, { key: roomKeys.due(state.characterId), order: due }];
 });
+
+/** A room's state as the store has it, without opening the room. */
+export const loadRoomState = async (
+  store: Store,
+  characterId: string,
+  roomId: string,
+): Promise<RoomState | undefined> => (await roomStates.get(store, roomKeys.id(characterId, roomId)))?.value;
 
 /** Which rooms each person has spoken in, so that forgetting them need not read every log. */
 export const speakers = defineCollection<{ characterId: string; personId: string; roomId: string }>(
