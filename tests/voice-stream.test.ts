@@ -1,10 +1,11 @@
+import { memoryStore } from "greenroom";
 import { goLive } from "greenroom/media";
-import { reply } from "greenroom/testing";
-import { expect, test } from "vitest";
-import { ANN, stage } from "./support/voice-rig.ts";
+import { reply, scriptedModel } from "greenroom/testing";
+import { describe, expect, test } from "vitest";
+import { ANN, character, historyOf, stage } from "./support/voice-rig.ts";
 
-async function onAir(steps) {
-  const rig = stage(steps);
+async function onAir(steps, options) {
+  const rig = stage(steps, options);
   const [cues, sent] = [[], []];
   let host = {};
   const channel = {
@@ -55,4 +56,53 @@ test("other rooms stay off the air, and going off ends the sound", async () => {
   await stop();
   await clock.advance(3_000);
   expect([spoken, all("clear").length, audioMs()]).toEqual([["A long goodbye."], 1, 320]);
+});
+
+describe("history keeps only what the audience heard", () => {
+  const TALE = "Once upon a time.\n\nThere was a lighthouse keeper.";
+  const CUT = ["Hello", "Once upon a time.\n\nThere was—"];
+
+  test("on going off air, and the rest is never sent", async () => {
+    const { comment, clock, mira, stop, sent } = await onAir([reply(TALE)]);
+    comment("Hello");
+    await clock.advance(2_800);
+    await stop();
+    expect(await historyOf(mira, "live")).toEqual(CUT);
+    await clock.advance(20 * 60_000);
+    expect([sent, await mira.failures.list()]).toEqual([[], []]);
+  });
+
+  test("while the model is still writing", async () => {
+    const { promise: rest, resolve } = Promise.withResolvers();
+    async function* slowly() {
+      yield `${TALE} And`;
+      yield await rest;
+    }
+    const { comment, clock, mira, stop, spoken } = await onAir([reply(slowly())]);
+    comment("Hello");
+    await clock.advance(2_800);
+    const stopped = stop();
+    await clock.advance(100);
+    resolve(" so on.");
+    await stopped;
+    expect([await historyOf(mira, "live"), spoken.length]).toEqual([CUT, 2]);
+  });
+
+  test("when the character is closed", async () => {
+    const store = memoryStore();
+    const { comment, clock, mira } = await onAir([reply(TALE)], { store });
+    mira.on("delivery.failed", () => {});
+    comment("Hello");
+    await clock.advance(2_800);
+    await mira.close();
+    expect(await historyOf(character({ store, model: scriptedModel([]) }), "live")).toEqual(CUT);
+  });
+
+  test("which is all of a reply that has ended", async () => {
+    const { comment, clock, mira, stop } = await onAir([reply(TALE)]);
+    comment("Hello");
+    await clock.advance(6_000);
+    await stop();
+    expect(await historyOf(mira, "live")).toEqual(["Hello", TALE]);
+  });
 });

@@ -34,10 +34,10 @@ const steady = (spoken) => ({
 });
 
 /** A character on a manual clock, and the options and record of its voice. */
-export function stage(steps, { tools, voice } = {}) {
+export function stage(steps, { voice, ...options } = {}) {
   const [clock, events, spoken] = [manualClock(), [], []];
   const model = scriptedModel(steps);
-  const mira = character({ model, clock, tools });
+  const mira = character({ model, clock, ...options });
   const output = {
     clock,
     voice: voice ?? steady(spoken),

@@ -43,7 +43,8 @@ export interface Channel {
   send(delivery: Delivery, options: { signal: AbortSignal }): Promise<{ messageId?: string } | undefined>;
 }
 
-export interface ChannelHost extends Pick<Conversation, "id" | "name" | "hear" | "notify" | "resume" | "on"> {
+export interface ChannelHost
+  extends Pick<Conversation, "id" | "name" | "hear" | "notify" | "resume" | "keepHeard" | "on"> {
   /** The files of a room that belongs to this channel. */
   files(roomId: string): RoomFiles;
   /** A room's requests that can still be answered, oldest first. */

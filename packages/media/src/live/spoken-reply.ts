@@ -61,6 +61,10 @@ export class SpokenReply {
     return this.#played.promise;
   }
 
+  get wasStopped(): boolean {
+    return this.#stop.signal.aborted;
+  }
+
   get heard(): string {
     return heardOf(this.#sentences);
   }
