@@ -48,6 +48,20 @@ test("a damaged frame ends in packets or a coded error", async () => {
   await fc.assert(property, { ...RUNS, numRuns: 2_000 });
 });
 
+test("a damaged length is refused, and no packet is made of it", async () => {
+  const lengths = fc.tuple(fc.nat(48), fc.nat(48));
+  const property = fc.property(fc.string({ maxLength: 20 }), lengths, (body, [length, headerLength]) => {
+    const frame = encodePacket(5, body);
+    frame.writeUInt32BE(length, 0);
+    frame.writeUInt16BE(headerLength, 4);
+    const first = () => decodeFrame(frame).next().value;
+    if (16 <= headerLength && headerLength <= length && length <= frame.length)
+      expect(first().body).toBe(body.slice(headerLength - 16, length - 16));
+    else expect(first).toThrow("impossible lengths");
+  });
+  await fc.assert(property, RUNS);
+});
+
 test("a frame cannot unpack without end", () => {
   const large = compress(2, encodePacket(5, "0".repeat(5 * 2 ** 20)));
   expect(() => [...decodeFrame(Buffer.concat([large, large]))]).toThrow("more than 8 MiB");

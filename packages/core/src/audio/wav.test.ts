@@ -82,7 +82,7 @@ test("silence, and no audio at all, are failures", async () => {
   expect(await samplesOf(audible("x", decodeWav(wavOf({ data: Int16Array.of(0, 900) }))))).toEqual([0, 900]);
 });
 
-test("a damaged WAV ends in samples or a coded error", async () => {
+test("a damaged WAV ends in playable samples or a coded error", async () => {
   const edits = fc.array(fc.tuple(fc.nat(59), fc.constantFrom(0, 1, 3, 8, 24, 32, 0xfe, 0xff)), {
     maxLength: 6,
   });
@@ -90,17 +90,17 @@ test("a damaged WAV ends in samples or a coded error", async () => {
   const property = fc.asyncProperty(
     tags,
     edits,
-    fc.nat(60),
+    fc.oneof(fc.constant(60), fc.nat(60)),
     fc.integer({ min: 1, max: 60 }),
     async (tag, changes, length, size) => {
       const wav = wavOf({ tag, data: new Int16Array(8).fill(900) });
       for (const [at, byte] of changes) wav[at] = byte;
-      const result = await samplesOf(decodeWav(inPieces(wav.subarray(0, length), size))).catch(
-        (error) => error,
-      );
-      if (Array.isArray(result)) expect(result.length).toBeLessThanOrEqual(16);
-      else expect(result).toMatchObject({ code: "engine_failed" });
+      const pieces = inPieces(wav.subarray(0, length), size);
+      const result = await Array.fromAsync(decodeWav(pieces)).catch((error) => error);
+      if (!Array.isArray(result)) return void expect(result).toMatchObject({ code: "engine_failed" });
+      expect(joinSamples(result.map(({ samples }) => samples)).length).toBeLessThanOrEqual(16);
+      expect(result.filter(({ sampleRate }) => sampleRate < 4_000 || sampleRate > 384_000)).toEqual([]);
     },
   );
-  await fc.assert(property, { seed: 2, numRuns: 2_000 });
+  await fc.assert(property, { seed: 2, numRuns: 4_000 });
 });

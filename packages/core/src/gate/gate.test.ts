@@ -245,7 +245,7 @@ test.each([
   expect(gateSettingsSchema.safeParse(settings).success).toBe(false),
 );
 
-test("any history gives one known verdict, cached or not, and with caps off a mention is always forced", async () => {
+test("any history gives one known verdict, cached or not, that keeps the gate's promises", async () => {
   const text = fc.oneof(
     fc.string({ unit: "binary" }),
     fc.constantFrom("Mira?", "Bob: hi", "谁知道", "lol", "!x"),
@@ -266,14 +266,24 @@ test("any history gives one known verdict, cached or not, and with caps off a me
     minLength: 1,
     maxLength: 40,
   });
-  const property = fc.property(history, fc.constantFrom("signal", "frequency", "necessity"), (rows, mode) => {
+  const modes = fc.constantFrom("signal", "frequency", "necessity");
+  const property = fc.property(history, modes, (rows, mode) => {
     const recent = lines(rows);
-    const facts = { self, roomKind: "group", line: recent.pop(), recent };
+    const line = recent.pop();
+    const facts = { self, roomKind: "group", line, recent };
     const first = gate(facts, { mode });
     expect(GATE_REASONS).toContain(first.reasons[0]);
     expect(gate(facts, { mode })).toEqual(first);
     expect(gate(structuredClone(facts), { mode })).toEqual(first);
     expect(verdict([...rows, ["Ann", "", mention]], { mode, limits: false }).disposition).toBe("force");
+    expect(reason([...rows, ["Ann", ""]], { mode, limits: false }, { roomKind: "direct" })).toBe(
+      "direct_conversation",
+    );
+    if (first.disposition === "force") expect(line.mentions).toContain("mira");
+    if (line.from?.id === "mira") expect(first.reasons).toEqual(["self_message"]);
+    expect(gate({ ...facts, sleep: "deep" }, { mode }).disposition).toBe("drop");
+    const flood = Array(21).fill(["Cy", "hey", { ...mention, wait: 100 }]);
+    expect(verdict([...rows, ...flood], { mode }).disposition).toBe("drop");
   });
   await fc.assert(property, { seed: 2, numRuns: 300 });
 });

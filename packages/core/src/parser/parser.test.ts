@@ -186,7 +186,7 @@ describe("properties", () => {
     "\udc22",
   ];
   const soup = fc.array(fc.constantFrom(...fragments), { maxLength: 24, size: "max" });
-  const opening = fc.constantFrom("", HEADER, `${FENCE}\n${HEADER}`);
+  const opening = fc.constantFrom("", HEADER, SILENT, `${FENCE}\n${HEADER}`);
   const modes = fc.constantFrom({ frame }, {}, { eager: true });
 
   test("any input gives the same well-ordered events at every cut", async () => {
@@ -197,6 +197,7 @@ describe("properties", () => {
       expect(types.slice(0, -1)).not.toContain("error");
       expect(types.some((type) => type !== "discarded" && type !== "cue")).toBe(true);
       if (options.frame && types.includes("text")) expect(types[0]).toBe("decision");
+      if (events.some(({ decision }) => decision?.action === "silent")) expect(types.at(-1)).toBe("decision");
     });
     await fc.assert(property, { seed: 2, numRuns: 500 });
   });

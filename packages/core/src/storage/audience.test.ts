@@ -1,6 +1,13 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { audienceKeys, canRead, readerKeys, roomAudience } from "./audience.ts";
+import {
+  audienceKeys,
+  canRead,
+  narrowAudience,
+  ownWordsAudience,
+  readerKeys,
+  roomAudience,
+} from "./audience.ts";
 import { storeKey } from "./key.ts";
 
 const group = (id, more = {}) => ({ id, kind: "group", ...more });
@@ -40,4 +47,50 @@ test("different parts never make the same key", async () => {
     ),
     { seed: 1, numRuns: 2000 },
   );
+});
+
+// Rooms, spaces, people and characters share their ids, so a key that left out its kind would show.
+const name = fc.constantFrom("a", "b", "a/b");
+const rooms = fc.uniqueArray(
+  fc
+    .record({ id: name, space: name, person: name, isolated: fc.boolean() }, { requiredKeys: ["id"] })
+    .map((room) => ({ ...room, kind: room.person ? "direct" : "group" })),
+  { minLength: 1, selector: ({ id }) => id },
+);
+
+test("in any rooms, words reach only their room, its space and their speaker's own chats", async () => {
+  const property = fc.property(rooms, name, name, name, (all, hearer, reader, speaker) => {
+    for (const [from, to] of all.flatMap((room) => all.map((other) => [room, other]))) {
+      const areOpen = !from.isolated && !to.isolated;
+      const isShared = from === to || (areOpen && from.space !== undefined && from.space === to.space);
+      const isTheirs = areOpen && to.person === speaker;
+      const keys = readerKeys(reader, to);
+      expect(canRead(keys, roomAudience(hearer, from))).toBe(hearer === reader && isShared);
+      expect(canRead(keys, ownWordsAudience(hearer, from, speaker))).toBe(
+        hearer === reader && (isShared || isTheirs),
+      );
+    }
+  });
+  await fc.assert(property, { seed: 2, numRuns: 500 });
+});
+
+test("in any rooms, what is derived is read only where both of its parts are", async () => {
+  const reads = (room, audience) => canRead(readerKeys("mira", room), audience);
+  const property = fc.property(rooms, name, name, (all, first, second) => {
+    const [here] = all;
+    const sources = all.flatMap((room) => [
+      roomAudience("mira", room),
+      ownWordsAudience("mira", room, first),
+    ]);
+    const audience = ownWordsAudience("mira", here, second);
+    for (const source of sources.filter((each) => reads(here, each))) {
+      const narrowed = narrowAudience("mira", here, audience, source);
+      for (const room of all.filter((each) => reads(each, narrowed)))
+        expect([reads(room, source), reads(room, audience)]).toEqual([true, true]);
+      if (!here.person) expect(reads(here, narrowed)).toBe(true);
+      else if (!canRead(roomAudience("mira", here), source))
+        expect(reads({ id: here.id, kind: "direct" }, narrowed)).toBe(false);
+    }
+  });
+  await fc.assert(property, { seed: 3, numRuns: 500 });
 });

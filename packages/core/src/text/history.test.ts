@@ -117,7 +117,7 @@ test.each([
   }
 });
 
-test("any transcript comes out strict, and a second repair changes nothing", async () => {
+test("any transcript comes out strict and within its budget, with what people said, and a second repair changes nothing", async () => {
   const unit = fc.constantFrom(
     ..."a \n`<\ud83d",
     "```",
@@ -146,6 +146,15 @@ test("any transcript comes out strict, and a second repair changes nothing", asy
       const repaired = repairHistory(messages, { maxLength });
       expectStrict(repaired);
       expect(repairHistory(repaired, { maxLength })).toEqual(repaired);
+      const others = (list) => list.filter(({ role }) => role === "user" || role === "system");
+      const letters = (list) => others(list).flatMap(({ content }) => content.match(/a/g) ?? []);
+      const request = repaired.findLast(({ role }) => role === "user");
+      const least = lengthOf(repaired.filter((each) => each === request || each.role === "system"));
+      if (maxLength === undefined) expect(letters(repaired)).toEqual(letters(messages));
+      else expect(lengthOf(repaired)).toBeLessThanOrEqual(Math.max(maxLength, least));
+      // Reasoning may be quoted as code, and stays nowhere else.
+      for (const { role, content } of repaired)
+        if (role === "assistant" && !content.includes("`")) expect(content).not.toMatch(/<\/?think>/);
     },
   );
   await fc.assert(property, { seed: 6, numRuns: 2000 });

@@ -154,6 +154,7 @@ describe("bubbles", () => {
       let rest = text.trim();
       for (const bubble of bubbles) {
         expect(bubble && rest.startsWith(bubble)).toBe(true);
+        expect(bubble).toBe(bubble.trim());
         if (bubble !== rest)
           expect(segmenter.segment(rest).containing(bubble.length).index).toBe(bubble.length);
         rest = rest.slice(bubble.length).trimStart();

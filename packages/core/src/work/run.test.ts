@@ -2,8 +2,8 @@ import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { canMove, hasEnded, moveRun, RUN_STATUSES } from "./run.ts";
 
-test("a run ends only once, completes only from running, and is never queued again", async () => {
-  const walk = fc.array(fc.constantFrom(...RUN_STATUSES), { maxLength: 30 });
+test("a run ends only once, completes only from running, is never queued again, and is never stuck", async () => {
+  const walk = fc.array(fc.constantFrom("running", "waiting_approval", ...RUN_STATUSES), { maxLength: 30 });
   const property = fc.property(walk, (wishes) => {
     let status = "queued";
     for (const wish of wishes) {
@@ -17,8 +17,9 @@ test("a run ends only once, completes only from running, and is never queued aga
       } else {
         expect(() => moveRun(status, wish)).toThrow(expect.objectContaining({ code: "conflict" }));
         if (["running", "failed", "cancelled"].includes(wish)) expect(isOver).toBe(true);
+        if (status === "running") expect(wish).toBe("queued");
       }
     }
   });
-  await fc.assert(property, { seed: 3, numRuns: 300 });
+  await fc.assert(property, { seed: 3, numRuns: 1_000 });
 });

@@ -5,7 +5,7 @@ import { splitPassages } from "./chunk.ts";
 const split = (text) => [...splitPassages(text)];
 const bare = (text) => text.replace(/\s/g, "");
 
-test("C15 passages stay under the cap, well formed, and lose only whitespace", async () => {
+test("C15 passages stay under the cap, few and well formed, and lose only whitespace", async () => {
   const piece = fc.constantFrom(
     "word ",
     "End. ",
@@ -20,6 +20,7 @@ test("C15 passages stay under the cap, well formed, and lose only whitespace", a
     "(",
     "```",
     "x",
+    "\u{e0100}",
     " ",
     "https://a.b/c",
   );
@@ -30,6 +31,7 @@ test("C15 passages stay under the cap, well formed, and lose only whitespace", a
       passages.filter((text) => text === "" || !text.isWellFormed() || Buffer.byteLength(text) > 1_200),
     ).toEqual([]);
     expect(bare(passages.join(""))).toBe(bare(runs.join("")));
+    expect(passages.length).toBeLessThanOrEqual(runs.length + Buffer.byteLength(runs.join("")) / 300);
   });
   await fc.assert(property, { seed: 5, numRuns: 300 });
 });
