@@ -175,3 +175,20 @@ test("C20: what is remembered of one client is never drawn on for another", asyn
   };
   expect([await isToldTo(bo), await isToldTo(ann)]).toEqual([false, true]);
 });
+
+test("a grant opens a group, and never someone's direct room of that name", async () => {
+  const { client, operator } = await startServer();
+  const ann = await client("Ann", LOBBY);
+  const early = await ann.socket("lobby");
+  // Without `room: { kind }` this makes the operator's own direct room.
+  const { request } = (await operator.say("lobby", "refund PRIVATE")).outcome;
+  const attempts = await Promise.all([
+    ...["", "/messages", "/search?query=refund", "/requests", "/runs"].map((path) =>
+      ann.get(`${MIRA}/rooms/lobby${path}`),
+    ),
+    ann.get(`${MIRA}/runs/${request.runId}`),
+  ]);
+  expect(attempts.map(({ http }) => http)).toEqual([403, 403, 403, 403, 403, 404]);
+  expect((await ann.get(`${MIRA}/rooms`)).rooms).toEqual([]);
+  expect([await early.closed, early.frames.map(({ type }) => type)]).toEqual([4401, ["ready"]]);
+});

@@ -1,5 +1,5 @@
 import type { Character } from "@greenroom/agent";
-import { GreenroomError, LIMITS } from "@greenroom/core";
+import { GreenroomError, LIMITS, type Room } from "@greenroom/core";
 import type { Call } from "../http/route.ts";
 import { type Caller, mayReach } from "./caller.ts";
 
@@ -29,8 +29,16 @@ export function characterOf({ services, caller, param }: Call, id = param("chara
   });
 }
 
+/** A grant names groups. A direct room that has the same name is one person's, and holds what only they may hear. */
+export const isClosedTo = ({ operator, rooms }: Caller, room: Room | undefined): boolean =>
+  !operator && room !== undefined && room.kind !== "group" && (rooms?.includes(room.id) ?? false);
+
 /** A name that was not shared with the caller falls among their own rooms, so nobody else's can be named. */
-export function seatOf(call: Call, name = call.param("room"), character = characterOf(call)): Seat {
+export async function seatOf(
+  call: Call,
+  name = call.param("room"),
+  character = characterOf(call),
+): Promise<Seat> {
   const { caller } = call;
   const shared = !caller.operator && (caller.rooms?.includes(name) ?? false);
   const prefix = caller.operator || shared ? "" : prefixOf(caller);
@@ -38,6 +46,12 @@ export function seatOf(call: Call, name = call.param("room"), character = charac
     throw new GreenroomError("too_large", {
       message: "The room's name is too long.",
       hint: `Use at most ${LIMITS.idLength - prefix.length} characters.`,
+    });
+  }
+  if (shared && isClosedTo(caller, await character.rooms.get(name))) {
+    throw new GreenroomError("not_allowed", {
+      message: `"${name}" is not a group, so it cannot be shared.`,
+      hint: 'Ask the operator for another room, begun with `room: { "kind": "group" }`.',
     });
   }
   return { character, caller, name, roomId: prefix + name, shared };

@@ -116,6 +116,23 @@ describe("a socket", () => {
     await clock.advance(25_000);
     await connections(operator, 1);
   });
+
+  test("answers pings, but keeps no pile of answers for a client that does not read them", async () => {
+    const { operator, server } = await startServer({ limits: { backlogBytes: 10_000 } });
+    const { socket } = await operator.socket("main");
+    socket.ping("hello");
+    expect(String(await once(socket, "pong"))).toBe("hello");
+
+    const [served] = server.websocket.server.clients;
+    // As when the network takes nothing more.
+    served._socket.cork();
+    let pings = 0;
+    served.on("ping", () => pings++);
+    for (let sent = 0; sent < 1_000; sent++) socket.ping(Buffer.alloc(125));
+    await vi.waitUntil(() => pings === 1_000, 10_000);
+    expect(served.bufferedAmount).toBeLessThan(11_000);
+    socket.terminate();
+  });
 });
 
 describe("reconnecting", () => {
@@ -146,6 +163,24 @@ describe("reconnecting", () => {
     await feed.leave();
     socket.socket.terminate();
     await connections(operator, 0);
+  });
+
+  test("never gives a turn's text after its reply", async () => {
+    const { script, release } = heldReply();
+    const { operator, mira } = await startServer({ script });
+    const turn = await operator.events("POST", `${ROOM}/messages`, { text: "hello" });
+    await turn.next("text");
+    const { list } = mira.history;
+    vi.spyOn(mira.history, "list").mockImplementationOnce(async (query) => {
+      release();
+      await turn.ended;
+      return list(query);
+    });
+    const socket = await operator.socket("main", "?after=0");
+    await socket.next("turn.ended");
+    const types = socket.frames.map(({ type }) => type);
+    expect(textsOf(socket)).toEqual(["hello", "First part. Second part."]);
+    expect(types.lastIndexOf("text")).toBeLessThan(types.lastIndexOf("message"));
   });
 
   test("gives each message once while more keep arriving", async () => {

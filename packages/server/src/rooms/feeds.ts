@@ -1,11 +1,15 @@
 import { type Character, toHistory } from "@greenroom/agent";
-import type { Room } from "@greenroom/core";
-import type { Seat } from "../access/seat.ts";
+import type { CharacterEvents, Room } from "@greenroom/core";
+import { isClosedTo, type Seat } from "../access/seat.ts";
 import type { EndReason } from "./connections.ts";
 import { appendFrame, type Frame, type RoomFrame } from "./frames.ts";
 
+export type Reply = CharacterEvents["reply.committed"];
+
 export interface Reader {
-  push(frame: Frame): void;
+  readonly seat: Seat;
+  push?(frame: Frame): void;
+  onReply?(reply: Reply): void;
   end(reason: EndReason): void;
 }
 
@@ -48,11 +52,15 @@ function listen(character: Character, publish: (room: Room, frame: RoomFrame) =>
   ];
 }
 
-function publish({ readers, running }: Rooms, roomId: string, frame: RoomFrame): void {
-  if (frame.type === "turn.started") running.set(roomId, [frame]);
-  else if (frame.type === "turn.ended") running.delete(roomId);
-  else if ("turnId" in frame) appendFrame(running.get(roomId) ?? [], frame);
-  for (const reader of readers.get(roomId) ?? []) reader.push(frame);
+function publish({ readers, running }: Rooms, room: Room, frame: RoomFrame): void {
+  if (frame.type === "turn.started") running.set(room.id, [frame]);
+  else if (frame.type === "turn.ended") running.delete(room.id);
+  else if ("turnId" in frame) appendFrame(running.get(room.id) ?? [], frame);
+  for (const reader of readers.get(room.id) ?? []) {
+    // The reader may have come before the room had a kind.
+    if (isClosedTo(reader.seat.caller, room)) reader.end("unauthorized");
+    else reader.push?.(frame);
+  }
 }
 
 /** Passes what happens in each room to those who are reading it, with one set of listeners for a character. */
@@ -69,7 +77,12 @@ export class Feeds {
     this.#characters.set(character.id, rooms);
     if (rooms.followed.has(character)) return;
     rooms.followed.add(character);
-    const undos = listen(character, (room, frame) => publish(rooms, room.id, frame));
+    const undos = listen(character, (room, frame) => publish(rooms, room, frame));
+    undos.push(
+      character.on("reply.committed", (reply) => {
+        for (const reader of rooms.readers.get(reply.room.id) ?? []) reader.onReply?.(reply);
+      }),
+    );
     rooms.unfollow = () => {
       for (const undo of undos) undo();
     };
@@ -83,19 +96,20 @@ export class Feeds {
   }
 
   /** Starts with the turn under way, if there is one. Returns its undo. */
-  read({ character, roomId }: Seat, reader: Reader): () => void {
+  read(reader: Reader): () => void {
+    const { character, roomId } = reader.seat;
     const rooms = this.#characters.get(character.id);
     const readers = rooms?.readers.get(roomId) ?? new Set();
     rooms?.readers.set(roomId, readers.add(reader));
     if (!rooms) queueMicrotask(() => reader.end("removed"));
-    for (const frame of rooms?.running.get(roomId) ?? []) reader.push(frame);
+    for (const frame of rooms?.running.get(roomId) ?? []) reader.push?.(frame);
     return () => {
       if (readers.delete(reader) && readers.size === 0) rooms?.readers.delete(roomId);
     };
   }
 
   historyChanged({ character, roomId }: Pick<Seat, "character" | "roomId">): void {
-    const rooms = this.#characters.get(character.id);
-    if (rooms) publish(rooms, roomId, { type: "history.changed" });
+    for (const reader of this.#characters.get(character.id)?.readers.get(roomId) ?? [])
+      reader.push?.({ type: "history.changed" });
   }
 }

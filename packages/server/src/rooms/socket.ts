@@ -34,7 +34,7 @@ type Command = z.output<typeof commandSchema>;
 async function start(call: Call, command: Command): Promise<{ turn?: Turn; messageId?: string }> {
   const { services } = call;
   // Looked up afresh, because the character may have been replaced.
-  const seat = seatOf(call);
+  const seat = await seatOf(call);
   switch (command.type) {
     case "answer":
       return { turn: answer(services, seat, await openRequest(seat, command.requestId), command) };

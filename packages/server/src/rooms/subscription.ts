@@ -24,7 +24,7 @@ const sizeOf = (frame: Frame) =>
  */
 export class Subscription {
   ended: EndReason | undefined;
-  readonly #seat: Seat;
+  readonly seat: Seat;
   readonly #transport: Transport;
   readonly #limit: number;
   readonly #undos: (() => void)[] = [];
@@ -33,17 +33,17 @@ export class Subscription {
   #wake: (() => void) | undefined;
 
   constructor({ request, caller, services }: Call, seat: Seat, transport: Transport) {
-    this.#seat = seat;
+    this.seat = seat;
     this.#transport = transport;
     this.#limit = services.settings.limits.backlogBytes;
     const end = (reason: EndReason) => this.end(reason);
     this.#undos.push(services.connections.add({ request, caller, end, beat: transport.beat }));
-    this.#undos.push(services.feeds.read(seat, this));
+    this.#undos.push(services.feeds.read(this));
     if (this.ended) for (const undo of this.#undos) undo();
   }
 
   push(given: Frame): void {
-    const frame = this.ended ? undefined : viewFrame(given, this.#seat.caller);
+    const frame = this.ended ? undefined : viewFrame(given, this.seat.caller);
     if (!frame) return;
     if (this.#queuedBytes > this.#limit) {
       this.end("slow");
@@ -82,13 +82,21 @@ export class Subscription {
     }
   }
 
+  /** The `seq` of the first message that came while connected. */
+  get #firstLive(): number {
+    const first = this.#queue.find((frame) => frame.type === "message");
+    return first?.message.seq ?? Number.POSITIVE_INFINITY;
+  }
+
   /** Returns the `seq` of the last message that it sent. */
   async *#replay(): AsyncGenerator<Frame[], number> {
-    const { character, caller, roomId: room } = this.#seat;
+    const { character, caller, roomId: room } = this.seat;
     let { after } = this.#transport;
     let replayed = 0;
     while (after !== undefined && !this.ended) {
-      const page = await character.history.list({ room, after, limit: REPLAY_PAGE });
+      const stored = await character.history.list({ room, after, limit: REPLAY_PAGE });
+      // What is queued is sent from there, so that a reply keeps its place among its turn's frames.
+      const page = stored.filter(({ seq }) => seq < this.#firstLive);
       replayed = page.at(-1)?.seq ?? replayed;
       if (page.length > 0 && !this.ended) yield page.map((message) => ({ type: "message", message }));
       after = page[REPLAY_PAGE - 1]?.seq;
@@ -98,8 +106,7 @@ export class Subscription {
       character.requests.list({ room }),
     ]);
     // A message that came meanwhile has not been sent yet, so a reconnection must not skip it.
-    const queued = this.#queue.flatMap((frame) => (frame.type === "message" ? frame.message.seq - 1 : []));
-    const seq = Math.max(replayed, Math.min(newest?.seq ?? 0, ...queued));
+    const seq = Math.max(replayed, Math.min(newest?.seq ?? 0, this.#transport.after ?? this.#firstLive - 1));
     const ready = viewFrame({ type: "ready", seq, requests }, caller);
     if (ready && !this.ended) yield [ready];
     return replayed;

@@ -39,11 +39,11 @@ export const attachmentRoutes = [
     costly: true,
     query: z.strictObject({ name: idSchema }),
     response: schemas.file,
-    handle(call) {
+    async handle(call) {
       const { request, query } = call;
       const mediaType = mediaTypeOf(request.headers.get("content-type"));
       const bytes = uploadOf(call);
-      return filesOf(seatOf(call)).save({ name: query.name, mediaType, bytes });
+      return filesOf(await seatOf(call)).save({ name: query.name, mediaType, bytes });
     },
   }),
   defineRoute({
@@ -54,7 +54,7 @@ export const attachmentRoutes = [
     access: "caller",
     query: z.strictObject({ limit: schemas.pageSize }),
     response: z.object({ attachments: z.array(schemas.file) }),
-    handle: async (call) => ({ attachments: await filesOf(seatOf(call)).list(call.query) }),
+    handle: async (call) => ({ attachments: await filesOf(await seatOf(call)).list(call.query) }),
   }),
   defineRoute({
     method: "GET",
@@ -64,7 +64,7 @@ export const attachmentRoutes = [
     access: "caller",
     streams: "file",
     async handle(call) {
-      const files = filesOf(seatOf(call));
+      const files = filesOf(await seatOf(call));
       const file = await files.get(call.param("attachment"));
       const headers = downloadHeaders(file);
       if (call.request.method === "HEAD") return new Response(null, { headers });
@@ -78,8 +78,8 @@ export const attachmentRoutes = [
     id: "eraseAttachment",
     summary: "Erase a file",
     access: "caller",
-    handle(call) {
-      const seat = seatOf(call);
+    async handle(call) {
+      const seat = await seatOf(call);
       refuseIfShared(seat, "erase a file without its message");
       return filesOf(seat).remove(call.param("attachment"));
     },

@@ -8,7 +8,7 @@ import { placeInput } from "../rooms/acts.ts";
 import { messageSchema } from "../rooms/inputs.ts";
 
 async function supposed(call: Call<unknown, z.output<typeof messageSchema>>) {
-  const seat = seatOf(call);
+  const seat = await seatOf(call);
   const { id, room, from } = (await placeInput(seat, call.body)).heard;
   const { text, mentions, replyTo } = call.body;
   return { character: seat.character, message: { id, room, from, text, mentions, replyTo } };
@@ -71,7 +71,7 @@ export const explainRoutes = [
       ),
     }),
     async handle(call) {
-      const seat = seatOf(call);
+      const seat = await seatOf(call);
       const room = await seat.character.rooms.get(seat.roomId);
       if (!room) return { verdicts: [] };
       return {

@@ -41,9 +41,9 @@ export const feedRoutes = [
     access: "caller",
     query: afterSchema,
     streams: schemas.event,
-    handle(call) {
+    async handle(call) {
       const { request, context } = call;
-      const seat = seatOf(call);
+      const seat = await seatOf(call);
       // The body of this response is never read, so nothing would end its subscription.
       if (request.method === "HEAD") return new Response();
       const subscription = new Subscription(call, seat, {
@@ -65,8 +65,8 @@ export const feedRoutes = [
     summary: "Follow a room and speak in it, over a WebSocket",
     access: "caller",
     query: afterSchema,
-    handle(call) {
-      const seat = seatOf(call);
+    async handle(call) {
+      const seat = await seatOf(call);
       checkHandshake(call);
       return upgradeWebSocket(call.context, roomSocket(call, seat, call.query.after));
     },

@@ -34,7 +34,7 @@ export const historyRoutes = [
     }),
     response: messages,
     async handle(call) {
-      const { character, roomId } = seatOf(call);
+      const { character, roomId } = await seatOf(call);
       return { messages: await character.history.list({ room: roomId, ...call.query }) };
     },
   }),
@@ -47,7 +47,7 @@ export const historyRoutes = [
     query: z.strictObject({ query: messageTextSchema, limit: schemas.pageSize }),
     response: messages,
     async handle(call) {
-      const { character, roomId } = seatOf(call);
+      const { character, roomId } = await seatOf(call);
       return { messages: await character.history.search({ room: roomId, ...call.query }) };
     },
   }),
@@ -59,7 +59,7 @@ export const historyRoutes = [
     access: "caller",
     costly: true,
     async handle(call) {
-      const seat = seatOf(call);
+      const seat = await seatOf(call);
       await remove(seat, call.param("message"));
       call.services.feeds.historyChanged(seat);
     },
@@ -73,6 +73,6 @@ export const historyRoutes = [
     costly: true,
     query: z.strictObject({ to: idSchema.optional().describe("The id of the last message to keep.") }),
     response: schemas.erased,
-    handle: async (call) => ({ erased: await rewind(call.services, seatOf(call), call.query.to) }),
+    handle: async (call) => ({ erased: await rewind(call.services, await seatOf(call), call.query.to) }),
   }),
 ];

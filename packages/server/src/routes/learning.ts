@@ -33,7 +33,7 @@ export const learningRoutes = [
     query: page,
     response: z.object({ expressions: z.array(expression) }),
     async handle(call) {
-      const { character, roomId: room } = seatOf(call);
+      const { character, roomId: room } = await seatOf(call);
       return { expressions: await character.memory.expressions.list({ room, ...call.query }) };
     },
   }),
@@ -54,7 +54,7 @@ export const learningRoutes = [
     query: page,
     response: z.object({ terms: z.array(term) }),
     async handle(call) {
-      const { character, roomId: room } = seatOf(call);
+      const { character, roomId: room } = await seatOf(call);
       return { terms: await character.memory.jargon.list({ room, ...call.query }) };
     },
   }),
@@ -85,8 +85,8 @@ export const learningRoutes = [
     summary: "Learn from every line that has not been read, including batches that failed",
     access: "operator",
     response: schemas.job,
-    handle(call) {
-      const { character, roomId: room } = seatOf(call);
+    async handle(call) {
+      const { character, roomId: room } = await seatOf(call);
       return character.memory.learn({ room });
     },
   }),

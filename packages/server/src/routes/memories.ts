@@ -35,11 +35,11 @@ const memories = z.array(memory);
 const view = (call: Call) => (found: Remembered) => viewMemory(found, characterOf(call), call.caller);
 
 /** A client's words count as said by them in a room of theirs, so they cannot take over a wider audience. */
-function saidBy(call: Call, { roomId }: Remembered, named: string | undefined) {
+async function saidBy(call: Call, { roomId }: Remembered, named: string | undefined) {
   const { caller } = call;
   if (caller.operator) return { room: named };
   const name = named ?? (roomId && nameFor(caller, roomId));
-  if (name) return { room: seatOf(call, name).roomId, from: caller.person };
+  if (name) return { room: (await seatOf(call, name)).roomId, from: caller.person };
   const message = "It was not heard in one of your rooms.";
   throw new GreenroomError("invalid_input", { message, hint: "Name one of them as `room`." });
 }
@@ -78,7 +78,7 @@ export const memoryRoutes = [
     query: z.strictObject({ query: text.optional(), limit: schemas.pageSize }),
     response: z.object({ memories }),
     async handle(call) {
-      const { character, roomId: room } = seatOf(call);
+      const { character, roomId: room } = await seatOf(call);
       const { query, limit } = call.query;
       const { memory } = character;
       return {
@@ -114,7 +114,7 @@ export const memoryRoutes = [
     async handle(call) {
       const [old, { text, room }] = [await memoryOf(call), call.body];
       return view(call)(
-        await characterOf(call).memory.correct({ id: old.id, text, ...saidBy(call, old, room) }),
+        await characterOf(call).memory.correct({ id: old.id, text, ...(await saidBy(call, old, room)) }),
       );
     },
   }),
@@ -134,7 +134,7 @@ export const memoryRoutes = [
         const hint = "You can share what you said of yourself.";
         throw new GreenroomError("not_allowed", { message: "Someone else said this.", hint });
       }
-      const to = body.to && seatOf(call, body.to).roomId;
+      const to = body.to && (await seatOf(call, body.to)).roomId;
       return view(call)(await characterOf(call).memory.share({ id, to }));
     },
   }),
@@ -160,7 +160,7 @@ export const memoryRoutes = [
       z.object({ confirmed: memories, impression: z.looseObject({ text: z.string() }).optional() }),
     ),
     async handle(call) {
-      const [{ character, roomId: room }, person] = [seatOf(call), call.param("person")];
+      const [{ character, roomId: room }, person] = [await seatOf(call), call.param("person")];
       refuseOthers(call.caller, character, person);
       const profile = await character.memory.profile({ person, room });
       return { ...profile, confirmed: profile.confirmed.map(view(call)) };

@@ -24,7 +24,7 @@ export const messageRoutes = [
     summary: "Say something",
     body: inputSchema,
     async handle(call) {
-      const { turn, messageId } = await say(call.services, seatOf(call), call.body);
+      const { turn, messageId } = await say(call.services, await seatOf(call), call.body);
       return turnResponse(call, turn, messageId);
     },
   }),
@@ -33,7 +33,7 @@ export const messageRoutes = [
     path: `${ROOM_PATH}/regenerate`,
     id: "regenerate",
     summary: "Have the last message answered again",
-    handle: async (call) => turnResponse(call, await regenerate(call.services, seatOf(call))),
+    handle: async (call) => turnResponse(call, await regenerate(call.services, await seatOf(call))),
   }),
   defineRoute({
     ...TURN_ROUTE,
@@ -42,8 +42,8 @@ export const messageRoutes = [
     summary: "Tell a room of something that happened",
     access: "operator",
     body: z.strictObject({ id: idSchema.optional(), text: messageTextSchema }),
-    handle(call) {
-      const seat = seatOf(call);
+    async handle(call) {
+      const seat = await seatOf(call);
       const { id = crypto.randomUUID(), text } = call.body;
       const turn = seat.character.notify({ id, room: seat.roomId, text });
       return turnResponse(call, call.services.traffic.track(seat, turn), id);
@@ -56,6 +56,6 @@ export const messageRoutes = [
     summary: "Stop the character talking",
     access: "caller",
     response: z.object({ interrupted: z.int() }),
-    handle: async (call) => ({ interrupted: await interrupt(call.services, seatOf(call)) }),
+    handle: async (call) => ({ interrupted: await interrupt(call.services, await seatOf(call)) }),
   }),
 ];

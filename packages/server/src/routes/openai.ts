@@ -62,7 +62,7 @@ async function startReply(call: Call<unknown, Completion>): Promise<Reply> {
     : await takeThread(store, owner, history);
   const leave = async (at: typeof history) => (named ? undefined : leaveThread(store, owner, at, thread));
   try {
-    const seat = seatOf(call, thread.room, owner.character);
+    const seat = await seatOf(call, thread.room, owner.character);
     const context = asContext(notes, history.slice(0, thread.unheard));
     const turn =
       (await obey(services, seat, text)) ?? (await prepare(services, seat, { text, attachments, context }))();

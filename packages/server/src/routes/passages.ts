@@ -52,7 +52,7 @@ export const passageRoutes = [
     response: z.object({ passages: z.array(passage) }),
     async handle(call) {
       const { query, ...options } = call.query;
-      const [audience, { signal }] = [await audienceOf(seatOf(call)), call.request];
+      const [audience, { signal }] = [await audienceOf(await seatOf(call)), call.request];
       return { passages: await partOf(call, "knowledge").search(query, { ...options, audience, signal }) };
     },
   }),

@@ -74,7 +74,7 @@ export const personaRoutes = [
     body: z.strictObject({ greeting: z.int().min(0).optional() }),
     response: z.object({ greeting: z.string().optional() }),
     async handle(call) {
-      const { character, caller, roomId } = seatOf(call);
+      const { character, caller, roomId } = await seatOf(call);
       if (!character.persona.roleplay) {
         const hint = "Set `roleplay` in its persona, as a card does.";
         throw new GreenroomError("conflict", { message: `${character.name} does not play stories.`, hint });

@@ -28,7 +28,7 @@ export const requestRoutes = [
     access: "caller",
     response: requests,
     async handle(call) {
-      const { character, caller, roomId } = seatOf(call);
+      const { character, caller, roomId } = await seatOf(call);
       const open = await character.requests.list({ room: roomId });
       return { requests: open.map((request) => viewRequest(request, caller)) };
     },
@@ -40,7 +40,7 @@ export const requestRoutes = [
     summary: "Answer a request, and continue its run",
     body: answerSchema,
     async handle(call) {
-      const seat = seatOf(call);
+      const seat = await seatOf(call);
       const request = await openRequest(seat, call.param("request"));
       return turnResponse(call, answer(call.services, seat, request, call.body));
     },

@@ -2,7 +2,7 @@ import type { Character } from "@greenroom/agent";
 import { GreenroomError, type Room } from "@greenroom/core";
 import { z } from "zod";
 import type { Caller } from "../access/caller.ts";
-import { characterOf, nameFor, seatOf } from "../access/seat.ts";
+import { characterOf, isClosedTo, nameFor, seatOf } from "../access/seat.ts";
 import { CHARACTER_PATH, defineRoute, ROOM_PATH } from "../http/route.ts";
 import * as schemas from "../http/schemas.ts";
 
@@ -13,7 +13,7 @@ async function roomsOf(character: Character, caller: Caller, limit = 100): Promi
   const spoken = await character.rooms.list({ person: caller.person.id, limit: 1_000 });
   const named = new Map<string, Room>();
   for (const room of [...shared, ...spoken]) {
-    const id = room && nameFor(caller, room.id);
+    const id = room && !isClosedTo(caller, room) && nameFor(caller, room.id);
     if (room && id && !named.has(id)) named.set(id, { ...room, id });
   }
   return [...named.values()].slice(0, limit);
@@ -38,7 +38,7 @@ export const roomRoutes = [
     access: "caller",
     response: schemas.room,
     async handle(call) {
-      const { character, roomId, name } = seatOf(call);
+      const { character, roomId, name } = await seatOf(call);
       const room = await character.rooms.get(roomId);
       if (room) return { ...room, id: name };
       const hint = "A room exists once a message was sent to it.";

@@ -1,7 +1,7 @@
 import { GreenroomError, hasEnded, RUN_STATUSES, type Run, sleep } from "@greenroom/core";
 import { z } from "zod";
 import { operatorOnly } from "../access/caller.ts";
-import { characterOf, nameFor, seatOf } from "../access/seat.ts";
+import { characterOf, isClosedTo, nameFor, seatOf } from "../access/seat.ts";
 import { viewRun } from "../access/views.ts";
 import { eventStream, sseEvent, wantsEvents } from "../http/event-stream.ts";
 import { type Call, CHARACTER_PATH, defineRoute, ROOM_PATH } from "../http/route.ts";
@@ -13,9 +13,11 @@ const POLL_MS = 250;
 
 /** To a caller, a run in a room that is closed to them does not exist. */
 async function runOf(call: Call): Promise<Run> {
-  const id = call.param("run");
-  const run = await characterOf(call).runs.get(id);
-  if (run && nameFor(call.caller, run.roomId) !== undefined) return run;
+  const { caller } = call;
+  const [{ runs, rooms }, id] = [characterOf(call), call.param("run")];
+  const run = await runs.get(id);
+  const isNamed = run && nameFor(caller, run.roomId) !== undefined;
+  if (isNamed && !isClosedTo(caller, await rooms.get(run.roomId))) return run;
   const hint = "Take an id from a room's list of runs.";
   throw new GreenroomError("not_found", { message: `There is no run "${id}".`, hint });
 }
@@ -50,7 +52,7 @@ export const runRoutes = [
     query: z.strictObject({ status: z.enum(RUN_STATUSES).optional(), limit: schemas.pageSize }),
     response: z.object({ runs: z.array(schemas.run) }),
     async handle(call) {
-      const { character, caller, roomId } = seatOf(call);
+      const { character, caller, roomId } = await seatOf(call);
       const runs = await character.runs.list({ room: roomId, ...call.query });
       return { runs: runs.map((run) => viewRun(run, caller)) };
     },

@@ -14,7 +14,7 @@ export const turnRoutes = [
     query: z.strictObject({ limit: schemas.pageSize }),
     response: z.object({ turns: z.array(schemas.turnRecord) }),
     async handle(call) {
-      const { character, roomId } = seatOf(call);
+      const { character, roomId } = await seatOf(call);
       return { turns: await character.turns.list({ room: roomId, ...call.query }) };
     },
   }),

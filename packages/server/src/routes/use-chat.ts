@@ -62,7 +62,9 @@ async function eraseFrom(services: Services, seat: Seat, { id }: HistoryMessage)
   // After a person's line may stand the report of work that it asked for, which has to stay.
   const isClean = !previous || previous.from?.id === character.id;
   await rewind(services, seat, isClean ? previous?.id : id);
-  if (!isClean) await character.history.remove({ room, id });
+  if (isClean) return;
+  await character.history.remove({ room, id });
+  services.feeds.historyChanged(seat);
 }
 
 async function send(
@@ -135,7 +137,7 @@ export const useChatRoutes = [
     body: chatSchema,
     streams: schemas.event,
     async handle(call) {
-      const seat = seatOf(call, call.body.id);
+      const seat = await seatOf(call, call.body.id);
       const { turn, answered } = await continueChat(call.services, seat, call.body);
       return uiMessageResponse(await begun(turn), { ...streamOptions(call, seat), answered });
     },
@@ -147,8 +149,8 @@ export const useChatRoutes = [
     summary: "The reply under way, from its start, or 204",
     access: "caller",
     streams: schemas.event,
-    handle(call) {
-      const seat = seatOf(call);
+    async handle(call) {
+      const seat = await seatOf(call);
       const turn = call.services.traffic.turnsOf(seat).at(-1);
       return turn && uiMessageResponse(turn, streamOptions(call, seat));
     },

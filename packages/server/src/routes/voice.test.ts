@@ -1,7 +1,9 @@
 import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import { createCharacter } from "@greenroom/agent";
 import { GreenroomError } from "@greenroom/core";
 import { energyDetector } from "@greenroom/media";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { WebSocket } from "ws";
 import { MIRA, startServer } from "../../test/rig.ts";
 
@@ -27,16 +29,28 @@ async function dial(url, { token }, { headers, room = "main" } = {}) {
   socket.on("message", (data, isBinary) => frames.push(isBinary ? { type: "audio" } : JSON.parse(data)));
   const closed = new Promise((resolve) => socket.on("close", resolve));
   await once(socket, "open");
-  const next = (type) =>
-    vi.waitUntil(() => frames.find((frame) => frame.type === type), { timeout: 10_000, interval: 5 });
+  const of = (type) => frames.filter((frame) => frame.type === type);
+  const next = (type) => vi.waitUntil(() => of(type)[0], { timeout: 10_000, interval: 5 });
   await next("ready");
   function speak() {
     socket.send(new Int16Array(8_000));
     socket.send(tone(500));
     socket.send('{"type":"finish"}');
   }
-  return { socket, closed, next, speak };
+  /** All that was said, once the character has fallen quiet. */
+  async function captions() {
+    await next("caption");
+    await vi.waitUntil(() => of("state").at(-1).state === "idle");
+    return of("caption").map(({ text }) => text);
+  }
+  return { socket, closed, next, speak, captions };
 }
+
+const quickVoice = () => ({
+  async *speak() {
+    yield { sampleRate: 16_000, samples: tone(40) };
+  },
+});
 
 test("a client is heard as itself in its own room, and can cut the reply short", async () => {
   const { url, client, mira } = await start();
@@ -66,6 +80,92 @@ test("in a shared room, cutting a reply short does not change what the others re
   socket.close();
   await closed;
   expect(await ann.texts("lobby")).toEqual(["Mira, hello", "You said Mira, hello"]);
+});
+
+test.each([
+  ["its own room", undefined],
+  ["a shared room", { rooms: ["main"] }],
+])("in %s, the reply that follows an approval is spoken once", async (_, grant) => {
+  const { url, client, refunds } = await start({
+    voice: quickVoice,
+    transcriber: { transcribe: async () => "Mira, refund" },
+    tool: { approvers: "requester" },
+  });
+  const ann = await client("Ann", grant);
+  const { speak, next, captions } = await dial(url, ann);
+  speak();
+  const { request } = (await next("turn.ended")).outcome;
+  const { outcome } = await ann.post(`${MIRA}/rooms/main/requests/${request.id}`, { approve: true });
+  expect([await captions(), refunds.length]).toEqual([[outcome.text], 1]);
+});
+
+test("the reply to something spoken is said once", async () => {
+  const { url, operator } = await start({ voice: quickVoice });
+  const { speak, captions } = await dial(url, operator);
+  speak();
+  expect(await captions()).toEqual(["You said good morning to you"]);
+});
+
+test("the reply to something typed is spoken, and stays whole if the call ends meanwhile", async () => {
+  const { url, operator, mira } = await start();
+  const keepHeard = vi.spyOn(mira, "keepHeard");
+  const { next, socket } = await dial(url, operator);
+  await operator.say("main", "hello");
+  await next("audio");
+  socket.send('{"type":"interrupt"}');
+  await next("clear");
+  expect([keepHeard.mock.calls, await operator.texts("main")]).toEqual([[], ["hello", "You said hello"]]);
+});
+
+test("in a shared room, replies to other people are not spoken", async () => {
+  const { url, client } = await start({ voice: quickVoice });
+  const [ann, bo] = [await client("Ann", { rooms: ["main"] }), await client("Bo", { rooms: ["main"] })];
+  const { captions } = await dial(url, ann);
+  await bo.say("main", "Mira, one");
+  await ann.say("main", "Mira, two");
+  expect((await captions()).join("")).toBe("You said Mira, two");
+});
+
+test("a call follows its character's replacement, and ends when it is removed", async () => {
+  const { url, operator, server, store, model, mira } = await start({ voice: quickVoice });
+  await operator.say("main", "hello");
+  const { captions, closed } = await dial(url, operator);
+  const next = createCharacter({ persona: mira.persona, model, store, learning: false });
+  onTestFinished(() => next.close());
+  await server.characters.set(next).close();
+  const [heard, text] = await Promise.all([
+    captions(),
+    new Promise((said) => {
+      next.on("reply.committed", ({ text }) => said(text));
+      next.notify({ room: "main", text: "The bell rang." }, { respond: "always" });
+    }),
+  ]);
+  expect(heard.join("")).toBe(text);
+  server.characters.delete("Mira");
+  expect(await closed).toBe(4404);
+});
+
+test("a call that cannot start does not keep its connection", async () => {
+  const { url, operator } = await start({ voice: () => ({}) });
+  const socket = new WebSocket(`${url.replace("http", "ws")}${MIRA}/rooms/main/voice`, {
+    headers: { authorization: `Bearer ${operator.token}` },
+  });
+  expect([(await once(socket, "close"))[0], (await operator.get("/api/status")).connections]).toEqual([
+    1011, 0,
+  ]);
+});
+
+test("audio that comes faster than it is listened to waits outside the server", async () => {
+  let looks = 0;
+  const detector = { open: async () => () => sleep(1, 0).finally(() => looks++) };
+  const { url, operator, server } = await start({ detector });
+  const { socket } = await dial(url, operator);
+  let taken = 0;
+  for (const served of server.websocket.server.clients) served.on("message", () => taken++);
+  for (let sent = 0; sent < 5_000; sent++) socket.send(new Int16Array(512));
+  await vi.waitUntil(() => looks > 100, 10_000);
+  expect(taken - looks).toBeLessThan(500);
+  socket.terminate();
 });
 
 test("the socket has the chat socket's guards", async () => {

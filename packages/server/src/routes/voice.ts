@@ -72,7 +72,7 @@ export const voiceRoutes = [
       outputRate: rate.default(24_000).describe("Of the audio that comes back."),
     }),
     async handle(call) {
-      const seat = seatOf(call);
+      const seat = await seatOf(call);
       checkHandshake(call);
       return upgradeWebSocket(call.context, await voiceSocket(call, seat, call.query));
     },

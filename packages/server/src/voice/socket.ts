@@ -16,7 +16,7 @@ import { CLOSE_CODES, heartbeatOf } from "../rooms/socket.ts";
 import { partnerOf } from "./partner.ts";
 
 type Rates = Pick<LiveVoiceOptions, "inputRate" | "outputRate">;
-type Options = Omit<LiveVoiceOptions, "onEvent">;
+type Options = Omit<LiveVoiceOptions, "character" | "onEvent">;
 
 /** What a voice socket sends as JSON. Audio comes as binary frames. */
 export type VoiceFrame = Exclude<VoiceEvent, { type: "audio" }> | ({ readonly type: "ready" } & Rates);
@@ -36,7 +36,6 @@ async function optionsOf(call: Call, seat: Seat, rates: Rates): Promise<Options>
     from: heard.from,
     hear: options,
     detector: settings.detector,
-    character: partnerOf(call.services, seat),
     transcriber: {
       transcribe: (audio, given) =>
         traffic.admit(() => {
@@ -54,11 +53,13 @@ function encode(event: VoiceEvent | VoiceFrame, caller: Caller): Int16Array | st
   return JSON.stringify({ ...event, outcome: viewOutcome(event.outcome, caller) });
 }
 
-function serve({ request, caller, services }: Call, options: Options, socket: WebSocket): void {
+function serve({ request, caller, services }: Call, seat: Seat, options: Options, socket: WebSocket): void {
   const { connections, allowances, settings } = services;
+  let leave: (() => void) | undefined;
+  let unheard = 0;
   function end(reason: EndReason): void {
     socket.close(CLOSE_CODES[reason], reason);
-    leave();
+    leave?.();
     void live.close();
   }
   function send(event: VoiceEvent | VoiceFrame): void {
@@ -66,8 +67,9 @@ function serve({ request, caller, services }: Call, options: Options, socket: We
     if (socket.bufferedAmount > settings.limits.backlogBytes) end("slow");
     else socket.send(encode(event, caller));
   }
-  const leave = connections.add({ request, caller, end, beat: heartbeatOf(socket) });
-  const live = createLiveVoice({ ...options, onEvent: send });
+  const live = createLiveVoice({ ...options, character: partnerOf(services, seat, end), onEvent: send });
+  socket.on("close", () => end("gone"));
+  leave = connections.add({ request, caller, end, beat: heartbeatOf(socket) });
 
   async function receive(data: Buffer, isBinary: boolean): Promise<void> {
     if (!isBinary) {
@@ -75,10 +77,9 @@ function serve({ request, caller, services }: Call, options: Options, socket: We
       return live[check(commandSchema, parseJson(data.toString()), COMMAND).type]();
     }
     // A client that sends faster than it can be listened to waits, and fills no memory.
-    socket.pause();
-    await live.push(data).finally(() => socket.resume());
+    if (unheard++ === 0) socket.pause();
+    await live.push(data).finally(() => --unheard === 0 && socket.resume());
   }
-  socket.on("close", () => end("gone"));
   socket.on("message", (data: Buffer, isBinary) =>
     receive(data, isBinary).catch((thrown) =>
       send({ type: "error", error: explainThrown(thrown, caller, settings.onError) }),
@@ -93,7 +94,7 @@ export async function voiceSocket(call: Call, seat: Seat, rates: Rates): Promise
   return {
     onOpen(_, socket) {
       try {
-        serve(call, options, socket.raw as WebSocket);
+        serve(call, seat, options, socket.raw as WebSocket);
       } catch (thrown) {
         const isFull = thrown instanceof GreenroomError && thrown.code === "rate_limited";
         if (!isFull) call.services.settings.onError(thrown);
