@@ -8,6 +8,7 @@ import {
   type Message,
   messageTextSchema,
   type Notice,
+  newId,
   type Retraction,
   type RoomInput,
   roomSchema,
@@ -116,7 +117,7 @@ export class Hearing {
     channel?: string,
   ): Promise<void> {
     const hint = `Pass { room, text }, with at most ${LIMITS.messageLength} characters of text.`;
-    const { id = crypto.randomUUID(), room, text } = check(noticeSchema, given, { what: "notice", hint });
+    const { id = newId(), room, text } = check(noticeSchema, given, { what: "notice", hint });
     const ref = typeof room === "string" ? undefined : room;
     if (channel && ref) refuseDesktop(ref);
     const line = { id, at: this.#services.clock.now(), kind: "notice", text } as const;
@@ -129,13 +130,7 @@ export class Hearing {
   #prepare(input: Utterance, origin: Origin, stream: TurnStream): Submission | Preparation {
     const { self, clock, turn } = this.#services;
     const line = toLine(input, self.id, clock.now());
-    const arrival = {
-      room: input.room,
-      line,
-      isNew: input.id === undefined,
-      voice: "voice" in input && input.voice,
-      ...origin,
-    };
+    const arrival = { room: input.room, line, voice: "voice" in input && input.voice, ...origin };
     if (!("attachments" in input && input.attachments?.length)) return { arrival, stream };
     return saveAttachments(input.attachments, turn.files(input.room.id), line.id).then(
       ({ saved, discard }) => ({

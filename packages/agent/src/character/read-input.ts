@@ -9,6 +9,7 @@ import {
   type LineAttachment,
   type Message,
   messageTextSchema,
+  newId,
   type Poke,
   type Reaction,
   type RoomFiles,
@@ -80,7 +81,7 @@ export function readHearOptions(options: HearOptions | undefined): Omit<HearOpti
 }
 
 export function toLine(input: Utterance, selfId: string, now: number): Omit<Line, "seq"> {
-  const said = { id: input.id ?? crypto.randomUUID(), at: input.at?.getTime() ?? now, from: input.from };
+  const said = { id: input.id ?? newId(), at: input.at?.getTime() ?? now, from: input.from };
   if (input.type === "poke") return { ...said, kind: "poke", text: "", mentions: [input.target ?? selfId] };
   if (input.type === "reaction")
     return { ...said, kind: "reaction", text: input.reaction, replyTo: { id: input.messageId } };

@@ -10,8 +10,8 @@ import {
 } from "@greenroom/core";
 import { personLabel } from "../memory/labels.ts";
 import { speakersOf } from "../memory/recall.ts";
-import { dayOf } from "../memory/site.ts";
 import { createProbe, HOST_PAGES, type Probe, TURN_PAGES } from "../memory/vectors.ts";
+import { dayOf } from "../prompt/local-time.ts";
 import type { OpenRoom } from "../rooms/open-room.ts";
 import { isSearchable } from "../rooms/room-draft.ts";
 
@@ -43,8 +43,8 @@ export async function searchLines(
     load: loadLines(async (seqs) => (await log.bySeq(seqs.filter((seq) => seq < end))).filter(isSearchable)),
   };
   const similar = (await probe.lines()).filter(isShown);
-  const today = () => dayOf(site, site.clock.now());
-  return rank(corpus, readQuery(query, today), { limit, similar, dayOf: (at) => dayOf(site, at) });
+  const today = () => dayOf(site.localTime, site.clock.now());
+  return rank(corpus, readQuery(query, today), { limit, similar, dayOf: (at) => dayOf(site.localTime, at) });
 }
 
 /** The same search for a turn, with who said each line and when. */

@@ -5,6 +5,7 @@ import {
   type Job,
   type JobDefinition,
   type Jobs,
+  newId,
   type Store,
   systemClock,
   type Write,
@@ -63,7 +64,7 @@ function queueing(dispatcher: Dispatcher, pump: Pump): Pick<JobRunner, "start" |
   const { store, clock, namespace, definitions } = dispatcher;
   return {
     async start(job, input, options) {
-      const { key = crypto.randomUUID(), dueAt = clock.now(), sync } = options ?? {};
+      const { key = newId(), dueAt = clock.now(), sync } = options ?? {};
       if (!Number.isFinite(dueAt)) {
         const hint = "Pass milliseconds since the Unix epoch.";
         throw new GreenroomError("invalid_input", { message: `\`dueAt\` is ${dueAt}.`, hint });
@@ -151,7 +152,7 @@ export function createJobRunner(options: JobRunnerOptions): JobRunner {
     clock,
     namespace,
     onError,
-    holder: crypto.randomUUID(),
+    holder: newId(),
     definitions: byName(options.jobs),
     active: new Map(),
     onChange(record) {

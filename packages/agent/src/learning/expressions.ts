@@ -1,5 +1,13 @@
-import { DAY_MS, drawPool, readExpression, roomAudience, tokenize, type Versioned } from "@greenroom/core";
-import { type ExpressionRecord, newId } from "../memory/records.ts";
+import {
+  DAY_MS,
+  drawPool,
+  newShortId,
+  readExpression,
+  roomAudience,
+  tokenize,
+  type Versioned,
+} from "@greenroom/core";
+import type { ExpressionRecord } from "../memory/records.ts";
 import { findKept, languageKey, listed } from "../memory/shelf.ts";
 import type { Batch } from "./batch.ts";
 import type { Changes } from "./changes.ts";
@@ -59,7 +67,7 @@ export async function learnExpressions(
         ? { ...known, timesLearned: known.timesLearned + 1 }
         : {
             ...provenanceOf(characterId, batch, { text, from: drawnFrom(batch, text, [line]) }),
-            id: newId(),
+            id: newShortId(),
             type: "expression",
             characterId,
             roomId: batch.room.id,

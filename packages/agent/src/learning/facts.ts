@@ -7,6 +7,7 @@ import {
   type Line,
   mayReplace,
   namesAnyOf,
+  newShortId,
   onlyAdds,
   ownWordsAudience,
   reinforce,
@@ -14,7 +15,7 @@ import {
   splitSentences,
 } from "@greenroom/core";
 import { endingOf } from "../memory/recall.ts";
-import { isHearsay, type MemoryRecord, newId } from "../memory/records.ts";
+import { isHearsay, type MemoryRecord } from "../memory/records.ts";
 import { refuses } from "../memory/refusals.ts";
 import { gistKey } from "../memory/shelf.ts";
 import type { MemorySite } from "../memory/site.ts";
@@ -82,7 +83,7 @@ function draft(
     about && lines.every(isTheirs) ? ownWordsAudience(characterId, batch.room, about.id) : undefined;
   return {
     ...provenanceOf(characterId, batch, { text, from, about: about?.id }, audience),
-    id: newId(),
+    id: newShortId(),
     type: about ? "fact" : "knowledge",
     characterId,
     roomId: batch.room.id,

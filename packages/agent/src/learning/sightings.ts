@@ -1,7 +1,7 @@
-import { readTerm, roomAudience, usesPhrase } from "@greenroom/core";
+import { newShortId, readTerm, roomAudience, usesPhrase } from "@greenroom/core";
 import { originOf } from "../memory/erase.ts";
 import { describeTerm, termsUsedIn } from "../memory/jargon.ts";
-import { joinOrigins, newId, type TermRecord } from "../memory/records.ts";
+import { joinOrigins, type TermRecord } from "../memory/records.ts";
 import { languageKey } from "../memory/shelf.ts";
 import type { MemorySite } from "../memory/site.ts";
 import type { Batch } from "./batch.ts";
@@ -33,7 +33,7 @@ export async function countSightings(
     if (alike === "refused") continue;
 
     const before: TermRecord = alike.find((other) => other.term === term) ?? {
-      id: newId(),
+      id: newShortId(),
       type: "term",
       characterId,
       audience,

@@ -1,6 +1,6 @@
-import { clip, type Write } from "@greenroom/core";
+import { clip, newShortId, type Write } from "@greenroom/core";
 import { sceneId } from "../memory/block.ts";
-import { newId, type Provenance } from "../memory/records.ts";
+import type { Provenance } from "../memory/records.ts";
 import { retells } from "../memory/refusals.ts";
 import { gistKey, keep, readKept } from "../memory/shelf.ts";
 import { createProbe, TURN_PAGES } from "../memory/vectors.ts";
@@ -35,7 +35,7 @@ export async function learnEpisode(
   const { at, room } = batch;
   changes.put({
     ...summaryProvenance(self.id, batch, words),
-    id: newId(),
+    id: newShortId(),
     type: "episode",
     characterId: self.id,
     roomId: room.id,

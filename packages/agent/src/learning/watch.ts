@@ -1,4 +1,4 @@
-import type { Job, JobDefinition } from "@greenroom/core";
+import { type Job, type JobDefinition, newId } from "@greenroom/core";
 import { jobIdOf, jobRecords } from "../jobs/record.ts";
 import { readState } from "../memory/site.ts";
 import { unreadLines } from "./backlog.ts";
@@ -61,7 +61,7 @@ export class Watch {
   /** Has every line so far read, however many there are. */
   async wish(roomId: string): Promise<Job> {
     const { input, head } = await this.#read(roomId);
-    const wish = { id: crypto.randomUUID(), upTo: head };
+    const wish = { id: newId(), upTo: head };
     return this.#site.jobs().start(this.#job, { roomId, until: input?.until ?? 0, wish }, { key: roomId });
   }
 

@@ -1,6 +1,7 @@
 import type { Attributes, Remembered, Subject } from "@greenroom/core";
 import { personHandle } from "../prompt/fingerprint.ts";
-import { dayOf, type MemorySite } from "./site.ts";
+import { dayOf } from "../prompt/local-time.ts";
+import type { MemorySite } from "./site.ts";
 
 /** The name that someone goes by among `people` now, or else the one that was stored. */
 const nameOf = ({ id, name }: Subject, people: readonly Subject[]) =>
@@ -25,8 +26,8 @@ export function memoryAttributes(
   return {
     ...(about ? aboutAttributes(about, people) : { type }),
     said_by: from && from.id !== about?.id && type !== "note" ? personLabel(from, people) : undefined,
-    date: type === "note" ? undefined : dayOf(site, at.getTime()),
-    no_longer_true_since: endedAt && dayOf(site, endedAt.getTime()),
+    date: type === "note" ? undefined : dayOf(site.localTime, at.getTime()),
+    no_longer_true_since: endedAt && dayOf(site.localTime, endedAt.getTime()),
     conflicting: conflicts && slot,
   };
 }

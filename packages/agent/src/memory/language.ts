@@ -3,13 +3,14 @@ import {
   GreenroomError,
   type JargonTerm,
   type Memory,
+  newShortId,
   readerKeys,
   readTerm,
   roomAudience,
 } from "@greenroom/core";
 import { read } from "./arguments.ts";
 import { describeTerm } from "./jargon.ts";
-import { newId, type TermRecord } from "./records.ts";
+import type { TermRecord } from "./records.ts";
 import { findAlike } from "./remember.ts";
 import {
   commitDraft,
@@ -49,7 +50,7 @@ async function define(site: MemorySite, given: unknown): Promise<JargonTerm> {
     const alike = await findAlike(site, gist);
     const at = site.clock.now();
     const record: TermRecord = {
-      id: newId(),
+      id: newShortId(),
       type: "term",
       characterId,
       roomId: room?.id,

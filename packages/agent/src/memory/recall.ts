@@ -14,9 +14,10 @@ import {
   type Subject,
   sumOf,
 } from "@greenroom/core";
+import { dayOf } from "../prompt/local-time.ts";
 import type { Ending, MemoryRecord } from "./records.ts";
 import { findKept, listed, MEMORY_INDEX, readKept } from "./shelf.ts";
-import { dayOf, type MemorySite } from "./site.ts";
+import type { MemorySite } from "./site.ts";
 
 const MOST_IN_ONE_SLOT = 8;
 /** "What does Ann like?" shares no word with "Plays chess", which is still better than nothing. */
@@ -65,8 +66,8 @@ export function searchMemories(
   };
   return rank(
     corpus,
-    readQuery(query, () => dayOf(site, now)),
-    { ...options, dayOf: (at) => dayOf(site, at) },
+    readQuery(query, () => dayOf(site.localTime, now)),
+    { ...options, dayOf: (at) => dayOf(site.localTime, at) },
   );
 }
 

@@ -141,8 +141,6 @@ export const isMemory = (record: Kept): record is MemoryRecord => "strength" in 
 export const isHearsay = ({ about, from }: { about?: Subject; from?: Subject }): boolean =>
   about !== undefined && from !== undefined && from.id !== about.id;
 
-export const newId = (): string => crypto.randomUUID().replaceAll("-", "").slice(-16);
-
 export const lineOrigin = (roomId: string, { id, from }: Line): Origin => ({
   sources: [{ roomId, messageId: id }],
   people: from ? [from.id] : [],

@@ -1,10 +1,9 @@
-import { isOpposite, tellingTerms } from "@greenroom/core";
+import { isOpposite, newShortId, tellingTerms } from "@greenroom/core";
 import { fingerprint } from "../prompt/fingerprint.ts";
 import {
   type ExpressionRecord,
   isMemory,
   type MemoryRecord,
-  newId,
   type RefusalRecord,
   type TermRecord,
 } from "./records.ts";
@@ -26,7 +25,7 @@ export function refusalOf(
   { self, clock }: MemorySite,
   gone: MemoryRecord | ExpressionRecord | TermRecord,
 ): RefusalRecord {
-  const id = newId();
+  const id = newShortId();
   const isClaim = isMemory(gone) && (gone.type === "fact" || gone.type === "knowledge");
   return {
     id,

@@ -6,6 +6,7 @@ import {
   isSameWording,
   type Line,
   type NewMemory,
+  newShortId,
   ownWordsAudience,
   type Room,
   reinforce,
@@ -18,15 +19,7 @@ import {
 } from "@greenroom/core";
 import { roomKeys, speakers } from "../rooms/room-state.ts";
 import { endingOf } from "./recall.ts";
-import {
-  isHearsay,
-  isMemory,
-  joinOrigins,
-  type Kept,
-  lineOrigin,
-  type MemoryRecord,
-  newId,
-} from "./records.ts";
+import { isHearsay, isMemory, joinOrigins, type Kept, lineOrigin, type MemoryRecord } from "./records.ts";
 import { commitDraft, drop, findKept, gistKey, keep, kept, listed } from "./shelf.ts";
 import { findRoom, type MemorySite, readLines } from "./site.ts";
 
@@ -108,7 +101,7 @@ export async function draftMemory(
     from?.id === about?.id && !room?.unknown && (!source?.hasOtherWords || room?.person === about?.id);
   const at = site.clock.now();
   const record: MemoryRecord = {
-    id: newId(),
+    id: newShortId(),
     type: about ? "fact" : "note",
     characterId,
     roomId: room?.id,

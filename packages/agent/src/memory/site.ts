@@ -13,9 +13,6 @@ export interface MemorySite {
   jobs(): Jobs;
 }
 
-/** The local date, as `2027-01-02`. */
-export const dayOf = ({ localTime }: MemorySite, at: number): string => localTime(at).split(" ")[1] ?? "";
-
 export const readState = async (
   { store, self }: MemorySite,
   roomId: string,

@@ -7,6 +7,7 @@ import {
   type ModelMessage,
   type ModelRequest,
   NO_USAGE,
+  newId,
   type OpaqueData,
   type ToolCall,
   toError,
@@ -67,7 +68,7 @@ async function drain(model: Model, request: ModelRequest, state: CallState, onTe
       if (length > RESPONSE_LIMIT) return { ...response, finish: "length" as const };
     } else if (part.type === "tool-call") {
       response.toolCalls.push({
-        id: part.id || `call_${crypto.randomUUID().slice(0, 8)}`,
+        id: part.id || `call_${newId().slice(0, 8)}`,
         name: part.name,
         input: part.input,
       });

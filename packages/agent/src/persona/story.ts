@@ -4,6 +4,7 @@ import {
   GreenroomError,
   type HearOptions,
   idSchema,
+  newId,
   type Person,
   type Persona,
   type Random,
@@ -65,8 +66,7 @@ export async function beginStory(stage: Stage, given: StoryOptions = {}): Promis
       hint: "Set `roleplay: true` in the persona, as `readCard` does.",
     });
   }
-  const { id = `story:${crypto.randomUUID()}`, player = { id: stage.owners[0] ?? "owner", name: "User" } } =
-    options;
+  const { id = `story:${newId()}`, player = { id: stage.owners[0] ?? "owner", name: "User" } } = options;
   const room = { id, kind: options.group ? "group" : "direct", isolated: true } as const;
   const values = { char: charName(persona), user: userName(player.name), random: stage.random };
   const text = expandMacros(chooseGreeting(persona, options) ?? "", values).trim();
@@ -82,7 +82,7 @@ export async function beginStory(stage: Stage, given: StoryOptions = {}): Promis
   const first = await firstLine();
   if (!first && text) {
     // Of two racing calls one greeting is kept. A story that was rewound to nothing has used up its old id.
-    const greetingId = existing ? crypto.randomUUID() : "greeting";
+    const greetingId = existing ? newId() : "greeting";
     await stage.record({ id: greetingId, room, from: { id: stage.id, name: persona.name }, text });
   }
   const opening = first ?? (await firstLine());

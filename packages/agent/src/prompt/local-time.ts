@@ -1,7 +1,29 @@
 /** Writes an instant as `Sat 2027-01-02 14:05`. */
 export type LocalTime = (at: number) => string;
 
+const MINUTE_MS = 60_000;
 const DAY_MS = 86_400_000;
+
+/** How far a zone's clocks are ahead of UTC at an instant, in milliseconds. */
+type Offset = (at: number) => number;
+
+/** Spares most processes `Intl`, whose first formatter costs 8 ms and 7 MiB. */
+const systemOffset: Offset = (at) => -new Date(at).getTimezoneOffset() * MINUTE_MS;
+
+function offsetIn(timeZone: string): Offset {
+  const format = new Intl.DateTimeFormat("en-US", { timeZone, timeZoneName: "longOffset" });
+  return (at) => {
+    const [, sign, hours = 0, minutes = 0] = /GMT([+-])(\d\d):(\d\d)/.exec(format.format(at)) ?? [];
+    return (sign === "-" ? -1 : 1) * (Number(hours) * 60 + Number(minutes)) * MINUTE_MS;
+  };
+}
+
+const pad = (value: number) => String(value).padStart(2, "0");
+
+function writeUtc(date: Date): string {
+  const day = `${date.getUTCFullYear()}-${pad(date.getUTCMonth() + 1)}-${pad(date.getUTCDate())}`;
+  return `${date.toUTCString().slice(0, 3)} ${day} ${pad(date.getUTCHours())}:${pad(date.getUTCMinutes())}`;
+}
 
 const byZone = new Map<string | undefined, LocalTime>();
 
@@ -10,26 +32,11 @@ export function localTime(timeZone: string | undefined): LocalTime {
   const known = byZone.get(timeZone);
   if (known) return known;
 
-  const format = new Intl.DateTimeFormat("en-US", {
-    timeZone,
-    weekday: "short",
-    year: "numeric",
-    month: "2-digit",
-    day: "2-digit",
-    hour: "2-digit",
-    minute: "2-digit",
-    hourCycle: "h23",
-  });
+  const offsetAt = timeZone === undefined ? systemOffset : offsetIn(timeZone);
   let last = { minute: Number.NaN, text: "" };
   const write: LocalTime = (at) => {
-    const minute = Math.floor(at / 60_000);
-    if (minute !== last.minute) {
-      const part = Object.fromEntries(format.formatToParts(at).map(({ type, value }) => [type, value]));
-      last = {
-        minute,
-        text: `${part.weekday} ${part.year}-${part.month}-${part.day} ${part.hour}:${part.minute}`,
-      };
-    }
+    const minute = Math.floor(at / MINUTE_MS);
+    if (minute !== last.minute) last = { minute, text: writeUtc(new Date(at + offsetAt(at))) };
     return last.text;
   };
   byZone.set(timeZone, write);

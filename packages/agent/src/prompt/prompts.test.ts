@@ -1,6 +1,8 @@
+import { repairHistory } from "@greenroom/core";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { bob, inGroup, inPrivate, lobby, mention, promptOf, stage } from "../stage.test-support.ts";
-import { callTool, reply, silent } from "../testing/scripted-model.ts";
+import { callTool, decide, reply, silent } from "../testing/scripted-model.ts";
 
 const serialise = ({ tools, messages }) =>
   JSON.stringify(tools) + messages.map(({ role, content }) => `\n[${role}]${content}`).join("");
@@ -132,3 +134,39 @@ test("recent pictures reach the model, and later only their names", async () => 
   ]);
   expect(promptOf(model.requests[3])).toContain("cat.png (image/png)");
 });
+
+const awkward = fc
+  .array(fc.constantFrom("Hi", " ", "\ud83d", "😀", "<think>", "</think>", "<say>", "</say>", "\n", '"'), {
+    maxLength: 6,
+  })
+  .map((pieces) => pieces.join(""));
+
+test.each(["tags", "tools", "plain"] as const)(
+  "in the %s protocol, whatever was said or imported, a request needs no repair",
+  async (protocol) => {
+    const said = fc.record({ own: fc.boolean(), name: awkward, text: awkward });
+    const property = fc.asyncProperty(fc.array(said), awkward, async (lines, given) => {
+      const looksUp = () => protocol !== "plain" && model.requests.length === 1;
+      const { mira, model } = stage(
+        () => (looksUp() ? decide({ action: "inspect", query: `Hi${given}` }) : reply("Yes.")),
+        {
+          protocol,
+          features: [
+            {
+              name: "notes",
+              blocks: [
+                { name: "a", text: given },
+                { name: "b", render: () => given },
+              ],
+            },
+          ],
+        },
+      );
+      for (const { own, name, text } of lines)
+        await mira.record(inPrivate(text, { from: { id: own ? mira.id : "ann", name } }));
+      expect(await mira.hear(inPrivate("Well?"), { context: given }).outcome).toMatchObject({ text: "Yes." });
+      for (const { messages } of model.requests) expect(repairHistory(messages)).toEqual(messages);
+    });
+    await fc.assert(property, { seed: 9, numRuns: 60 });
+  },
+);

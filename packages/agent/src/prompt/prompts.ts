@@ -24,7 +24,7 @@ export interface Prompts {
   readonly fill: Fill;
   /** `history` tells who `{{user}}` is. */
   system(form: Form, roomKind: RoomKind, capabilities: Capabilities, history?: readonly Line[]): SystemPrompt;
-  transcript(lines: readonly Line[], form: Form, room: Room): ModelMessage[];
+  transcript(lines: readonly Line[], form: Form, room: Room): readonly ModelMessage[];
   now(view: TurnView, unstored: Unstored): Promise<NamedText[]>;
 }
 

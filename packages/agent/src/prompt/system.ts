@@ -95,7 +95,10 @@ function build(
     ...(capabilities.stickers && form === "tags" ? [block("stickers")] : []),
   ].filter(({ text }) => text);
 
-  const content = blocks.map(({ text }) => text).join("\n\n");
+  const content = blocks
+    .map(({ text }) => text)
+    .join("\n\n")
+    .toWellFormed();
   const tools = form === "tools" ? declareActions(actions) : undefined;
   return {
     blocks,

@@ -6,6 +6,7 @@ import {
   type RoomKind,
   renderAttributes,
   renderHeader,
+  repairOwnText,
 } from "@greenroom/core";
 import { personHandle } from "./fingerprint.ts";
 import type { LocalTime } from "./local-time.ts";
@@ -65,7 +66,9 @@ function renderOwn(line: Line, previous: Line | undefined, form: Form): ModelMes
   const { decision, cue, sticker } = line.turn ?? {};
   if (line.kind !== "message") return form === "tags" && decision ? [assistant(renderHeader(decision))] : [];
 
-  const speech = `<say${renderAttributes({ ...cue })}>${line.text.replaceAll("</say", "&lt;/say")}</say>`;
+  // Imported history may hold another model's reasoning.
+  const text = repairOwnText(line.text.toWellFormed()).replaceAll("</say", "&lt;/say");
+  const speech = `<say${renderAttributes({ ...cue })}>${text}</say>`;
   const header = form === "tags" ? (decision ? renderHeader(decision) : presumedHeader(previous)) : "";
   const said = assistant(
     header + speech + (sticker ? `<emoji${renderAttributes({ emotion: sticker })}/>` : ""),
@@ -85,29 +88,34 @@ function renderLine(line: Line, previous: Line | undefined, style: TranscriptSty
 
 interface Rendered {
   readonly lines: Line[];
-  /** What each of those lines became. */
-  readonly messages: ModelMessage[][];
+  readonly messages: ModelMessage[];
+  /** For each line, how many messages come before its own. */
+  readonly starts: number[];
 }
 
-/** A room's history mostly grows at its end, so only what follows the unchanged lines is rendered again. */
+/**
+ * A room's history mostly grows at its end, so only what follows the unchanged lines is rendered again.
+ * Each message is fit to send as it is, which spares every turn a pass over all of them.
+ */
 export function createTranscripts() {
   const byRoom = new WeakMap<Room, Partial<Record<Form, Rendered>>>();
 
-  return (room: Room, lines: readonly Line[], style: TranscriptStyle): ModelMessage[] => {
+  return (room: Room, wanted: readonly Line[], style: TranscriptStyle): readonly ModelMessage[] => {
     const byForm = byRoom.get(room) ?? {};
-    const rendered = byForm[style.form] ?? { lines: [], messages: [] };
+    const rendered = byForm[style.form] ?? { lines: [], messages: [], starts: [] };
     byForm[style.form] = rendered;
     byRoom.set(room, byForm);
 
+    const { lines, messages, starts } = rendered;
     let same = 0;
-    while (same < lines.length && lines[same] === rendered.lines[same]) same++;
-    rendered.lines.length = rendered.messages.length = same;
-    for (const line of lines.slice(same)) {
-      rendered.messages.push(renderLine(line, rendered.lines.at(-1), style));
-      rendered.lines.push(line);
+    while (same < wanted.length && wanted[same] === lines[same]) same++;
+    messages.length = starts[same] ?? messages.length;
+    lines.length = starts.length = same;
+    for (const line of wanted.slice(same)) {
+      starts.push(messages.length);
+      messages.push(...renderLine(line, lines.at(-1), style));
+      lines.push(line);
     }
-    const transcript: ModelMessage[] = rendered.messages[0]?.[0]?.role === "user" ? [] : [OPENING];
-    for (const messages of rendered.messages) for (const message of messages) transcript.push(message);
-    return transcript;
+    return messages[0]?.role === "user" ? [...messages] : [OPENING, ...messages];
   };
 }

@@ -5,6 +5,7 @@ import {
   GreenroomError,
   gate,
   isLive,
+  LIMITS,
   type Line,
   type Outcome,
   type RoomRef,
@@ -101,7 +102,7 @@ export function admit(
   if (mismatch) return { outcome: { status: "failed", error: mismatch.toJSON() } };
 
   const known = older.length > 0 ? [...older, ...draft.lines] : draft.lines;
-  const first = arrival.isNew ? undefined : known.findLast(({ id }) => id === arrival.line.id);
+  const first = known.findLast(({ id }) => id === arrival.line.id);
   if (first) {
     const unfinished =
       arrival.respond !== "never" && !state.waiting && state.pending.some(({ seq }) => seq === first.seq);
@@ -129,6 +130,9 @@ export function admit(
   const passed = verdict.disposition !== "drop";
   if (passed || line.kind === "message") state.waiting = undefined;
   if (!passed) return { line, verdict, outcome: { status: "dropped", reasons: verdict.reasons } };
+  // They are all in the room's one record, which every commit writes. What was worked or paid for is still told.
+  if (state.pending.length >= LIMITS.backlog && line.kind !== "work" && !line.paid)
+    return { line, outcome: { status: "dropped", reasons: ["backlog"] } };
 
   const complete =
     services.roleplay ||

@@ -9,8 +9,6 @@ export interface Arrival extends Pick<HearOptions, "respond" | "context" | "data
   readonly channel?: string;
   /** No host code awaits it, so a failure must be told some other way. True of whatever comes from a channel. */
   readonly unattended?: boolean;
-  /** Its id was made here, so it cannot be a redelivery. */
-  readonly isNew?: boolean;
   readonly voice?: boolean;
   /** On a work report: the run is suspended again, and asks this. */
   readonly request?: OpenRequest;

@@ -1,4 +1,11 @@
-import type { Decision, DeliveryContent, Line, Outcome, RoomFile } from "@greenroom/core";
+import {
+  type Decision,
+  type DeliveryContent,
+  type Line,
+  newId,
+  type Outcome,
+  type RoomFile,
+} from "@greenroom/core";
 import type { Ending, TurnState } from "../turn/turn-state.ts";
 import { workLine, workLineId } from "./arrival.ts";
 import { enqueue } from "./outbox.ts";
@@ -48,7 +55,7 @@ function appendOwn(
     sticker: turn.sticker,
   };
   return draft.append({
-    id: crypto.randomUUID(),
+    id: newId(),
     at: now,
     from: { id: self.id, name: self.name },
     turn: origin,

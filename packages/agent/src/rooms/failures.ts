@@ -1,4 +1,4 @@
-import { defineCollection, type ErrorCode, type Store, storeKey, type Write } from "@greenroom/core";
+import { defineCollection, type ErrorCode, newId, type Store, storeKey, type Write } from "@greenroom/core";
 
 /** Something that the character gave up on, kept so that an operator can see it. */
 export interface Failure {
@@ -23,7 +23,7 @@ const failures = defineCollection<{ characterId: string; failure: Failure }>(
 );
 
 export const recordFailure = (characterId: string, failure: Failure): Write =>
-  failures.put(crypto.randomUUID(), { characterId, failure });
+  failures.put(newId(), { characterId, failure });
 
 export async function listFailures(
   store: Store,

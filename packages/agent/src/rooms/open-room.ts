@@ -105,7 +105,7 @@ export class OpenRoom implements RoomParts {
   }
 
   async #interrupt(seq: number, stream: TurnStream, heard: string | undefined): Promise<void> {
-    if (!stream.ended) await this.#withdraw(seq, stream);
+    if (stream.unanswered) await this.#withdraw(seq, stream);
     await stream.outcome;
     if (heard !== undefined && stream.messageId) await this.keepOnly(stream.messageId, heard);
   }
@@ -115,7 +115,7 @@ export class OpenRoom implements RoomParts {
     if (this.driver.stopFor([seq], stream.aborted ? "abort" : "interrupt")) return;
     const withdrawn = this.log.update(
       (draft) => {
-        const pending = !stream.ended && draft.state.pending.some((entry) => entry.seq === seq);
+        const pending = stream.unanswered && draft.state.pending.some((entry) => entry.seq === seq);
         if (pending) closePending(draft, [seq], WITHDRAWN, this.services.clock.now());
         return pending;
       },

@@ -1,4 +1,4 @@
-import { GreenroomError, isAbandoned, LEASE_MS, LEASE_RENEW_MS } from "@greenroom/core";
+import { GreenroomError, isAbandoned, LEASE_MS, LEASE_RENEW_MS, newId } from "@greenroom/core";
 import type { RoomDraft } from "./room-draft.ts";
 import type { RoomLog } from "./room-log.ts";
 import type { RoomServices } from "./room-services.ts";
@@ -13,7 +13,7 @@ export const leaseLost = () =>
 export class RoomLease {
   readonly #log: RoomLog;
   readonly #services: RoomServices;
-  #holder = crypto.randomUUID();
+  #holder = newId();
   #disowned: string | undefined;
 
   constructor(log: RoomLog, services: RoomServices) {
@@ -63,7 +63,7 @@ export class RoomLease {
   /** After a failure, as if this process had died: the room is taken over at its next message, or when the lease expires. */
   disown(): void {
     if (this.fence !== undefined) this.#disowned = this.#holder;
-    this.#holder = crypto.randomUUID();
+    this.#holder = newId();
   }
 
   /** Renews the lease whenever it is held, until the returned function is called. */

@@ -6,7 +6,6 @@ import {
   type Room,
   type Store,
 } from "@greenroom/core";
-import PQueue from "p-queue";
 import { RoomDraft } from "./room-draft.ts";
 import { newRoomState, type RoomState, roomKeys, roomStates } from "./room-state.ts";
 
@@ -30,6 +29,8 @@ export interface UpdateOptions<Result> {
 /** Across a network, a process that must read first can lose dozens of times in a row to one that need not. */
 const MOST_CONFLICTS = 500;
 const PAGE = 500;
+
+const ignore = () => {};
 
 const toLines = (entries: readonly LogEntry[]) => entries.map(({ value }) => value as Line);
 
@@ -56,7 +57,8 @@ export class RoomLog {
   readonly name: string;
   readonly #id: string;
   readonly #options: RoomLogOptions;
-  readonly #queue = new PQueue({ concurrency: 1 });
+  /** Settles when the last read or change that was asked for has. */
+  #last: Promise<void> = Promise.resolve();
   #version: number | undefined;
 
   constructor(roomId: string, options: RoomLogOptions) {
@@ -72,7 +74,7 @@ export class RoomLog {
 
   /** Catches up with other processes. */
   refresh(): Promise<RoomState | undefined> {
-    return this.#queue.add(() => this.#load());
+    return this.#inOrder(() => this.#load());
   }
 
   /** Calls `wake` once the copy is stale, and returns its undo. Undefined if the store cannot tell. */
@@ -82,7 +84,7 @@ export class RoomLog {
 
   /** Reads the recent lines afresh. */
   reload(): Promise<unknown> {
-    return this.#queue.add(() => this.#load(true));
+    return this.#inOrder(() => this.#load(true));
   }
 
   /** `change` may run more than once, so it must affect nothing but its draft. */
@@ -90,7 +92,7 @@ export class RoomLog {
     change: (draft: RoomDraft) => Result | Promise<Result>,
     options: UpdateOptions<Result> = {},
   ): Promise<Result> {
-    return this.#queue.add(async () => {
+    return this.#inOrder(async () => {
       const { store, characterId, now } = this.#options;
       for (let conflicts = 0; conflicts < MOST_CONFLICTS; conflicts++) {
         if (this.#version === undefined) await this.#load();
@@ -145,6 +147,12 @@ export class RoomLog {
     const cached = this.lines.filter(({ seq }) => seqs.includes(seq));
     if (cached.length === seqs.length) return cached;
     return toLines(await this.#options.store.logs.bySeq(this.name, seqs)).filter((line) => !line.erased);
+  }
+
+  #inOrder<Result>(work: () => Promise<Result>): Promise<Result> {
+    const result = this.#last.then(work);
+    this.#last = result.then(ignore, ignore);
+    return result;
   }
 
   #adopt({ state, lines }: RoomDraft, version: number): void {

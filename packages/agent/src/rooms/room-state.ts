@@ -4,6 +4,7 @@ import {
   type GateVerdict,
   type Json,
   type Lease,
+  newShortId,
   type Room,
   type Store,
   storeKey,
@@ -94,7 +95,7 @@ export interface RoomState {
 export const newRoomState = (characterId: string, room: Room, createdAt: number): RoomState => ({
   characterId,
   room,
-  uid: crypto.randomUUID().replaceAll("-", "").slice(-16),
+  uid: newShortId(),
   createdAt,
   head: 0,
   indexed: 0,

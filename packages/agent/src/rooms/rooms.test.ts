@@ -1,3 +1,4 @@
+import { LIMITS } from "@greenroom/core";
 import { describe, expect, test } from "vitest";
 import {
   ann,
@@ -160,6 +161,18 @@ describe("wait", () => {
     expect(promptOf(model.requests[1])).toContain("On the returns page.");
   });
 
+  test("is called off by interrupt, and the message stays in history", async () => {
+    const { mira, model, clock, texts } = stage([wait, reply("Hello.")]);
+    const turn = mira.hear(inPrivate("so"));
+    expect(await turn.outcome).toMatchObject({ status: "deferred" });
+    await turn.interrupt();
+    await clock.advance(60_000);
+    expect(model.requests).toHaveLength(1);
+    expect(await spoken(mira.hear(inPrivate("hi")))).toBe("Hello.");
+    expect(model.requests[1].turn.frame.selectable).toEqual([2]);
+    expect(await texts("chat")).toEqual(["so", "hi", "Hello."]);
+  });
+
   test("in a group lasts until the next message, which joins the batch", async () => {
     const { mira, model, clock } = stage([wait, reply("Yes.")]);
     await mira.hear(inGroup("Mira, so")).outcome;
@@ -167,6 +180,20 @@ describe("wait", () => {
     expect(await spoken(mira.hear(inGroup("are you free, Mira?")))).toBe("Yes.");
     expect(model.requests.map(({ turn }) => turn.frame.selectable)).toEqual([[1], [1, 2]]);
   });
+});
+
+test("past the backlog's limit a message is kept and not answered, unless it was paid for", async () => {
+  const stalled = stalling(["Well, "], ["yes."]);
+  const { mira, model } = stage(() => (model.requests.length > 1 ? reply("Yes.") : stalled.step));
+  const turns = [mira.hear(inPrivate("first"))];
+  await stalled.reached;
+  while (turns.length < LIMITS.backlog) turns.push(mira.hear(inPrivate("and then?")));
+  const late = mira.hear(inPrivate("one more"));
+  const paid = mira.hear(inPrivate("and a gift", { paid: 5 }));
+  expect(await late.outcome).toEqual({ status: "dropped", reasons: ["backlog"] });
+  expect(await late.accepted).toBe(true);
+  stalled.release();
+  for (const turn of [...turns, paid]) expect((await turn.outcome).status).toBe("replied");
 });
 
 describe("a burst from a channel", () => {

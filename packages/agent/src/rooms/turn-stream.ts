@@ -48,6 +48,11 @@ export class TurnStream implements Turn {
     return this.#hasText;
   }
 
+  /** A deferred turn has ended, but its answer is still to come. */
+  get unanswered(): boolean {
+    return !this.ended || this.ended.status === "deferred";
+  }
+
   async interrupt(options?: { heard?: string }): Promise<void> {
     const hint = "Pass nothing, or { heard } with the text that got through.";
     const { heard } = check(interruptSchema, options, { what: "options for interrupt", hint });
@@ -76,24 +81,25 @@ export class TurnStream implements Turn {
 
   [Symbol.asyncIterator](): AsyncIterator<TurnEvent> {
     let position = 0;
-    const wait = (resolve: Reader["resolve"]) => void this.#readers.push({ position: position - 1, resolve });
-    return {
-      next: () =>
-        position++ < this.#events.length || this.ended
-          ? Promise.resolve(this.#at(position - 1))
-          : new Promise(wait),
-    };
+    return { next: () => this.#read(position++) };
+  }
+
+  #read(position: number): Promise<IteratorResult<TurnEvent>> {
+    return this.#has(position)
+      ? Promise.resolve(this.#at(position))
+      : new Promise((resolve) => this.#readers.push({ position, resolve }));
   }
 
   #wake(): void {
-    const readers = this.#readers;
-    for (let i = readers.length - 1; i >= 0; i--) {
-      const reader = readers[i] as Reader;
-      if (reader.position >= this.#events.length && !this.ended) continue;
-      reader.resolve(this.#at(reader.position));
-      readers[i] = readers.at(-1) as Reader;
-      readers.pop();
+    for (let left = this.#readers.length; left > 0; left--) {
+      const reader = this.#readers.shift() as Reader;
+      if (this.#has(reader.position)) reader.resolve(this.#at(reader.position));
+      else this.#readers.push(reader);
     }
+  }
+
+  #has(position: number): boolean {
+    return position < this.#events.length || this.ended !== undefined;
   }
 
   #at(position: number): IteratorResult<TurnEvent> {

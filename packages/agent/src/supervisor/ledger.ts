@@ -1,3 +1,4 @@
+import { newId } from "@greenroom/core";
 import type { Effect } from "./records.ts";
 
 /** A guarded call that a run wants to make. */
@@ -50,7 +51,7 @@ function planNew(effects: readonly Effect[], call: Call): Plan {
     tool: call.tool,
     call: retried?.call ?? call.call,
     asked: retried ? retried.asked : call.asked,
-    idempotencyKey: retried?.idempotencyKey ?? crypto.randomUUID(),
+    idempotencyKey: retried?.idempotencyKey ?? newId(),
     runId: call.runId,
     status: asks ? "awaiting_approval" : "running",
     repeat: doubt && true,

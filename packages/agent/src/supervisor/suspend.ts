@@ -1,4 +1,4 @@
-import type { InputField, Json, OpenRequest } from "@greenroom/core";
+import { type InputField, type Json, newId, type OpenRequest } from "@greenroom/core";
 import type { Stretch } from "./stretch.ts";
 
 type Question =
@@ -11,7 +11,7 @@ export function suspend(stretch: Stretch, question: Question): never {
   const { runId, room, requester } = stretch.journal.run.handoff;
   const expiresAt = clock.now() + requestTtlMs;
   const request: OpenRequest = {
-    id: crypto.randomUUID(),
+    id: newId(),
     runId,
     roomId: room.id,
     requester,

@@ -192,29 +192,26 @@ async function loop(turn: TurnState, services: TurnServices): Promise<Ending> {
 
 /** The one loop. It rejects only when the turn should be tried again, as after a storage failure. */
 export function runTurn(turn: TurnState, services: TurnServices): Promise<Ending> {
-  const { turnId, room } = turn.input;
+  const { turnId, room, signal } = turn.input;
   const attributes = {
     "gen_ai.agent.id": services.selfId,
     "greenroom.turn.id": turnId,
     "greenroom.room.kind": room.kind,
   };
   return traced("greenroom.turn", attributes, async (span) => {
-    const ending = await loopUntilStopped(turn, services);
+    const ending = await loop(turn, services).then(
+      (reached): Ending => (signal.aborted && reached.type !== "waiting" ? { type: "stopped" } : reached),
+      (error) => endingAfter(error, signal),
+    );
     span.usage(turn.usage);
     if (ending.type === "failed") span.fail(ending.error.code);
     return ending;
   });
 }
 
-async function loopUntilStopped(turn: TurnState, services: TurnServices): Promise<Ending> {
-  const { signal } = turn.input;
-  try {
-    const ending = await loop(turn, services);
-    return signal.aborted && ending.type !== "waiting" ? { type: "stopped" } : ending;
-  } catch (error) {
-    const hookFailed = error instanceof GreenroomError && error.code === "hook_failed";
-    if (signal.aborted && (error === signal.reason || hookFailed)) return { type: "stopped" };
-    if (hookFailed) return { type: "failed", error: error.toJSON() };
-    throw error;
-  }
+function endingAfter(error: unknown, signal: AbortSignal): Ending {
+  const hookFailed = error instanceof GreenroomError && error.code === "hook_failed";
+  if (signal.aborted && (error === signal.reason || hookFailed)) return { type: "stopped" };
+  if (hookFailed) return { type: "failed", error: error.toJSON() };
+  throw error;
 }

@@ -1,11 +1,11 @@
 import {
+  alternateRoles,
   type Decision,
   type DecisionFrame,
   escapeText,
   type ModelImage,
   type ModelMessage,
   renderHeader,
-  repairHistory,
 } from "@greenroom/core";
 import { asMessage, type ModelResponse } from "../models/call-model.ts";
 import { describeBatch, describeChoices } from "../prompt/now.ts";
@@ -26,9 +26,10 @@ function append(
   text: string,
   images?: readonly ModelImage[],
 ): ModelMessage[] {
+  const content = text.toWellFormed();
   const last = messages.at(-1);
-  if (last?.role === "tool") return messages.with(-1, { ...last, content: `${last.content}\n${text}` });
-  return [...messages, { role: "user", content: text, ...(images?.length && { images }) }];
+  if (last?.role === "tool") return messages.with(-1, { ...last, content: `${last.content}\n${content}` });
+  return [...messages, images?.length ? { role: "user", content, images } : { role: "user", content }];
 }
 
 const wrapNow = (texts: readonly string[]) => `<now>\n${texts.join("\n")}\n</now>`;
@@ -63,7 +64,7 @@ export class TurnPrompt {
     this.#asked = this.#exchange
       ? append(this.#exchange, wrapNow([choose]))
       : this.#opening(system, form, choose);
-    return { form, system, messages: repairHistory(this.#asked) };
+    return { form, system, messages: alternateRoles(this.#asked) };
   }
 
   /** Asks for speech alone: the replyer's request, or with no decision the plain protocol's. */
@@ -73,7 +74,7 @@ export class TurnPrompt {
       ? fill("write", { decision: describeDecision(decision) })
       : fill("respond", { messages: describeBatch(this.#input.batch) });
     const system = this.#system("say");
-    return { form: "say", system, messages: repairHistory(this.#opening(system, "say", closing)) };
+    return { form: "say", system, messages: alternateRoles(this.#opening(system, "say", closing)) };
   }
 
   /** The same request, with the reason why the last response to it was rejected. The response itself is not shown. */
@@ -81,11 +82,12 @@ export class TurnPrompt {
     // The problem may quote the model's own words, but the tags that it asks for must read as tags.
     const escaped = escapeText(problem).replace(/&lt;(?=decision\b|say\b)/g, "<");
     const correction = wrapNow([this.#prompts.fill("correction", { problem: escaped })]);
-    return { ...prompt, messages: repairHistory(append(prompt.messages, correction)) };
+    return { ...prompt, messages: alternateRoles(append(prompt.messages, correction)) };
   }
 
   /** Puts a lookup's or a handoff's result before the next round. */
-  observe(decision: Decision, response: ModelResponse, observation: string): void {
+  observe(decision: Decision, response: ModelResponse, result: string): void {
+    const observation = result.toWellFormed();
     this.#observations.push(observation);
     const results = response.toolCalls.map(
       ({ id, name }, position): ModelMessage => ({

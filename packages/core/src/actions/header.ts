@@ -6,7 +6,7 @@ const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", '"': "&quo
 
 /** An ampersand is escaped only where the parser would take it for an entity, so URLs read as written. */
 const escapeValue = (value: string) =>
-  value.replace(/[<"]|&(?=(?:lt|gt|quot|apos|amp);)/g, (char) => ENTITIES[char] ?? char);
+  value.toWellFormed().replace(/[<"]|&(?=(?:lt|gt|quot|apos|amp);)/g, (char) => ENTITIES[char] ?? char);
 
 /** JSON is full of double quotes, so it goes in single ones, with its own escapes for what would end them. */
 const escapeJson = (json: string) =>

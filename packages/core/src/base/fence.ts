@@ -1,13 +1,11 @@
 const ESCAPES: Record<string, string> = { "<": "&lt;", '"': "&quot;", "\n": " ", "\r": " " };
 
-/** Text that cannot open or close a tag. Ampersands stay, so URLs and code read as written. */
+/** Well-formed text that cannot open or close a tag. Ampersands stay, so URLs and code read as written. */
 export const escapeText = (text: string): string =>
-  text.includes("<") ? text.replace(/<(?=\s*[/|｜!?\p{L}])/gu, "&lt;") : text;
+  (text.includes("<") ? text.replace(/<(?=\s*[/|｜!?\p{L}])/gu, "&lt;") : text).toWellFormed();
 
 const escapeValue = (value: string | number) =>
-  typeof value === "number" || !/[<"\n\r]/.test(value)
-    ? value
-    : value.replace(/[<"\n\r]/g, (c) => ESCAPES[c] ?? c);
+  typeof value === "number" ? value : value.toWellFormed().replace(/[<"\n\r]/g, (c) => ESCAPES[c] ?? c);
 
 export type Attributes = Readonly<Record<string, string | number | undefined>>;
 

@@ -2,5 +2,6 @@ export { check, checkOptions, describeIssues, having } from "./check.ts";
 export { type Clock, type Random, sleep, systemClock } from "./clock.ts";
 export { ERROR_CODES, type ErrorCode, type ErrorInfo, GreenroomError, toError } from "./errors.ts";
 export { type Attributes, escapeText, fence, renderAttributes } from "./fence.ts";
+export { newId, newShortId } from "./id.ts";
 export type { Json, JsonSchema } from "./json.ts";
 export { LIMITS } from "./limits.ts";

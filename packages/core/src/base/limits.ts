@@ -8,6 +8,8 @@ export const LIMITS = {
   dataLength: 16_000,
   attachmentsPerMessage: 10,
   attachmentBytes: 512 * 2 ** 20,
+  /** Messages of one room that await an answer. */
+  backlog: 1_000,
   /** One tag of model output, the decision header included. */
   headerLength: 8_000,
   /** The speech of one reply. */

@@ -13,6 +13,7 @@ export type DropReason =
   | GateReason
   | "duplicate"
   | "stale"
+  | "backlog"
   | "retracted"
   | "blocked_by_hook"
   | "host_declined"
@@ -61,8 +62,9 @@ export interface Turn extends AsyncIterable<TurnEvent> {
   /** Never rejects. */
   readonly outcome: Promise<Outcome>;
   /**
-   * Stops the character talking. Unlike the `signal`, it lets a handoff that is under way finish. With `heard`,
-   * history keeps only that much of the reply, even if the turn had already ended; `""` leaves no line at all.
+   * Stops the character talking, or calls off an answer that it has deferred. Unlike the `signal`, it lets a
+   * handoff that is under way finish. With `heard`, history keeps only that much of the reply, even if the
+   * turn had already ended; `""` leaves no line at all.
    */
   interrupt(options?: { heard?: string }): Promise<void>;
 }

@@ -1,4 +1,5 @@
 import { GreenroomError } from "../base/errors.ts";
+import { newId } from "../base/id.ts";
 import { LIMITS } from "../base/limits.ts";
 import { defineCollection } from "./collection.ts";
 import { type Source, sourceKey } from "./erasure.ts";
@@ -90,7 +91,7 @@ export function roomFiles(
   return {
     get,
     async save({ name, mediaType, bytes, messageId, copies }) {
-      const id = crypto.randomUUID();
+      const id = newId();
       const file = { id, name, mediaType, size: await store.files.write(id, withinLimit(name, bytes)) };
       await store.commit([records.put(id, { file, characterId, roomId, messageId, copies, savedAt: now() })]);
       return file;

@@ -67,7 +67,7 @@ function joinMessages(first: ModelMessage, second: ModelMessage): ModelMessage {
 }
 
 /** Starts with a user, alternates, and has every call beside its result. */
-function alternate(messages: readonly ModelMessage[]): ModelMessage[] {
+export function alternateRoles(messages: readonly ModelMessage[]): ModelMessage[] {
   const ordered: ModelMessage[] = [];
   const add = (message: ModelMessage) => {
     const last = ordered.at(-1);
@@ -124,6 +124,6 @@ export function repairHistory(
 ): ModelMessage[] {
   const filled = messages.map(repairContent).filter((message) => !isEmpty(message));
   const misplaced = filled.some((message, index) => index > 0 && message.role === "system");
-  const ordered = alternate(misplaced ? foldSystem(filled) : filled);
+  const ordered = alternateRoles(misplaced ? foldSystem(filled) : filled);
   return maxLength === undefined ? ordered : trim(ordered, maxLength);
 }

@@ -1,8 +1,10 @@
 export { type Bubble, splitBubbles } from "./bubbles.ts";
 export { clip } from "./clip.ts";
 export { type Cue, EMOTIONS, type Emotion, findCue, GESTURES, type Gesture, toCue } from "./cues.ts";
-export { repairHistory } from "./history.ts";
+export { decodeText } from "./decode.ts";
+export { alternateRoles, repairHistory } from "./history.ts";
 export { pickTone, type RelationshipLabel, relationshipLabel } from "./manner.ts";
+export { repairOwnText } from "./own-text.ts";
 export { createRepeatCheck, type RepeatCheck } from "./repeats.ts";
 export {
   createSentenceSplitter,
