@@ -2,6 +2,8 @@ import { GreenroomError } from "@greenroom/core";
 
 const SQLITE_BUSY = 5;
 const SQLITE_PROTOCOL = 15;
+/** How a full disk shows when a store is opened. */
+const SQLITE_IOERR_SHMSIZE = 4874;
 
 type Explanation = readonly [cause: string, hint: string];
 
@@ -18,6 +20,10 @@ const LOCKED: Explanation = [
   "stayed locked by another process",
   "Find the process that holds a long transaction on it, or raise lockTimeoutMs.",
 ];
+const CORRUPT: Explanation = [
+  "is corrupt",
+  "Restore it from a backup, or salvage a copy with the sqlite3 shell's .recover.",
+];
 const NOT_A_STORE: Explanation = [
   "is not a Greenroom database, and was left untouched",
   "Give the path of a Greenroom store, or of a file that does not exist yet.",
@@ -29,7 +35,7 @@ const EXPLANATIONS: Readonly<Record<number | string, Explanation>> = {
   [SQLITE_PROTOCOL]: LOCKED,
   8: NO_ACCESS,
   10: NOT_WRITTEN,
-  11: ["is corrupt", "Restore it from a backup, or salvage a copy with the sqlite3 shell's .recover."],
+  11: CORRUPT,
   13: FULL,
   14: NO_ACCESS,
   26: NOT_A_STORE,
@@ -57,6 +63,9 @@ export const notAStore = (path: string): GreenroomError => explain(path, NOT_A_S
 
 export function storageError(path: string, thrown: unknown): GreenroomError {
   if (thrown instanceof GreenroomError) return thrown;
+  // SQLite does not notice damage inside a value. The parser's error quotes the value, so it is left out.
+  if (thrown instanceof SyntaxError) return explain(path, CORRUPT);
+  if (Object(thrown).errcode === SQLITE_IOERR_SHMSIZE) return explain(path, FULL, thrown);
   const unexplained: Explanation = [
     `failed: ${thrown instanceof Error ? thrown.message : String(thrown)}`,
     "Check that the values are JSON, and that the disk is local, sound and within its size limits.",

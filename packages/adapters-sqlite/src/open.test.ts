@@ -11,6 +11,7 @@ import { dirname, join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { expect, onTestFinished, test } from "vitest";
 import { filesBeside, inChild, openStore, put, scratchPath } from "../test/scratch.mjs";
+import { storageError } from "./errors.ts";
 import { sqliteStore } from "./index.ts";
 import { MIGRATIONS, migrate } from "./schema.ts";
 
@@ -95,6 +96,7 @@ test("bad arguments are refused at once", () => {
     ["a\0"],
     ["a.db", { lockTimeoutMs: -1 }],
     ["a.db", { lockTimeoutMs: "5" }],
+    ["a.db", { readOnly: true }],
   ]) {
     expect(() => sqliteStore(...args)).toThrow(expect.objectContaining({ code: "invalid_options" }));
   }
@@ -161,6 +163,10 @@ test("a corrupt file says so, and is not made worse", async () => {
   await expect(store.commit([put("b")])).rejects.toThrow(/is corrupt/);
   await store.close();
   expect(readFileSync(path).equals(damaged)).toBe(true);
+});
+
+test("failing to grow the shared-memory file, as on opening a store, is a full disk", () => {
+  expect(storageError("a.db", { errcode: 4874 }).message).toMatch(/disk is full/);
 });
 
 test("migrations run only the missing steps, all or none", async () => {

@@ -27,7 +27,10 @@ export interface SqliteStore extends Store {
  * A store in one SQLite file, which several processes may share. The file and its folder are made on first
  * use. `":memory:"` keeps nothing.
  */
-export function sqliteStore(path: string, { lockTimeoutMs = 10_000 }: SqliteStoreOptions = {}): SqliteStore {
+export function sqliteStore(
+  path: string,
+  { lockTimeoutMs = 10_000, ...unknown }: SqliteStoreOptions = {},
+): SqliteStore {
   if (typeof path !== "string" || !path.trim() || path.includes("\0")) {
     throw new GreenroomError("invalid_options", {
       message: "sqliteStore needs the path of a file.",
@@ -38,6 +41,12 @@ export function sqliteStore(path: string, { lockTimeoutMs = 10_000 }: SqliteStor
     throw new GreenroomError("invalid_options", {
       message: `lockTimeoutMs is ${lockTimeoutMs}.`,
       hint: "Pass a number of milliseconds, zero or more.",
+    });
+  }
+  if (Object.keys(unknown).length > 0) {
+    throw new GreenroomError("invalid_options", {
+      message: `sqliteStore has no option "${Object.keys(unknown)[0]}".`,
+      hint: "Its one option is lockTimeoutMs.",
     });
   }
   // SQLite never takes an absolute path for a URI.
