@@ -17,8 +17,8 @@ import {
 } from "@greenroom/core";
 import { personHandle } from "../prompt/fingerprint.ts";
 import { dayOf, type LocalTime } from "../prompt/local-time.ts";
-import type { Reply, ReplyFollower } from "../rooms/replies.ts";
-import { roomKeys } from "../rooms/room-state.ts";
+import type { Reply, ReplyFollower } from "../rooms/answering/replies.ts";
+import { roomKeys } from "../rooms/stored/room-state.ts";
 import { changeFor, NO_TIE, stepped, type Tie, undone } from "./score.ts";
 
 /** One change, kept with its messages so that erasing them takes it back. */

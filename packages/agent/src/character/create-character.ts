@@ -8,10 +8,10 @@ import {
 import { createHistory } from "../history/history.ts";
 import { regenerate } from "../history/regenerate.ts";
 import { beginStory } from "../persona/story.ts";
+import type { TurnStream } from "../rooms/answering/turn-stream.ts";
 import type { OpenRoom } from "../rooms/open-room.ts";
-import { roomKeys } from "../rooms/room-state.ts";
-import { shownKey, shownRequests } from "../rooms/shown-requests.ts";
-import type { TurnStream } from "../rooms/turn-stream.ts";
+import { roomKeys } from "../rooms/stored/room-state.ts";
+import { shownKey, shownRequests } from "../rooms/stored/shown-requests.ts";
 import { assemble } from "./assemble.ts";
 import type { Character } from "./character.ts";
 import { Hearing, startTurn } from "./hearing.ts";

@@ -15,14 +15,14 @@ import {
 } from "@greenroom/core";
 import { z } from "zod";
 import { errorInfo } from "../events.ts";
-import { roomMismatch } from "../rooms/admit.ts";
-import { type Arrival, RESERVED_ID_PREFIX } from "../rooms/arrival.ts";
+import { TurnStream } from "../rooms/answering/turn-stream.ts";
+import { roomMismatch } from "../rooms/arriving/admit.ts";
+import { type Arrival, RESERVED_ID_PREFIX } from "../rooms/arriving/arrival.ts";
+import type { Preparation, Submission } from "../rooms/arriving/intake.ts";
 import { oneLine } from "../rooms/erasure.ts";
-import type { Preparation, Submission } from "../rooms/intake.ts";
 import type { OpenRoom } from "../rooms/open-room.ts";
 import type { RoomServices } from "../rooms/room-services.ts";
 import type { Rooms } from "../rooms/rooms.ts";
-import { TurnStream } from "../rooms/turn-stream.ts";
 import { runHook } from "./hooks.ts";
 import type { Settings } from "./options.ts";
 import {

@@ -6,8 +6,8 @@ import { erasePromises, promisesOf } from "../initiative/promise-records.ts";
 import type { InitiativeSite } from "../initiative/site.ts";
 import type { JobRunner } from "../jobs/index.ts";
 import { localTime } from "../prompt/local-time.ts";
+import { TurnStream } from "../rooms/answering/turn-stream.ts";
 import type { Rooms } from "../rooms/rooms.ts";
-import { TurnStream } from "../rooms/turn-stream.ts";
 import type { Settings } from "./options.ts";
 
 interface Links {

@@ -18,7 +18,7 @@ import {
 } from "@greenroom/core";
 import { z } from "zod";
 import { roomIdSchema } from "../queries.ts";
-import { RESERVED_ID_PREFIX } from "../rooms/arrival.ts";
+import { RESERVED_ID_PREFIX } from "../rooms/arriving/arrival.ts";
 
 /** The inputs that become lines of the log. */
 export type Utterance = Message | Poke | Reaction;

@@ -1,7 +1,7 @@
 import { type Answer, type Delegator, GreenroomError, type RunReport } from "@greenroom/core";
-import { workLine } from "../rooms/arrival.ts";
+import { TurnStream } from "../rooms/answering/turn-stream.ts";
+import { workLine } from "../rooms/arriving/arrival.ts";
 import type { Rooms } from "../rooms/rooms.ts";
-import { TurnStream } from "../rooms/turn-stream.ts";
 
 /** Stores a report in its room, where it gets a turn like a message. Rejects if it could not be stored. */
 export async function tellRoom(rooms: Rooms, report: RunReport, stream?: TurnStream): Promise<void> {

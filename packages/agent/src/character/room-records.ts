@@ -1,10 +1,10 @@
 import { check, idSchema, storeKey } from "@greenroom/core";
 import { z } from "zod";
 import { pageSize, roomIdSchema } from "../queries.ts";
-import { listFailures } from "../rooms/failures.ts";
 import type { RoomServices } from "../rooms/room-services.ts";
-import { loadRoomState, roomKeys, roomStates, speakers } from "../rooms/room-state.ts";
-import { readRecords } from "../rooms/turn-records.ts";
+import { listFailures } from "../rooms/stored/failures.ts";
+import { loadRoomState, roomKeys, roomStates, speakers } from "../rooms/stored/room-state.ts";
+import { readRecords } from "../rooms/stored/turn-records.ts";
 import type { RoomRecords } from "./character.ts";
 
 const querySchema = (fallback: number) =>

@@ -6,10 +6,10 @@ import {
   type ToolDeclaration,
 } from "@greenroom/core";
 import type { NamedText } from "../prompt/system.ts";
-import { gateIn, resolveQuote, roomMismatch } from "../rooms/admit.ts";
+import { frameTurn } from "../rooms/answering/turn-input.ts";
+import { gateIn, resolveQuote, roomMismatch } from "../rooms/arriving/admit.ts";
 import type { OpenRoom } from "../rooms/open-room.ts";
-import { newRoomState } from "../rooms/room-state.ts";
-import { frameTurn } from "../rooms/turn-input.ts";
+import { newRoomState } from "../rooms/stored/room-state.ts";
 import { frameOf, openPrompt, viewOf } from "../turn/run-turn.ts";
 import { TurnState } from "../turn/turn-state.ts";
 import { toLine, type Utterance } from "./read-input.ts";

@@ -12,8 +12,8 @@ import { pageSize, type RoomId, roomIdSchema } from "../queries.ts";
 import { oneLine } from "../rooms/erasure.ts";
 import type { OpenRoom } from "../rooms/open-room.ts";
 import type { RoomServices } from "../rooms/room-services.ts";
-import { speakers } from "../rooms/room-state.ts";
 import type { Rooms } from "../rooms/rooms.ts";
+import { speakers } from "../rooms/stored/room-state.ts";
 import { type HistoryMessage, isPublic, toHistory } from "./history-message.ts";
 import { searchLines } from "./search.ts";
 

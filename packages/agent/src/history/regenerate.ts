@@ -1,7 +1,7 @@
 import { GreenroomError, type HearOptions } from "@greenroom/core";
+import type { TurnStream } from "../rooms/answering/turn-stream.ts";
 import type { OpenRoom } from "../rooms/open-room.ts";
-import type { RoomDraft } from "../rooms/room-draft.ts";
-import type { TurnStream } from "../rooms/turn-stream.ts";
+import type { RoomDraft } from "../rooms/stored/room-draft.ts";
 
 /** Gives the room's last message another turn. The reply that it had stays until a new one is committed. */
 export async function regenerate(

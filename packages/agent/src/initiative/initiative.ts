@@ -1,5 +1,5 @@
 import { escapeText, type Feature, type PromptBlock, type Room, type TurnView } from "@greenroom/core";
-import type { ReplyFollower } from "../rooms/replies.ts";
+import type { ReplyFollower } from "../rooms/answering/replies.ts";
 import type { InitiativeOptions } from "./options.ts";
 import { createPromises, PROMISING } from "./promises.ts";
 import { createQuietWatch } from "./quiet.ts";

@@ -11,8 +11,8 @@ import {
 } from "@greenroom/core";
 import { z } from "zod";
 import { instantOf } from "../prompt/local-time.ts";
-import type { Reply } from "../rooms/replies.ts";
-import { roomKeys } from "../rooms/room-state.ts";
+import type { Reply } from "../rooms/answering/replies.ts";
+import { roomKeys } from "../rooms/stored/room-state.ts";
 import { findOpen, MOST_OPEN, type PromiseRecord, records } from "./promise-records.ts";
 import { CUES, cueId, cueKindOf, type InitiativeSite } from "./site.ts";
 

@@ -1,7 +1,7 @@
 import { defineJob, type JobContext, type Line, type Room } from "@greenroom/core";
 import { z } from "zod";
 import { dayOf, nextMidnight } from "../prompt/local-time.ts";
-import { loadRoomState, roomKeys } from "../rooms/room-state.ts";
+import { loadRoomState, roomKeys } from "../rooms/stored/room-state.ts";
 import type { InitiativeOptions } from "./options.ts";
 import type { Routine } from "./routine.ts";
 import { CUES, type CueKind, cueId, cueKindOf, type InitiativeSite } from "./site.ts";

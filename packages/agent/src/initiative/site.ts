@@ -1,7 +1,7 @@
 import type { Clock, Store } from "@greenroom/core";
 import type { JobRunner } from "../jobs/index.ts";
 import type { LocalTime } from "../prompt/local-time.ts";
-import { RESERVED_ID_PREFIX } from "../rooms/arrival.ts";
+import { RESERVED_ID_PREFIX } from "../rooms/arriving/arrival.ts";
 
 /** The notices that give the character its chances. They are stored, so they hold nobody's words. */
 export const CUES = {

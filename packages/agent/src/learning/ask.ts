@@ -1,7 +1,7 @@
 import { GreenroomError, type Model, type Room } from "@greenroom/core";
 import type { z } from "zod";
 import { callModel } from "../models/call-model.ts";
-import { readJson } from "../supervisor/consult.ts";
+import { readJson } from "../supervisor/worker/consult.ts";
 import type { LearningSite } from "./options.ts";
 
 export interface Question<Schema extends z.ZodType> {

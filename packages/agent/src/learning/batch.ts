@@ -15,7 +15,7 @@ import { findRefusals } from "../memory/refusals.ts";
 import { findKept, listed } from "../memory/shelf.ts";
 import { type MemorySite, readLines } from "../memory/site.ts";
 import { personHandle } from "../prompt/fingerprint.ts";
-import { isSearchable } from "../rooms/room-draft.ts";
+import { isSearchable } from "../rooms/stored/room-draft.ts";
 import type { Range } from "./backlog.ts";
 
 const LINE_LENGTH = 2_000;

@@ -2,7 +2,7 @@ import { type Feature, GreenroomError, type Memory } from "@greenroom/core";
 import type { Events } from "../events.ts";
 import { read } from "../memory/arguments.ts";
 import { findRoom, readState } from "../memory/site.ts";
-import { noSuchRoom } from "../rooms/room-log.ts";
+import { noSuchRoom } from "../rooms/stored/room-log.ts";
 import { unreadLines } from "./backlog.ts";
 import { digestTask } from "./digest.ts";
 import { impressionsTask } from "./impressions.ts";

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { joinOrigins, lineOrigin, type TermRecord } from "../memory/records.ts";
 import { findKept, guardAgainstRemoval, kept, listed } from "../memory/shelf.ts";
 import { readLines } from "../memory/site.ts";
-import { isSearchable } from "../rooms/room-draft.ts";
+import { isSearchable } from "../rooms/stored/room-draft.ts";
 import type { Ask } from "./ask.ts";
 import { renderLines } from "./batch.ts";
 import { idText, phrase } from "./digest-answer.ts";

@@ -9,7 +9,7 @@ import {
   storeKey,
   type Versioned,
 } from "@greenroom/core";
-import { roomKeys, roomStates, speakers } from "../rooms/room-state.ts";
+import { roomKeys, roomStates, speakers } from "../rooms/stored/room-state.ts";
 import { eraseRecords } from "./erase.ts";
 import { isMemory, type Kept, type MemoryRecord } from "./records.ts";
 import { kept, listed, markRemoval } from "./shelf.ts";

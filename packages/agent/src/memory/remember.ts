@@ -17,7 +17,7 @@ import {
   type Versioned,
   type Write,
 } from "@greenroom/core";
-import { roomKeys, speakers } from "../rooms/room-state.ts";
+import { roomKeys, speakers } from "../rooms/stored/room-state.ts";
 import { endingOf } from "./recall.ts";
 import { isHearsay, isMemory, joinOrigins, type Kept, lineOrigin, type MemoryRecord } from "./records.ts";
 import { commitDraft, drop, findKept, gistKey, keep, kept, listed } from "./shelf.ts";

@@ -1,7 +1,7 @@
 import type { Clock, Embedder, Jobs, Line, LogRange, Room, RoomName, Store } from "@greenroom/core";
 import type { LocalTime } from "../prompt/local-time.ts";
-import { roomMismatch } from "../rooms/admit.ts";
-import { loadRoomState, type RoomState, roomKeys } from "../rooms/room-state.ts";
+import { roomMismatch } from "../rooms/arriving/admit.ts";
+import { loadRoomState, type RoomState, roomKeys } from "../rooms/stored/room-state.ts";
 
 /** All of a character that its memory needs. */
 export interface MemorySite {

@@ -12,8 +12,8 @@ import {
   toError,
 } from "@greenroom/core";
 import { z } from "zod";
-import { isSearchable } from "../rooms/room-draft.ts";
-import { roomKeys } from "../rooms/room-state.ts";
+import { isSearchable } from "../rooms/stored/room-draft.ts";
+import { roomKeys } from "../rooms/stored/room-state.ts";
 import { noteFailure } from "./failures.ts";
 import { findKept, guardAgainstRemoval, kept, listed } from "./shelf.ts";
 import { type MemorySite, readLines } from "./site.ts";

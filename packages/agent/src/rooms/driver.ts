@@ -1,12 +1,12 @@
 import { GreenroomError, type Line, sleep } from "@greenroom/core";
 import { errorInfo } from "../events.ts";
-import { settledAt } from "./batch.ts";
+import { settledAt } from "./answering/batch.ts";
+import { RoomTurn, type StopCause } from "./answering/room-turn.ts";
 import { finishErasure } from "./erasure.ts";
 import { Outbox } from "./outbox.ts";
-import type { RoomDraft } from "./room-draft.ts";
 import type { RoomParts } from "./room-parts.ts";
-import { type RoomState, turnDueAt } from "./room-state.ts";
-import { RoomTurn, type StopCause } from "./room-turn.ts";
+import type { RoomDraft } from "./stored/room-draft.ts";
+import { type RoomState, turnDueAt } from "./stored/room-state.ts";
 
 const FOLLOW_POLL_MS = 200;
 /** Where the store tells of changes, a follower looks this often in case it missed one, and when the lease ends. */

@@ -1,8 +1,8 @@
 import type { Line, Outcome } from "@greenroom/core";
-import { NEAR_LINES, placesSeen, type RoomDraft } from "./room-draft.ts";
 import type { RoomParts } from "./room-parts.ts";
-import { eraseInDraft } from "./tombstone.ts";
-import { closePending } from "./turn-records.ts";
+import { NEAR_LINES, placesSeen, type RoomDraft } from "./stored/room-draft.ts";
+import { eraseInDraft } from "./stored/tombstone.ts";
+import { closePending } from "./stored/turn-records.ts";
 
 const PAGE = 500;
 const RETRACTED: Outcome = { status: "dropped", reasons: ["retracted"] };

@@ -1,17 +1,17 @@
 import { clip, GATE_WINDOW, isLive, LIMITS, type Outcome } from "@greenroom/core";
-import type { Admission } from "./admit.ts";
-import { Callers } from "./callers.ts";
+import { Callers } from "./answering/callers.ts";
+import type { TurnStream } from "./answering/turn-stream.ts";
+import type { Admission } from "./arriving/admit.ts";
+import { Intake, type Submission } from "./arriving/intake.ts";
+import { recordOutsideTurn } from "./arriving/outside-turn.ts";
 import { Driver, type Shutdown } from "./driver.ts";
 import { type Erasure, eraseLines, finishErasure } from "./erasure.ts";
-import { Intake, type Submission } from "./intake.ts";
-import { recordOutsideTurn } from "./outside-turn.ts";
-import { RoomLease } from "./room-lease.ts";
-import { RoomLog } from "./room-log.ts";
 import type { RoomParts } from "./room-parts.ts";
 import type { RoomServices } from "./room-services.ts";
-import { eraseInDraft } from "./tombstone.ts";
-import { closePending } from "./turn-records.ts";
-import type { TurnStream } from "./turn-stream.ts";
+import { RoomLease } from "./stored/room-lease.ts";
+import { RoomLog } from "./stored/room-log.ts";
+import { eraseInDraft } from "./stored/tombstone.ts";
+import { closePending } from "./stored/turn-records.ts";
 
 const WITHDRAWN: Outcome = { status: "interrupted", text: "" };
 

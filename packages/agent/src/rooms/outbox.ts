@@ -7,14 +7,14 @@ import {
   toError,
 } from "@greenroom/core";
 import { withDeadline } from "../deadline.ts";
-import { recordFailure } from "./failures.ts";
-import { recordOutsideTurn } from "./outside-turn.ts";
-import type { RoomDraft } from "./room-draft.ts";
-import type { RoomLease } from "./room-lease.ts";
-import type { RoomLog } from "./room-log.ts";
+import { recordOutsideTurn } from "./arriving/outside-turn.ts";
 import type { RoomServices } from "./room-services.ts";
-import type { OutboxEntry, RoomState } from "./room-state.ts";
-import { shownKey, shownRequests } from "./shown-requests.ts";
+import { recordFailure } from "./stored/failures.ts";
+import type { RoomDraft } from "./stored/room-draft.ts";
+import type { RoomLease } from "./stored/room-lease.ts";
+import type { RoomLog } from "./stored/room-log.ts";
+import type { OutboxEntry, RoomState } from "./stored/room-state.ts";
+import { shownKey, shownRequests } from "./stored/shown-requests.ts";
 
 /** A group has moved on by then. */
 export const STALE_MS = 10 * 60_000;

@@ -6,7 +6,7 @@ import type { MemorySite } from "../memory/site.ts";
 import type { WindowSize } from "../prompt/window.ts";
 import type { Meter } from "../spending/meter.ts";
 import type { TurnServices } from "../turn/run-turn.ts";
-import type { ReplyFollower } from "./replies.ts";
+import type { ReplyFollower } from "./answering/replies.ts";
 
 /** What every room of one character shares. */
 export interface RoomServices {

@@ -3,7 +3,7 @@ import PQueue from "p-queue";
 import { WATCHED_POLL_MS } from "../jobs/pump.ts";
 import { OpenRoom } from "./open-room.ts";
 import type { RoomServices } from "./room-services.ts";
-import { roomKeys, roomStates } from "./room-state.ts";
+import { roomKeys, roomStates } from "./stored/room-state.ts";
 
 const MOST_IDLE_ROOMS = 1_000;
 const IDLE_MS = 10 * 60_000;

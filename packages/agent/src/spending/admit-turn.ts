@@ -1,6 +1,6 @@
 import type { Payer, Room } from "@greenroom/core";
 import type { Events } from "../events.ts";
-import type { Batch } from "../rooms/batch.ts";
+import type { Batch } from "../rooms/answering/batch.ts";
 import type { Meter } from "./meter.ts";
 
 /** Each sender in a batch is charged for the whole of its turn. */

@@ -12,9 +12,9 @@ import {
 } from "@greenroom/core";
 import { z } from "zod";
 import { withDeadline } from "../deadline.ts";
-import { NO_OWNER } from "./admit.ts";
-import type { RunRecord } from "./records.ts";
+import { NO_OWNER } from "./calls/admit.ts";
 import { isOwner, type Runtime } from "./runtime.ts";
+import type { RunRecord } from "./stored/records.ts";
 import { scopeOf } from "./stretch.ts";
 
 const APPROVERS_DEADLINE_MS = 10_000;

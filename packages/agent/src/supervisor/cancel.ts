@@ -1,9 +1,9 @@
 import { GreenroomError, hasEnded, type Source, sourceKey } from "@greenroom/core";
-import { blankLedger, blankRun } from "./blank.ts";
-import { endRun, jobsOf } from "./conclude.ts";
 import { settledOrAborted } from "./handoffs.ts";
-import { ledgerId, ledgers, type RunRecord, runRecords } from "./records.ts";
+import { endRun, jobsOf } from "./reports/conclude.ts";
 import { amendRun, loadRun, type Runtime } from "./runtime.ts";
+import { blankLedger, blankRun } from "./stored/blank.ts";
+import { ledgerId, ledgers, type RunRecord, runRecords } from "./stored/records.ts";
 
 async function cancelJobs({ jobs }: Runtime, run: RunRecord): Promise<void> {
   for (const { id, joined } of run.jobs ?? []) {

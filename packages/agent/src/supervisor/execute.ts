@@ -2,16 +2,16 @@ import { GreenroomError, type RunOptions, type RunReport } from "@greenroom/core
 import { shutdown } from "../jobs/pump.ts";
 import { isPending } from "../jobs/record.ts";
 import { traced } from "../tracing.ts";
-import { runCoded } from "./coded-handoff.ts";
-import { conclude, jobsOf, reportOf } from "./conclude.ts";
 import type { Route } from "./dispatch.ts";
-import type { Journal } from "./journal.ts";
-import { runOpen } from "./open-handoff.ts";
-import { asText, CODED_RESULT_LENGTH, RESULT_LENGTH } from "./payloads.ts";
-import type { Effect, Ending, RunRecord } from "./records.ts";
-import { Replay } from "./replay.ts";
+import { conclude, jobsOf, reportOf } from "./reports/conclude.ts";
 import { newLease, type Runtime } from "./runtime.ts";
+import type { Journal } from "./stored/journal.ts";
+import { asText, CODED_RESULT_LENGTH, RESULT_LENGTH } from "./stored/payloads.ts";
+import type { Effect, Ending, RunRecord } from "./stored/records.ts";
 import { failure, Stretch } from "./stretch.ts";
+import { runCoded } from "./worker/coded-handoff.ts";
+import { runOpen } from "./worker/open-handoff.ts";
+import { Replay } from "./worker/replay.ts";
 
 export interface Execution extends RunOptions {
   readonly route: Route | GreenroomError;

@@ -8,13 +8,13 @@ import {
   sleep,
   type Versioned,
 } from "@greenroom/core";
-import { reportOf } from "./conclude.ts";
 import { route } from "./dispatch.ts";
 import { execute, interimReport } from "./execute.ts";
-import { Journal } from "./journal.ts";
-import { toJson } from "./payloads.ts";
-import type { RunRecord } from "./records.ts";
+import { reportOf } from "./reports/conclude.ts";
 import { isOrphaned, loadRun, newLease, type Runtime } from "./runtime.ts";
+import { Journal } from "./stored/journal.ts";
+import { toJson } from "./stored/payloads.ts";
+import type { RunRecord } from "./stored/records.ts";
 
 const LEASE_POLL_MS = 100;
 /** A run that keeps taking its process down with it is given up after this many. */

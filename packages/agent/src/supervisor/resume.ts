@@ -9,13 +9,13 @@ import {
 } from "@greenroom/core";
 import { shutdown } from "../jobs/pump.ts";
 import { answerSchema, authorize, readValues } from "./answers.ts";
+import { closeEffect } from "./calls/effect.ts";
 import { route } from "./dispatch.ts";
-import { closeEffect } from "./effect.ts";
 import { type Execution, execute } from "./execute.ts";
 import { recover, refuseIfClosed, reopen, settledOrAborted } from "./handoffs.ts";
-import { type Journal, withStep } from "./journal.ts";
-import { type RunRecord, runKeys, runRecords, type Step } from "./records.ts";
 import type { Runtime } from "./runtime.ts";
+import { type Journal, withStep } from "./stored/journal.ts";
+import { type RunRecord, runKeys, runRecords, type Step } from "./stored/records.ts";
 
 export async function findByRequest({ store, characterId }: Runtime, requestId: string) {
   const [found] = await runRecords.find(store, { keys: [runKeys.request(characterId, requestId)], limit: 1 });

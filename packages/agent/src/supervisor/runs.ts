@@ -12,10 +12,10 @@ import {
 import { z } from "zod";
 import { pageSize, type RoomId, roomIdSchema } from "../queries.ts";
 import { cancelRun } from "./cancel.ts";
-import { abandonStep, effectsOf } from "./conclude.ts";
-import { type RunRecord, runKeys, runRecords, type Step } from "./records.ts";
+import { abandonStep, effectsOf } from "./reports/conclude.ts";
 import { findByRequest } from "./resume.ts";
 import { isHolderGone, loadRun, type Runtime } from "./runtime.ts";
+import { type RunRecord, runKeys, runRecords, type Step } from "./stored/records.ts";
 
 export interface Runs {
   /** One room's runs, newest first. */

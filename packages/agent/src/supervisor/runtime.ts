@@ -16,8 +16,8 @@ import {
 } from "@greenroom/core";
 import type { JobRunner } from "../jobs/index.ts";
 import type { ModelDeadlines } from "../models/call-model.ts";
-import type { StoredPolicy } from "./policy.ts";
-import { type Ending, type RunRecord, runRecords } from "./records.ts";
+import type { StoredPolicy } from "./stored/policy.ts";
+import { type Ending, type RunRecord, runRecords } from "./stored/records.ts";
 
 /** A run that this runtime is working on. */
 export interface LiveRun {

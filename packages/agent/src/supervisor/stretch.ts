@@ -11,9 +11,9 @@ import {
   type WorkerSpec,
   type WorkScope,
 } from "@greenroom/core";
-import { type Entry, type Journal, withEvent } from "./journal.ts";
-import type { Ending, Happening, RunRecord } from "./records.ts";
 import { isOwner, type Runtime } from "./runtime.ts";
+import { type Entry, type Journal, withEvent } from "./stored/journal.ts";
+import type { Ending, Happening, RunRecord } from "./stored/records.ts";
 
 export function scopeOf(runtime: Runtime, { handoff }: RunRecord): WorkScope {
   const { room, requester, messageId, data } = handoff;

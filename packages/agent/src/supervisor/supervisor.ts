@@ -20,17 +20,17 @@ import {
 import type { JobRunner } from "../jobs/index.ts";
 import { Pump } from "../jobs/pump.ts";
 import type { ModelDeadlines } from "../models/call-model.ts";
+import { JOB_KEY_PREFIX } from "./calls/invoke.ts";
 import { erase } from "./cancel.ts";
 import { HAND_BACK } from "./execute.ts";
 import { delegate, recover } from "./handoffs.ts";
-import { JOB_KEY_PREFIX } from "./invoke.ts";
-import { type StoredPolicy, storedPolicy } from "./policy.ts";
-import { runKeys, runRecords } from "./records.ts";
+import { acknowledge, releaseReports } from "./reports/telling.ts";
 import { resume } from "./resume.ts";
 import { createRequests, createRuns, type Requests, type Runs } from "./runs.ts";
 import type { Runtime } from "./runtime.ts";
+import { type StoredPolicy, storedPolicy } from "./stored/policy.ts";
+import { runKeys, runRecords } from "./stored/records.ts";
 import { createSweep } from "./sweep.ts";
-import { acknowledge, releaseReports } from "./telling.ts";
 
 export interface SupervisorOptions {
   readonly store: Store;

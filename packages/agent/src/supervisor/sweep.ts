@@ -1,13 +1,13 @@
 import { isAbandoned, type Job, type Versioned } from "@greenroom/core";
 import type { Chore, Chores } from "../jobs/pump.ts";
 import { isPending } from "../jobs/record.ts";
-import { endRun, expiry, jobsOf } from "./conclude.ts";
 import { takeOver } from "./handoffs.ts";
-import { withEvent } from "./journal.ts";
-import { canonical } from "./payloads.ts";
-import { type RunRecord, runKeys, runRecords } from "./records.ts";
+import { endRun, expiry, jobsOf } from "./reports/conclude.ts";
+import { offer } from "./reports/telling.ts";
 import { isOrphaned, type Runtime } from "./runtime.ts";
-import { offer } from "./telling.ts";
+import { withEvent } from "./stored/journal.ts";
+import { canonical } from "./stored/payloads.ts";
+import { type RunRecord, runKeys, runRecords } from "./stored/records.ts";
 
 /** Each report may cost the character a turn, so a backlog is worked off a few at a time. */
 const MOST_AT_ONCE = 8;

@@ -9,7 +9,7 @@ import {
 } from "@greenroom/core";
 import type { ModelResponse } from "../models/call-model.ts";
 import type { Form } from "../prompt/system.ts";
-import type { Aside } from "../rooms/replies.ts";
+import type { Aside } from "../rooms/answering/replies.ts";
 import type { Speech } from "./speech.ts";
 
 /** A breach of the protocol. `problem` is written for the model. */

@@ -20,7 +20,7 @@ import {
   type Usage,
 } from "@greenroom/core";
 import type { Unstored } from "../prompt/now.ts";
-import type { Aside } from "../rooms/replies.ts";
+import type { Aside } from "../rooms/answering/replies.ts";
 
 export interface BatchEntry {
   readonly line: Line;

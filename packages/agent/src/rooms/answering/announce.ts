@@ -1,0 +1,30 @@
+import type { TurnState } from "../../turn/turn-state.ts";
+import type { RoomParts } from "../room-parts.ts";
+import type { Conclusion } from "./conclude.ts";
+
+/** Tells a turn's callers, and then the character's listeners, of the outcome that has just been committed. */
+export function announce(
+  { callers, services }: RoomParts,
+  turn: TurnState,
+  { outcome, seqs, line }: Conclusion,
+): void {
+  const { events } = services;
+  const { room, turnId, verdict, batch } = turn.input;
+  const waiting = callers.of(seqs);
+  for (const { stream } of waiting) stream.messageId = line?.id;
+  callers.settle(seqs, outcome);
+
+  if (outcome.status === "replied") {
+    const unprompted = !batch.some(
+      ({ line }) =>
+        line.kind !== "notice" &&
+        waiting.some(({ seq, attended }) => seq === line.seq && (attended || line.from)),
+    );
+    events.emit("reply.committed", { room, unprompted, ...outcome });
+  } else if (outcome.status === "waiting") events.emit("request.opened", { room, request: outcome.request });
+  else if (outcome.status === "failed") {
+    const failure = { room, turnId, error: outcome.error, forced: verdict.disposition === "force" };
+    if (waiting.some(({ attended }) => attended)) events.emit("turn.failed", failure);
+    else events.alert("turn.failed", failure);
+  }
+}

@@ -1,0 +1,43 @@
+import type { Line, ParserEvent, Room, Write } from "@greenroom/core";
+import type { TurnState } from "../../turn/turn-state.ts";
+import type { RoomServices } from "../room-services.ts";
+import type { Conclusion } from "./conclude.ts";
+
+/** What the model noted beside its speech. Nobody is shown it. */
+export type Aside = Extract<ParserEvent, { type: "mood" | "promise" }>;
+
+export interface Reply {
+  readonly room: Room;
+  readonly line: Line;
+  /** The lines of its turn. */
+  readonly batch: readonly Line[];
+  readonly asides: readonly Aside[];
+}
+
+/** How a part of the character follows what it says. */
+export interface ReplyFollower {
+  /** What its asides come to, committed together with the reply. It may be asked more than once. */
+  writes?(reply: Reply): Promise<Write[]>;
+  /** Runs once the caller has its outcome, and before the room's next turn. A failure is reported. */
+  committed(reply: Reply): Promise<void>;
+}
+
+/** The reply that a turn ended with, if it did. */
+const replyOf = ({ input, asides }: TurnState, { outcome, line }: Conclusion): Reply | undefined =>
+  outcome.status === "replied" && line
+    ? { room: input.room, line, asides, batch: input.batch.map((entry) => entry.line) }
+    : undefined;
+
+export async function followerWrites({ followers }: RoomServices, turn: TurnState, conclusion: Conclusion) {
+  const reply = replyOf(turn, conclusion);
+  return reply ? (await Promise.all(followers.map((follower) => follower.writes?.(reply) ?? []))).flat() : [];
+}
+
+export async function tellFollowers(
+  { followers, events }: RoomServices,
+  turn: TurnState,
+  conclusion: Conclusion,
+) {
+  const reply = replyOf(turn, conclusion);
+  if (reply) await Promise.all(followers.map((follower) => follower.committed(reply).catch(events.failed)));
+}

@@ -1,0 +1,162 @@
+import {
+  GATE_WINDOW,
+  type GateFacts,
+  type GateVerdict,
+  GreenroomError,
+  gate,
+  isLive,
+  LIMITS,
+  type Line,
+  type Outcome,
+  type RoomRef,
+  storeKey,
+} from "@greenroom/core";
+import { enqueue } from "../outbox.ts";
+import type { RoomServices } from "../room-services.ts";
+import type { RoomDraft } from "../stored/room-draft.ts";
+import { type RoomState, speakers } from "../stored/room-state.ts";
+import type { Arrival } from "./arrival.ts";
+
+/** What a draft made of one arrival: an outcome at once, or a place among the pending lines. */
+export type Admission = { readonly line?: Line; readonly verdict?: GateVerdict } & (
+  | { readonly outcome: Outcome }
+  | { readonly pending: number }
+);
+
+const MENTIONS = ["at_mention_must_reply", "direct_mention", "name_mention"];
+
+export function roomMismatch({ room }: RoomState, named: RoomRef): GreenroomError | undefined {
+  const field = (["kind", "space", "isolated"] as const).find(
+    (key) => named[key] !== undefined && (named[key] || undefined) !== (room[key] || undefined),
+  );
+  if (!field) return undefined;
+  return new GreenroomError("room_mismatch", {
+    message: `The room "${room.id}" has ${field} ${room[field] ?? "unset"}, and the message says ${named[field]}.`,
+    hint: "Who may know what depends on this, so it never changes. Use another room id.",
+  });
+}
+
+/** Fills in the place and author of the message that a line quotes. */
+export function resolveQuote(line: Omit<Line, "seq">, known: readonly Line[]): Omit<Line, "seq"> {
+  const { replyTo } = line;
+  const quoted =
+    replyTo && known.findLast(({ id, sentAs }) => id === replyTo.id || sentAs?.includes(replyTo.id));
+  return quoted
+    ? { ...line, replyTo: { id: quoted.id, seq: quoted.seq, personId: quoted.from?.id ?? replyTo.personId } }
+    : line;
+}
+
+export const gateFacts = (
+  state: RoomState,
+  line: Line,
+  recent: readonly Line[],
+  { self, sleepFor }: RoomServices,
+): GateFacts => ({
+  self,
+  roomKind: state.room.kind,
+  line,
+  recent: recent.slice(-GATE_WINDOW),
+  silentAt: state.silentAt,
+  admittedAt: state.admittedAt,
+  sleep: sleepFor?.(line.at, recent, self.id),
+});
+
+/** The gate's verdict, in the mode that the room's channel calls for. */
+export function gateIn(state: RoomState, line: Line, recent: readonly Line[], services: RoomServices) {
+  const live = services.channels.get(state.channel ?? "")?.live;
+  const settings = live ? ({ ...services.gate, mode: "live" } as const) : services.gate;
+  return gate(gateFacts(state, line, recent, services), settings);
+}
+
+function judge(draft: RoomDraft, line: Line, { respond }: Arrival, services: RoomServices): GateVerdict {
+  if (line.kind === "work") return { disposition: "force", reasons: ["pending_thread"] };
+  if (respond === "always") return { disposition: "force", reasons: ["host_request"] };
+  if (line.kind === "notice") return { disposition: "deliberate", reasons: ["world_event"] };
+  return gateIn(draft.state, line, draft.lines.slice(0, -1), services);
+}
+
+/** A private room is one person's only for as long as nobody else has spoken in it. */
+function meet(draft: RoomDraft, personId: string): void {
+  const { state } = draft;
+  const { characterId, room } = state;
+  if (room.kind !== "group" && room.person !== personId && (room.person || !state.peopled)) {
+    if (room.person) state.privateUntil = state.head;
+    state.room = { ...room, person: state.peopled ? undefined : personId };
+  }
+  state.peopled = true;
+  if (draft.lines.findLast((line) => line.from?.id === personId)) return;
+  draft.writes.push(
+    speakers.put(storeKey(characterId, personId, room.id), { characterId, personId, roomId: room.id }),
+  );
+}
+
+/** Stores one arrival in the draft, and puts it before the gate. `older` holds lines that have left the cache. */
+export function admit(
+  draft: RoomDraft,
+  arrival: Arrival,
+  older: readonly Line[],
+  services: RoomServices,
+): Admission {
+  const { state } = draft;
+  const mismatch = arrival.room && roomMismatch(state, arrival.room);
+  if (mismatch) return { outcome: { status: "failed", error: mismatch.toJSON() } };
+
+  const known = older.length > 0 ? [...older, ...draft.lines] : draft.lines;
+  const first = known.findLast(({ id }) => id === arrival.line.id);
+  if (first) {
+    const unfinished =
+      arrival.respond !== "never" && !state.waiting && state.pending.some(({ seq }) => seq === first.seq);
+    return unfinished ? { pending: first.seq } : { outcome: { status: "dropped", reasons: ["duplicate"] } };
+  }
+
+  const { from, request: asked } = arrival.line;
+  // A report that was on its way while its message was erased would bring the words back.
+  if (asked && older.some(({ id, erased }) => erased && id === asked.messageId))
+    return { outcome: { status: "dropped", reasons: ["retracted"] } };
+  if (from && from.id !== services.self.id) meet(draft, from.id);
+  if (arrival.channel) state.channel = arrival.channel;
+  const line = draft.append(resolveQuote(arrival.line, known));
+  if (arrival.respond === "never")
+    return { line, outcome: { status: "dropped", reasons: ["host_declined"] } };
+
+  const now = services.clock.now();
+  const { request } = arrival;
+  if (request) {
+    enqueue(draft, line, [{ content: { type: "request", request } }], now);
+    return { line, outcome: { status: "waiting", request } };
+  }
+
+  const verdict = judge(draft, line, arrival, services);
+  const passed = verdict.disposition !== "drop";
+  if (passed || line.kind === "message") state.waiting = undefined;
+  if (!passed) return { line, verdict, outcome: { status: "dropped", reasons: verdict.reasons } };
+  // They are all in the room's one record, which every commit writes. What was worked or paid for is still told.
+  if (state.pending.length >= LIMITS.backlog && line.kind !== "work" && !line.paid)
+    return { line, outcome: { status: "dropped", reasons: ["backlog"] } };
+
+  const complete =
+    services.roleplay ||
+    arrival.voice ||
+    arrival.respond === "always" ||
+    line.kind !== "message" ||
+    isLive(verdict);
+  const settles =
+    arrival.channel && !complete && !verdict.reasons.some((reason) => MENTIONS.includes(reason));
+  // A channel that reconnects hands over its backlog, which is as old as it says.
+  const heardAt = arrival.channel ? Math.min(line.at, now) : now;
+  state.pending = [
+    ...state.pending,
+    {
+      seq: line.seq,
+      verdict,
+      heardAt,
+      data: arrival.data,
+      usage: arrival.usage,
+      ...(line.paid && { paid: line.paid }),
+      ...(settles && { settles: now }),
+      ...(complete && { complete: true }),
+    },
+  ];
+  state.admittedAt = line.seq;
+  return { line, verdict, pending: line.seq };
+}

@@ -1,0 +1,87 @@
+import { GreenroomError, isAbandoned, LEASE_MS, LEASE_RENEW_MS, newId } from "@greenroom/core";
+import type { RoomServices } from "../room-services.ts";
+import type { RoomDraft } from "./room-draft.ts";
+import type { RoomLog } from "./room-log.ts";
+
+export const leaseLost = () =>
+  new GreenroomError("lease_lost", {
+    message: "Another process took this room over while the turn was running.",
+    hint: "That process answers the message. This happens when a process stalls for over ten seconds.",
+  });
+
+/** One process's claim on a room. Whether it is held is read from the room's committed state, and nowhere else. */
+export class RoomLease {
+  readonly #log: RoomLog;
+  readonly #services: RoomServices;
+  #holder = newId();
+  #disowned: string | undefined;
+
+  constructor(log: RoomLog, services: RoomServices) {
+    this.#log = log;
+    this.#services = services;
+  }
+
+  /** The fencing number, if the lease is held. */
+  get fence(): number | undefined {
+    const lease = this.#log.state?.lease;
+    return lease?.holder === this.#holder ? lease.fence : undefined;
+  }
+
+  grant({ state }: RoomDraft): void {
+    const { store, clock } = this.#services;
+    state.lease = {
+      holder: this.#holder,
+      process: store.presence.process,
+      fence: ++state.fence,
+      expiresAt: clock.now() + LEASE_MS,
+    };
+  }
+
+  /** Throws unless the draft's room is still under the lease that the work began with. */
+  assert({ state }: RoomDraft, fence: number): void {
+    if (state.lease?.fence !== fence) throw leaseLost();
+  }
+
+  /** Takes a free or abandoned lease. Taking over an unfinished turn counts as one failure of that turn. */
+  take(): Promise<boolean> {
+    const { store, clock } = this.#services;
+    const take = async (draft: RoomDraft) => {
+      const { state } = draft;
+      if (state.lease?.holder === this.#holder) return true;
+      const foreign = state.lease?.holder === this.#disowned ? undefined : state.lease;
+      if (foreign && !(await isAbandoned(foreign, clock.now(), store.presence))) return false;
+      if (state.lease && state.pending.length > 0) {
+        state.failures++;
+        state.begun = true;
+      }
+      this.grant(draft);
+      return true;
+    };
+    return this.#log.update(take, { sync: false });
+  }
+
+  /** After a failure, as if this process had died: the room is taken over at its next message, or when the lease expires. */
+  disown(): void {
+    if (this.fence !== undefined) this.#disowned = this.#holder;
+    this.#holder = newId();
+  }
+
+  /** Renews the lease whenever it is held, until the returned function is called. */
+  keepAlive(onRenewed: () => void): () => void {
+    const { clock, events } = this.#services;
+    const renew = ({ state }: RoomDraft) => {
+      if (state.lease?.holder === this.#holder)
+        state.lease = { ...state.lease, expiresAt: clock.now() + LEASE_MS };
+    };
+    let cancel: () => void;
+    const arm = () => {
+      cancel = clock.after(LEASE_RENEW_MS, beat, { background: true });
+    };
+    const beat = () => {
+      arm();
+      this.#log.update(renew, { sync: false }).then(onRenewed, events.failed);
+    };
+    arm();
+    return () => cancel();
+  }
+}

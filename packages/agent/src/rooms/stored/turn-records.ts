@@ -1,0 +1,152 @@
+import {
+  type ActionEvent,
+  type ActionName,
+  type ActionStatus,
+  type ErrorCode,
+  type GateVerdict,
+  type Line,
+  NO_USAGE,
+  type Outcome,
+  type ReasonCode,
+  splitBubbles,
+  type Usage,
+} from "@greenroom/core";
+import type { RoomServices } from "../room-services.ts";
+import type { RoomDraft } from "./room-draft.ts";
+import type { RoomLog } from "./room-log.ts";
+import { roomKeys } from "./room-state.ts";
+
+/** An outcome without anyone's words, which stay in the log where they can be erased. */
+export type RecordedOutcome =
+  | Extract<Outcome, { status: "acted" | "silent" | "dropped" | "deferred" }>
+  | { readonly status: "replied" | "interrupted"; readonly messageId?: string }
+  | { readonly status: "waiting"; readonly requestId: string }
+  | { readonly status: "failed"; readonly code: ErrorCode; readonly hint: string };
+
+/** What became of some pending lines. It is how a process learns of a turn that another one ran. */
+export interface TurnRecord {
+  /** Null when the lines were closed without a turn. */
+  readonly turnId: string | null;
+  readonly at: number;
+  readonly seqs: readonly number[];
+  readonly outcome: RecordedOutcome;
+  readonly gate?: GateVerdict;
+  readonly rounds: readonly {
+    status: ActionStatus;
+    action?: ActionName;
+    reasons?: readonly ReasonCode[];
+    model?: string;
+    latencyMs?: number;
+    usage?: Usage;
+  }[];
+  readonly usage: Usage;
+  readonly durationMs: number;
+}
+
+export function recordOutcome(outcome: Outcome, messageId?: string): RecordedOutcome {
+  switch (outcome.status) {
+    case "replied":
+    case "interrupted":
+      return { status: outcome.status, messageId };
+    case "waiting":
+      return { status: "waiting", requestId: outcome.request.id };
+    case "failed":
+      return { status: "failed", code: outcome.error.code, hint: outcome.error.hint };
+    default:
+      return outcome;
+  }
+}
+
+export const recordRound = ({ status, decision, version }: ActionEvent): TurnRecord["rounds"][number] => ({
+  status,
+  action: decision?.action,
+  reasons: decision?.reasons,
+  model: version?.model,
+  latencyMs: version?.latencyMs,
+  usage: version?.usage,
+});
+
+export function appendRecord({ state, writes }: RoomDraft, record: TurnRecord): void {
+  const seq = ++state.recorded;
+  writes.push({
+    op: "append",
+    log: roomKeys.turns(state.characterId, state.room.id),
+    seq,
+    id: String(seq),
+    value: record,
+  });
+}
+
+/** Takes lines off the pending list without a turn. */
+export function closePending(draft: RoomDraft, seqs: readonly number[], outcome: Outcome, at: number): void {
+  const { state } = draft;
+  state.pending = state.pending.filter(({ seq }) => !seqs.includes(seq));
+  if (state.pending.length === 0) closeTurn(draft, state.turn);
+  appendRecord(draft, {
+    turnId: null,
+    at,
+    seqs,
+    outcome: recordOutcome(outcome),
+    rounds: [],
+    usage: NO_USAGE,
+    durationMs: 0,
+  });
+}
+
+/** A turn's number is never used again, since its runs are found by it. */
+export function closeTurn({ state }: RoomDraft, turn: number): void {
+  state.turn = Math.max(state.turn, turn + 1);
+  state.failures = 0;
+  state.begun = state.waiting = state.waited = undefined;
+}
+
+export const replied = (
+  { id, text, citations = [], attachments = [], turn }: Line,
+  roleplay?: boolean,
+): Extract<Outcome, { status: "replied" }> => ({
+  status: "replied",
+  messageId: id,
+  text,
+  bubbles: splitBubbles(text, roleplay ? { max: 1 } : undefined),
+  ...(turn?.sticker && { sticker: turn.sticker }),
+  citations,
+  artifacts: attachments.filter((attachment) => "id" in attachment),
+});
+
+export async function readRecords(
+  { store, self }: RoomServices,
+  roomId: string,
+  range: Parameters<RoomLog["range"]>[0],
+) {
+  return (await store.logs.range(roomKeys.turns(self.id, roomId), range)).map(
+    ({ value }) => value as TurnRecord,
+  );
+}
+
+/** The outcome of a turn that another process ran. */
+export async function restoreOutcome(
+  outcome: RecordedOutcome,
+  log: RoomLog,
+  services: RoomServices,
+): Promise<Outcome> {
+  switch (outcome.status) {
+    case "replied":
+    case "interrupted": {
+      const [line] = await log.byId(outcome.messageId ? [outcome.messageId] : []);
+      return line && !line.erased && outcome.status === "replied"
+        ? replied(line, services.roleplay)
+        : { status: "interrupted", text: line?.text ?? "" };
+    }
+    case "waiting": {
+      const request = await services.findRequest(outcome.requestId);
+      return request ? { status: "waiting", request } : { status: "deferred", reasons: [] };
+    }
+    case "failed":
+      return {
+        status: "failed",
+        error: { code: outcome.code, hint: outcome.hint, message: "The turn failed in another process." },
+      };
+    default:
+      return outcome;
+  }
+}

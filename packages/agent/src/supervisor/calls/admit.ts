@@ -1,0 +1,102 @@
+import {
+  describeIssues,
+  type ErrorInfo,
+  type Json,
+  permissionOf,
+  type ToolSpec,
+  type WorkScope,
+} from "@greenroom/core";
+import type { Runtime } from "../runtime.ts";
+import type { RunRecord } from "../stored/records.ts";
+
+export interface Refusal {
+  readonly status: "denied" | "failed";
+  readonly error: ErrorInfo;
+  readonly guarded: boolean;
+}
+
+export interface Admission {
+  readonly tool: ToolSpec;
+  /** What the tool's schema made of the arguments. */
+  readonly parsed: unknown;
+  readonly needsApproval: boolean;
+}
+
+export const NO_OWNER = {
+  message: "No owner is configured.",
+  hint: "List the people who may in `owners`, or set the tool's `access` and `approvers`.",
+};
+
+const isEffect = (tool: ToolSpec) => tool.mutatesData || tool.requiresConfirmation;
+
+export const denial = (tool: ToolSpec, message: string, hint: string): Refusal => ({
+  status: "denied",
+  error: { code: "not_allowed", message, hint },
+  guarded: isEffect(tool),
+});
+
+/** The tools of a worker that policy leaves. */
+export function offeredTools({ registry, policy }: Runtime, name: string): ToolSpec[] {
+  const worker = registry.workers.find((candidate) => candidate.name === name);
+  const tools = worker ? registry.toolsOf(worker) : [];
+  return tools.filter((tool) => permissionOf(policy.known, name, tool.name) !== "disabled");
+}
+
+function unknownTool(runtime: Runtime, worker: string, name: string): Refusal {
+  const legal = offeredTools(runtime, worker).map((tool) => tool.name);
+  const message = `"${worker}" has no tool "${name}". Its tools: ${legal.join(", ") || "none"}.`;
+  const hint = "List the tool in the worker's `tools`.";
+  return { status: "failed", error: { code: "illegal_action", message, hint }, guarded: false };
+}
+
+async function parse(tool: ToolSpec, input: Json | undefined, showSchema: boolean) {
+  const result = await tool.input.safeParseAsync(input ?? {}).catch((error: unknown) => String(error));
+  if (typeof result !== "string" && result.success) return { parsed: result.data };
+  const reason = typeof result === "string" ? result : describeIssues(result.error);
+  const schema = showSchema ? ` Its input schema: ${JSON.stringify(tool.parameters)}` : "";
+  const message = `Invalid arguments, so it did not run. ${reason}.${schema}`;
+  const error: ErrorInfo = {
+    code: "invalid_input",
+    message,
+    hint: "Call it with arguments that fit its schema.",
+  };
+  return { status: "failed", error, guarded: isEffect(tool) } satisfies Refusal;
+}
+
+async function checkAccess(runtime: Runtime, scope: WorkScope, tool: ToolSpec, input: unknown) {
+  const { access } = tool;
+  const hint = "The tool's `access` says who may ask for it.";
+  if (access === "anyone" || (access === "owner" && scope.requesterIsOwner)) return undefined;
+  if (access === "owner") {
+    if (runtime.owners.length > 0) return denial(tool, "Only an owner may ask for this.", hint);
+    return denial(tool, `Only an owner may ask for this. ${NO_OWNER.message}`, NO_OWNER.hint);
+  }
+  try {
+    const person = { id: scope.requester.id, isOwner: scope.requesterIsOwner };
+    if ((await access(person, { ...scope, input })) === true) return undefined;
+    return denial(tool, "The requester may not ask for this.", hint);
+  } catch (error) {
+    return denial(tool, "It could not be checked who may ask for this.", `Its \`access\` threw: ${error}`);
+  }
+}
+
+/** Checks a call against the registry, the policy, its schema and its access rule, as they are right now. */
+export async function admit(
+  runtime: Runtime,
+  { worker, handoff }: RunRecord,
+  scope: WorkScope,
+  call: { readonly name: string; readonly input?: Json },
+): Promise<Admission | Refusal> {
+  const permission = permissionOf(await runtime.policy.get(), worker, call.name);
+  const entry = runtime.registry.tool(call.name);
+  if (entry?.worker.name !== worker) return unknownTool(runtime, worker, call.name);
+  const { tool } = entry;
+  if (permission === "disabled") return denial(tool, "The tool is disabled.", "Enable it in the policy.");
+  const outcome = await parse(tool, call.input, handoff.tool !== undefined);
+  if (outcome.error) return outcome;
+  const refusal = await checkAccess(runtime, scope, tool, outcome.parsed);
+  // In a group anyone's words can steer the model, even while it works for an owner.
+  const isSteerable = tool.access === "owner" && scope.room.kind === "group";
+  const needsApproval = tool.requiresConfirmation || permission === "confirm" || isSteerable;
+  return refusal ?? { tool, parsed: outcome.parsed, needsApproval };
+}

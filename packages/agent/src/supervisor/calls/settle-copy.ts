@@ -1,0 +1,79 @@
+import { type Collection, type ErrorInfo, type Store, systemClock, type Write } from "@greenroom/core";
+import { records as promises } from "../../initiative/promise-records.ts";
+import { cancelled } from "../../jobs/moves.ts";
+import { asJob, isPending, type JobRecord, jobRecords } from "../../jobs/record.ts";
+import { recordFailure } from "../../rooms/stored/failures.ts";
+import { RoomDraft } from "../../rooms/stored/room-draft.ts";
+import { type RoomState, roomKeys, roomStates } from "../../rooms/stored/room-state.ts";
+import { closePending } from "../../rooms/stored/turn-records.ts";
+import { conclude, expiry } from "../reports/conclude.ts";
+import { ledgerId, ledgers, type RunRecord, runRecords } from "../stored/records.ts";
+
+const COPIED: ErrorInfo = {
+  code: "closed",
+  message: "The store was restored from a backup that was made while this work was under way.",
+  hint: "Check what was done before asking for it again.",
+};
+
+/** The jobs that start from what the store itself holds. An erasure, above all, must still be finished. */
+const UPKEEP = /^(?:purge|forget|learn|embed|ingest:.+|initiative\..+)$/;
+
+function settleJob(id: string, job: JobRecord): Write[] {
+  if (!isPending(job) || UPKEEP.test(job.name)) return [];
+  return [jobRecords.put(id, { ...cancelled(job), error: COPIED })];
+}
+
+/** No report is left to tell, since the turn that tells it could hand the work off again. */
+async function settleRun(id: string, run: RunRecord, store: Store): Promise<Write[]> {
+  if (run.status !== "running" && run.status !== "paused" && !run.request)
+    return run.untold ? [runRecords.put(id, { ...run, untold: undefined })] : [];
+  const ledger = ledgerId(run.characterId, run.handoff.room.id, run.handoff.messageId);
+  const before = (await ledgers.get(store, ledger))?.value;
+  const started = await jobRecords.getMany(store, run.jobs?.map((job) => job.id) ?? []);
+  const { run: ended, effects } = conclude(run, before?.effects ?? [], {
+    ending: run.request ? expiry() : { kind: "cancelled", error: COPIED },
+    jobs: started.flatMap((job) => (job ? asJob(job.value) : [])),
+    now: systemClock.now(),
+  });
+  return [runRecords.put(id, { ...ended, untold: undefined }), ledgers.put(ledger, { ...before, effects })];
+}
+
+async function settleRoom(id: string, state: RoomState, store: Store): Promise<Write[]> {
+  const { characterId, room, pending, outbox } = state;
+  if (pending.length === 0 && outbox.length === 0) return [];
+  const [log, at] = [roomKeys.lines(characterId, room.id), systemClock.now()];
+  const seqs = pending.map(({ seq }) => seq);
+  const draft = new RoomDraft({ ...state, outbox: [], lease: undefined }, [], log, false);
+  if (seqs.length > 0) closePending(draft, seqs, { status: "failed", error: COPIED }, at);
+  const lines = await store.logs.bySeq(log, [...new Set([...seqs, ...outbox.map(({ seq }) => seq)])]);
+  const messageIds = lines.map((line) => line.id);
+  return [
+    roomStates.put(id, draft.state),
+    ...draft.writes,
+    recordFailure(characterId, { status: "unknown", roomId: room.id, messageIds, code: COPIED.code, at }),
+  ];
+}
+
+/**
+ * Ends what a copy of a store must not go on with, since the original may have: jobs, runs with their requests
+ * and effects, unanswered messages and unsent deliveries. Nothing else may be using the copy.
+ */
+export async function settleCopy(
+  store: Store,
+  idsIn: (collection: string) => readonly string[],
+): Promise<void> {
+  async function settleAll<Value>(
+    collection: Collection<Value>,
+    settle: (id: string, value: Value, store: Store) => Promise<Write[]> | Write[],
+  ): Promise<void> {
+    for (const id of idsIn(collection.name)) {
+      const found = await collection.get(store, id);
+      const writes = found ? await settle(id, found.value, store) : [];
+      if (writes.length > 0) await store.commit(writes);
+    }
+  }
+  await settleAll(jobRecords, settleJob);
+  await settleAll(runRecords, settleRun);
+  await settleAll(roomStates, settleRoom);
+  await settleAll(promises, (id, promise) => [promises.put(id, { ...promise, copied: true })]);
+}

@@ -1,0 +1,115 @@
+import { clip, type EffectStatus, type Job, type RunReport } from "@greenroom/core";
+import { asText, clipped, RESULT_LENGTH } from "../stored/payloads.ts";
+import type { Effect, Ending, Step, StoredReport } from "../stored/records.ts";
+import { type Evidence, isInDoubt, type Verdict } from "./verdict.ts";
+
+const HEADLINES: Record<RunReport["status"], string> = {
+  completed: "Finished.",
+  insufficient: "No answer: there was not enough evidence.",
+  started: "Started, not finished. Another report will follow.",
+  waiting: "Not finished: it waits for a person's answer.",
+  denied: "Not finished: denied.",
+  failed: "Not finished: failed.",
+  cancelled: "Not finished: cancelled.",
+  outcome_unknown: "Outcome unknown. Do not say that it worked or that it failed: someone has to check.",
+};
+
+const STEP_WORDS: Record<EffectStatus, string> = {
+  completed: "done",
+  running: "not finished",
+  awaiting_approval: "not done, waiting for an answer",
+  denied: "not done",
+  failed: "failed",
+  outcome_unknown: "cut off, and may or may not have taken effect",
+};
+
+const MOST_LINES = 12;
+const INPUT_LENGTH = 120;
+const DETAIL_LENGTH = 1_500;
+// Room for a result that was already clipped, and for its note.
+const ANSWER_LENGTH = RESULT_LENGTH + 100;
+
+/** Other people's text stays on the line that quotes it, so it cannot pass for a line of the journal. */
+const oneLine = (text: string, length: number) => clipped(text, length).replace(/\s+/g, " ");
+
+function stepLine(evidence: Evidence, step: Step, detailLength: number): string {
+  const { name, status, input, result } = step;
+  const call = oneLine(`${name} ${asText(input)}`.trim(), INPUT_LENGTH);
+  const word = status === "completed" && result?.jobIds ? "started a job" : STEP_WORDS[status];
+  const doubt =
+    status !== "outcome_unknown" && isInDoubt(evidence, step)
+      ? ", but an earlier attempt may have taken effect"
+      : "";
+  const detail = result?.error?.message ?? asText(result?.output);
+  return `- ${call}: ${word}${doubt}.${detail && detailLength ? ` ${oneLine(detail, detailLength)}` : ""}`;
+}
+
+function stepLines(evidence: Evidence, { shortfalls }: Verdict, hasAnswer: boolean): string[] {
+  const isWorthTelling = (step: Step) =>
+    step.status === "completed" ? step.guarded || (!hasAnswer && step.kind === "tool") : !step.guarded;
+  const others = evidence.steps.filter((step) => !shortfalls.includes(step) && isWorthTelling(step));
+  const all = [
+    ...shortfalls,
+    ...others.filter((step) => step.guarded),
+    ...others.filter((step) => !step.guarded),
+  ];
+  const shown = all.slice(0, MOST_LINES);
+  const share = Math.floor((2 * DETAIL_LENGTH) / Math.max(2, shown.length));
+  const lines = shown.map((step) =>
+    stepLine(evidence, step, hasAnswer && step.status === "completed" ? 0 : share),
+  );
+  return all.length > shown.length
+    ? [...lines, `- ${all.length - shown.length} more steps are left out.`]
+    : lines;
+}
+
+function jobLine({ name, status, result, error }: Job): string {
+  const detail = status === "completed" ? result?.summary : status === "failed" ? error?.message : "";
+  return `- job ${name}: ${status}. ${oneLine(detail ?? "", DETAIL_LENGTH)}`.trim();
+}
+
+function reasonOf(ending: Ending, { shortfalls }: Verdict): string | undefined {
+  if (ending.kind === "insufficient") return ending.reason;
+  if (ending.kind === "waiting" && ending.request.kind === "input")
+    return `It asked: ${ending.request.question}`;
+  const error = "error" in ending ? ending.error : undefined;
+  if (shortfalls.some(({ result }) => result?.error?.message === error?.message)) return undefined;
+  // What a service says when it fails is for the host, and may name keys or addresses.
+  return error?.code === "provider_error" ? "The worker's model failed." : error?.message;
+}
+
+export const lateText = ({ tool, call, result }: Effect): string =>
+  "A call whose outcome was unknown has finished after all. The rest of the earlier report stands.\n" +
+  `- ${oneLine(`${tool} ${call}`, INPUT_LENGTH)}: done. ${oneLine(asText(result?.output), DETAIL_LENGTH)}`.trim();
+
+/** Leads with what the journal shows. The worker's own words are passed on only where they cannot contradict it. */
+export function reportText(
+  evidence: Evidence,
+  verdict: Verdict,
+  { citations, artifacts }: Pick<StoredReport, "citations" | "artifacts">,
+): string {
+  const { ending, steps, jobs } = evidence;
+  const isSound =
+    verdict.status === "completed" ||
+    (verdict.status === "started" && ending.kind === "answered" && ending.coded);
+  const isOutdated = jobs !== undefined || steps.some(({ late }) => late);
+  const answer = isSound && !isOutdated && ending.kind === "answered" ? ending.answer : "";
+  const mayHaveChanged = (step: Step) =>
+    isInDoubt(evidence, step) ||
+    (step.effect !== undefined && (step.status === "completed" || step.status === "failed"));
+  const isUntouched = !evidence.hasJobs && !steps.some(mayHaveChanged);
+  const reason = reasonOf(ending, verdict);
+  return [
+    HEADLINES[verdict.status] + (isUntouched ? " Nothing was changed." : ""),
+    reason && oneLine(reason, DETAIL_LENGTH),
+    ...(jobs ?? []).map(jobLine),
+    ...stepLines(evidence, verdict, answer !== "" || jobs !== undefined),
+    artifacts.length > 0 &&
+      `Files sent with your reply: ${oneLine(artifacts.map(({ name }) => name).join(", "), DETAIL_LENGTH)}`,
+    citations.length > 0 &&
+      `Sources: ${oneLine(citations.map(({ id, title }) => `[${id}] ${clip(title, 60)}`).join("; "), DETAIL_LENGTH)}`,
+    answer && `Result: ${clipped(answer, ANSWER_LENGTH)}`,
+  ]
+    .filter(Boolean)
+    .join("\n");
+}

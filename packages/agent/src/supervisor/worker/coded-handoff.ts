@@ -1,0 +1,82 @@
+import {
+  ASK_TOOL,
+  describeIssues,
+  GreenroomError,
+  type Json,
+  type ModelMessage,
+  type WorkerContext,
+  type WorkerSpec,
+} from "@greenroom/core";
+import { asMessage } from "../../models/call-model.ts";
+import { asText, CODED_RESULT_LENGTH, toJson } from "../stored/payloads.ts";
+import type { Ending, Step } from "../stored/records.ts";
+import type { Stretch } from "../stretch.ts";
+import { consult, correction, invalidResult, jsonFormat, readJson } from "./consult.ts";
+import type { Replay } from "./replay.ts";
+
+function outputOf({ name, status, result }: Step): Json | undefined {
+  if (status === "completed" && !result?.clipped) return result?.output;
+  if (status === "completed") {
+    throw new GreenroomError("too_large", {
+      message: `"${name}" ran, but its result is not JSON of at most ${CODED_RESULT_LENGTH} characters.`,
+      hint: "Save a large result as a file, and return the file's id.",
+    });
+  }
+  const { code, ...details } = result?.error ?? {
+    code: "tool_failed",
+    message: `"${name}" was cut off, and may or may not have taken effect.`,
+    hint: "Check what happened before asking for it again.",
+  };
+  throw new GreenroomError(code, details);
+}
+
+function generateOf(stretch: Stretch, replay: Replay, worker: WorkerSpec): WorkerContext["generate"] {
+  return async ({ system, prompt, schema }) => {
+    const opening: ModelMessage[] = [
+      { role: "system", content: `${system}\n\n${jsonFormat(schema)}` },
+      { role: "user", content: prompt },
+    ];
+    // Both tries are one step, so that calls made side by side keep their places in the journal.
+    const text = await replay.model(async () => {
+      const first = await consult(stretch, worker, { messages: opening });
+      const read = await readJson(first.text, schema);
+      if ("value" in read) return first.text;
+      const again = [asMessage(first), { role: "user", content: correction(read.problem) } as const];
+      return (await consult(stretch, worker, { messages: [...opening, ...again] })).text;
+    });
+    const read = await readJson(text, schema);
+    if ("value" in read) return read.value;
+    throw invalidResult(worker.name, read.problem);
+  };
+}
+
+/** A pause rejects every call under way, and one that `run` has yet to await must not end the process. */
+function handled<Value>(promise: Promise<Value>): Promise<Value> {
+  promise.catch(() => {});
+  return promise;
+}
+
+function contextOf(stretch: Stretch, replay: Replay, worker: WorkerSpec): WorkerContext {
+  const generate = generateOf(stretch, replay, worker);
+  return {
+    ...stretch.scope,
+    signal: stretch.signal,
+    // Only the journal's JSON can be given back after a pause, so it is also what is given the first time.
+    call: (tool, input) => handled(replay.call(tool.name, toJson(input)).then(outputOf)) as Promise<never>,
+    ask: (question, fields) =>
+      handled(replay.ask(ASK_TOOL, question, fields).then(outputOf)) as Promise<Record<string, Json>>,
+    generate: (request) => handled(generate(request)),
+    cite: (citation) => void stretch.citations.push(citation),
+    insufficient: (reason) => stretch.halt({ kind: "insufficient", reason }),
+  };
+}
+
+/** Runs a worker's own pipeline, and holds its result to the worker's schema. */
+export async function runCoded(stretch: Stretch, replay: Replay, worker: WorkerSpec): Promise<Ending> {
+  const { task: text = "", attachments = [] } = stretch.journal.run.handoff;
+  const returned = await worker.run?.({ text, attachments }, contextOf(stretch, replay, worker));
+  await replay.idle();
+  const result = await worker.result?.safeParseAsync(returned);
+  if (result?.error) throw invalidResult(worker.name, describeIssues(result.error));
+  return { kind: "answered", answer: asText(toJson(result ? result.data : returned)), coded: true };
+}

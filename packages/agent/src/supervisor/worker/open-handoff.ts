@@ -1,0 +1,81 @@
+import {
+  ASK_TOOL,
+  describeIssues,
+  GreenroomError,
+  type ModelMessage,
+  type ToolCall,
+  type WorkerSpec,
+} from "@greenroom/core";
+import { asMessage } from "../../models/call-model.ts";
+import { offeredTools } from "../calls/admit.ts";
+import { asText, toJson } from "../stored/payloads.ts";
+import type { Ending } from "../stored/records.ts";
+import type { Stretch } from "../stretch.ts";
+import { consult, correction, invalidResult, readJson, withoutReasoning } from "./consult.ts";
+import { type Replay, tooManySteps } from "./replay.ts";
+import {
+  askedField,
+  askSchema,
+  declareTools,
+  openingMessages,
+  recentRounds,
+  resultText,
+} from "./worker-prompt.ts";
+
+type Response = Extract<ModelMessage, { role: "assistant" }>;
+
+async function answerCall(replay: Replay, { name, input }: ToolCall): Promise<string> {
+  if (name !== ASK_TOOL) return resultText(await replay.call(name, toJson(input)));
+  const asked = askSchema.safeParse(input);
+  if (asked.success) return resultText(await replay.ask(name, asked.data.question, [askedField(asked.data)]));
+  const error = { code: "invalid_input", message: describeIssues(asked.error), hint: "" } as const;
+  return resultText({ status: "failed", result: { error } });
+}
+
+function answered(stretch: Stretch, answer: string): Ending {
+  const { steps, worker } = stretch.journal.run;
+  if (answer || steps.some(({ kind }) => kind === "tool")) return { kind: "answered", answer };
+  throw new GreenroomError("invalid_result", {
+    message: `"${worker}" called no tool and gave no answer.`,
+    hint: "Check that the worker's model supports tool calls.",
+  });
+}
+
+/** The worker's model loop. Its transcript is rebuilt from the journal, so it survives any pause. */
+export async function runOpen(stretch: Stretch, replay: Replay, worker: WorkerSpec): Promise<Ending> {
+  const { handoff, createdAt } = stretch.journal.run;
+  const opening = openingMessages(worker, handoff, createdAt);
+  const rounds: ModelMessage[][] = [];
+  let wasCorrected = false;
+
+  async function respond(): Promise<Response> {
+    const tools = declareTools(offeredTools(stretch.runtime, worker.name));
+    const response = await consult(stretch, worker, {
+      messages: [...opening, ...recentRounds(rounds)],
+      tools,
+    });
+    return asMessage(response) as Response;
+  }
+
+  while (rounds.length < worker.maxSteps) {
+    const response = await replay.model(respond);
+    const round: ModelMessage[] = [response];
+    rounds.push(round);
+    for (const call of response.toolCalls ?? []) {
+      round.push({
+        role: "tool",
+        toolCallId: call.id,
+        name: call.name,
+        content: await answerCall(replay, call),
+      });
+    }
+    if (response.toolCalls) continue;
+    if (!worker.result) return answered(stretch, withoutReasoning(response.content));
+    const read = await readJson(response.content, worker.result);
+    if ("value" in read) return { kind: "answered", answer: asText(toJson(read.value)) };
+    if (wasCorrected) throw invalidResult(worker.name, read.problem);
+    wasCorrected = true;
+    round.push({ role: "user", content: correction(read.problem) });
+  }
+  throw tooManySteps(worker.name, worker.maxSteps);
+}
