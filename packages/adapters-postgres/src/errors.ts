@@ -10,6 +10,10 @@ const AWAY: Explanation = [
   "cannot be reached",
   "Check the URL and that Postgres is up. Work resumes by itself when it is back. A write that was under way may have been stored, so send a message again under the same id.",
 ];
+const NO_TLS: Explanation = [
+  "gave no trusted TLS connection",
+  "Add ?sslrootcert=PATH to the URL for a private authority, or ?sslmode=disable on a network that you trust.",
+];
 
 /** By SQLSTATE, or by its first two characters. */
 const EXPLANATIONS: Readonly<Record<string, Explanation>> = {
@@ -51,7 +55,9 @@ export function storageError(thrown: unknown): GreenroomError {
   const [reason, hint] = state
     ? (EXPLANATIONS[state] ??
       EXPLANATIONS[state.slice(0, 2)] ?? ["failed", advice ?? "See the server's log."])
-    : AWAY;
+    : /SSL|certificate/.test(message ?? "")
+      ? NO_TLS
+      : AWAY;
   return new GreenroomError("storage_error", {
     message: `Postgres ${reason}: ${(message || code || String(thrown)).replace(/\.$/, "")}.`,
     hint,

@@ -50,6 +50,13 @@ test("nodes that start pg-boss together report no error", async () => {
   expect(listeners.flatMap(({ onError }) => onError.mock.calls)).toEqual([]);
 });
 
+test("a server without TLS is named as the cause when TLS is wanted", async () => {
+  await expect(open("tls", `${postgres.url}?sslmode=verify-full`).identity()).rejects.toMatchObject({
+    code: "storage_error",
+    hint: expect.stringContaining("sslmode=disable"),
+  });
+});
+
 test("pgvector may live in a schema that is not on the search path", async () => {
   const url = await postgres.createDatabase();
   await query(url, "CREATE SCHEMA extensions; CREATE EXTENSION vector SCHEMA extensions");

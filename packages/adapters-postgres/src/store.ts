@@ -29,7 +29,7 @@ const invalid = (message: string, hint: string) => new GreenroomError("invalid_o
 /** A bare /, ? or # ends the host, so the start of a password would be dialled and the rest shown in errors. */
 const CUT_PASSWORD = /^\w+:\/\/[^/?#]*(?:#|\/[^?]*@|\?[^=]*@)/;
 
-function checkOptions(source: unknown, schema: string, timeoutMs: number): void {
+function checkSource(source: unknown): void {
   const isUrl = typeof source === "string" && /^postgres(ql)?:\/\//.test(source);
   if (!isUrl && typeof Object(source).totalCount !== "number") {
     const hint =
@@ -40,15 +40,22 @@ function checkOptions(source: unknown, schema: string, timeoutMs: number): void 
     const hint = "In a password, write / as %2F, ? as %3F and # as %23, or set PGPASSWORD instead.";
     throw invalid("The Postgres URL has a character that must be escaped.", hint);
   }
+}
+
+function withDefaults({ schema = "greenroom", timeoutMs = 10_000, ...unknown }: PostgresStoreOptions) {
+  const [stray] = Object.keys(unknown);
+  if (stray)
+    throw invalid(`postgresStore has no option "${stray}".`, "Its options are schema and timeoutMs.");
   if (!/^(?!pg_)[a-z_][a-z0-9_]{0,44}$/.test(schema)) {
     throw invalid(
       `The schema is "${schema}".`,
       "Use up to 45 lower-case letters, digits and underscores, without pg_ in front.",
     );
   }
-  if (!(timeoutMs > 0 && timeoutMs < 2 ** 31)) {
+  if (!(typeof timeoutMs === "number" && timeoutMs > 0 && timeoutMs < 2 ** 31)) {
     throw invalid(`timeoutMs is ${timeoutMs}.`, "Pass a positive number of milliseconds.");
   }
+  return { schema, timeoutMs };
 }
 
 /**
@@ -57,9 +64,10 @@ function checkOptions(source: unknown, schema: string, timeoutMs: number): void 
  */
 export function postgresStore(
   source: string | PostgresPool,
-  { schema = "greenroom", timeoutMs = 10_000 }: PostgresStoreOptions = {},
+  options: PostgresStoreOptions = {},
 ): PostgresStore {
-  checkOptions(source, schema, timeoutMs);
+  checkSource(source);
+  const { schema, timeoutMs } = withDefaults(options);
   const database = createDatabase(source, schema, timeoutMs);
   const commits = createCommits(database, timeoutMs);
   const records = createRecords(database);
