@@ -122,6 +122,21 @@ describe("media", () => {
     expect(problems.splice(0).map(({ code }) => code)).toEqual(["download_failed", "download_failed"]);
   });
 
+  test("by default, pictures come only from QQ's picture hosts, not from all of its sites", async () => {
+    const fetch = async () => new Response(PICTURE);
+    const { qq, heard, problems } = await onQq([], { channel: { fetch, mediaHosts: undefined } });
+    const hosts = ["multimedia.nt.qq.com.cn", "gchat.qpic.cn", "gxh.vip.qq.com", "made-up.qq.com"];
+    const line = await heard(
+      GROUP,
+      qq.say(
+        7,
+        hosts.map((host) => image(`https://${host}/p`)),
+      ).id,
+    );
+    expect(line.attachments).toHaveLength(3);
+    expect(problems.splice(0)).toMatchObject([{ message: expect.stringContaining("made-up.qq.com") }]);
+  });
+
   test("a voice message is transcribed in pieces, and keeps its place before later words", async () => {
     const lengths = [];
     const transcriber = { transcribe: async ({ samples }) => `piece${lengths.push(samples.length)}` };

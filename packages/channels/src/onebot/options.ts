@@ -33,7 +33,8 @@ export const oneBotSchema = chatSchema
     token: z.string().trim().default(""),
     transcriber: having<Transcriber>("transcribe", "a transcriber").optional(),
     bots: z.array(z.string().regex(/^\d+$/, "expected a QQ number")).default([]),
-    mediaHosts: z.array(z.string().min(1)).default(["qq.com", "qq.com.cn", "qpic.cn"]),
+    // Not all of qq.com, where some names point at the machine that looks them up.
+    mediaHosts: z.array(z.string().min(1)).default(["multimedia.nt.qq.com.cn", "qpic.cn", "gxh.vip.qq.com"]),
   })
   .refine(({ url, listen }) => !url !== !listen, "give either `url` or `listen`")
   .refine(
