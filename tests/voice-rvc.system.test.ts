@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -188,4 +188,21 @@ test("a range is cut out, and written in the format asked for", async () => {
     mostBytes: 99,
   };
   await expect(convertAudio(async () => SONG, capped)).rejects.toMatchObject({ code: "too_large" });
+});
+
+test("over three hours of audio are refused before any is decoded, unless a part is chosen", async () => {
+  const path = join(folderWith(), "long.flac");
+  const silence = ["-f", "lavfi", "-i", "anullsrc=r=8000:cl=mono:n=32768", "-t", "10900"];
+  execFileSync("ffmpeg", ["-v", "error", ...silence, "-frame_size", "32768", path]);
+  const phases = [];
+  const options = {
+    folder: folderWith(),
+    converter: { name: "none", pieceMs: 30_000, convert: async (wav) => wav },
+    settings: { model: "mika" },
+    progress: ({ done }) => done && phases.push(done),
+  };
+  const convert = (part) => convertAudio(async () => readFileSync(path), { ...options, ...part });
+  await expect(convert({ startSeconds: 60 })).rejects.toMatchObject({ code: "too_large" });
+  expect(phases).toEqual([]);
+  await expect(convert({ startSeconds: 10_895 })).rejects.toThrow("no voice to convert");
 });

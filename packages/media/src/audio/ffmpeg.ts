@@ -63,19 +63,32 @@ function explain(error: unknown): never {
   });
 }
 
-/** Runs ffmpeg with `args` up to the output, which appears whole or not at all. */
-export async function render(
-  args: readonly string[],
-  output: string,
-  { ffmpeg, signal, onPosition }: FfmpegOptions & { onPosition?(positionMs: number): void },
-): Promise<void> {
-  const partial = join(dirname(output), `part-${basename(output)}`);
+type RunningOptions = FfmpegOptions & { onPosition?(positionMs: number): void };
+
+async function run(args: readonly string[], { ffmpeg, signal, onPosition }: RunningOptions): Promise<void> {
   const onLine: RunOptions["onLine"] = (line) => {
     const microseconds = /^out_time_us=(\d+)/.exec(line)?.[1];
     if (microseconds) onPosition?.(Number(microseconds) / 1000);
   };
-  const all = [...QUIET, ...(onPosition ? ["-progress", "pipe:1"] : []), ...args, "-map_metadata", "-1"];
-  await runProgram(programOf(ffmpeg), [...all, "-y", `file:${partial}`], { signal, onLine }).catch(explain);
+  const all = [...QUIET, ...(onPosition ? ["-progress", "pipe:1"] : []), ...args];
+  await runProgram(programOf(ffmpeg), all, { signal, onLine }).catch(explain);
+}
+
+/** How long the sound that `args` pick lasts, by its timestamps. Nothing is decoded. */
+export async function measureMs(args: readonly string[], options: FfmpegOptions): Promise<number> {
+  let lastMs = 0;
+  await run([...args, "-c", "copy", "-f", "null", "-"], { ...options, onPosition: (ms) => (lastMs = ms) });
+  return lastMs;
+}
+
+/** Runs ffmpeg with `args` up to the output, which appears whole or not at all. */
+export async function render(
+  args: readonly string[],
+  output: string,
+  options: RunningOptions,
+): Promise<void> {
+  const partial = join(dirname(output), `part-${basename(output)}`);
+  await run([...args, "-map_metadata", "-1", "-y", `file:${partial}`], options);
   await rename(partial, output);
 }
 

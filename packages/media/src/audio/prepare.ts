@@ -1,15 +1,17 @@
 import { rename, stat } from "node:fs/promises";
 import { join } from "node:path";
-import type { Bytes, Progress } from "@greenroom/core";
+import { type Bytes, GreenroomError, type Progress } from "@greenroom/core";
 import type { Separator } from "../convert/converter.ts";
 import { invalidInput } from "../system/errors.ts";
 import { hasContent, removeAll, writeWhole } from "../system/files.ts";
-import { type FfmpegOptions, render, untrusted } from "./ffmpeg.ts";
+import { type FfmpegOptions, measureMs, render, untrusted } from "./ffmpeg.ts";
 
 export const WORKING_RATE = 44_100;
 const BYTES_PER_SECOND = WORKING_RATE * 4;
 /** A small file can unpack to days of audio, and fill the disk. */
 const LONGEST_HOURS = 3;
+/** How far past that is read: further than one packet lasts. */
+const OVERRUN_SECONDS = 10;
 
 export interface PrepareOptions extends FfmpegOptions {
   /** Holds the work in progress. Given the same folder again, finished stages are skipped. */
@@ -28,14 +30,21 @@ export interface Tracks {
   readonly seconds: number;
 }
 
+function assertNotTooLong(seconds: number): void {
+  if (seconds <= LONGEST_HOURS * 3_600) return;
+  const message = `The audio is longer than ${LONGEST_HOURS} hours.`;
+  throw new GreenroomError("too_large", { message, hint: "Give a start and an end." });
+}
+
 async function decode(source: () => Promise<Bytes>, output: string, options: PrepareOptions): Promise<void> {
   const { folder, startSeconds = 0, endSeconds = Number.POSITIVE_INFINITY, progress, signal } = options;
   const input = join(folder, "source");
-  const seconds = Math.min(endSeconds - startSeconds, LONGEST_HOURS * 3_600 + 1);
+  const seconds = Math.min(endSeconds - startSeconds, LONGEST_HOURS * 3_600 + OVERRUN_SECONDS);
   if (!(seconds > 0)) throw invalidInput("The end is not after the start.", "Give a later end.");
   progress?.({ phase: "preparing" });
   await writeWhole(input, await source(), signal);
   const range = ["-ss", startSeconds.toFixed(3), "-t", seconds.toFixed(3)];
+  assertNotTooLong((await measureMs([...untrusted(input), ...range], options)) / 1000);
   await render([...untrusted(input), ...range, "-ac", "2", "-ar", `${WORKING_RATE}`], output, {
     ...options,
     onPosition: (ms) => progress?.({ phase: "preparing", done: Math.floor(ms / 1000) }),
@@ -49,9 +58,8 @@ export async function prepareTracks(source: () => Promise<Bytes>, options: Prepa
   const whole = join(folder, "prepared.wav");
   if (!(await hasContent(whole))) await decode(source, whole, options);
   const seconds = Math.round((await stat(whole)).size / BYTES_PER_SECOND);
-  if (seconds > LONGEST_HOURS * 3_600) {
-    throw invalidInput(`The audio is longer than ${LONGEST_HOURS} hours.`, "Give a start and an end.");
-  }
+  // Timestamps can lie.
+  assertNotTooLong(seconds);
   if (!separator) return { vocals: whole, seconds };
 
   const tracks = {

@@ -1,4 +1,6 @@
 import { join, parse } from "node:path";
+import { checkOptions } from "@greenroom/core";
+import { z } from "zod";
 import { engineFailed } from "../system/errors.ts";
 import { hasContent } from "../system/files.ts";
 import { PYTHON_ENV, runProgram } from "../system/program.ts";
@@ -13,8 +15,15 @@ export interface DemucsOptions {
   readonly device?: string;
 }
 
+const optionsSchema = z.strictObject({
+  command: z.string().min(1).default("demucs"),
+  model: z.string().min(1).default("htdemucs"),
+  device: z.string().min(1).optional(),
+});
+
 /** Takes the vocals out of a song with Demucs. */
-export function demucs({ command = "demucs", model = "htdemucs", device }: DemucsOptions = {}): Separator {
+export function demucs(options: DemucsOptions = {}): Separator {
+  const { command, model, device } = checkOptions("demucs", optionsSchema, options);
   const install = "Install it with `pip install demucs`.";
   const program = { name: "Demucs", command, install, env: PYTHON_ENV };
   return {

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { folderWith, install, tone } from "../../test/kit.mjs";
 import { collect } from "../audio/pieces.ts";
+import { demucs } from "../convert/demucs.ts";
 import { commandSpeech, commandTranscriber } from "./commands.ts";
 import { espeak, flite, piper, pocketsphinx, whisperCpp } from "./local-engines.ts";
 
@@ -62,4 +63,7 @@ test("mistakes in options are refused at once", () => {
   expect(() => flite({ voice: "stl" })).toThrow(/must be slt/);
   expect(() => piper({})).toThrow(/model/);
   expect(() => espeak({ voise: "en" })).toThrow(/voise/);
+  // A timer that long would fire at once.
+  expect(() => espeak({ timeoutMs: 2 ** 31 })).toThrow(/timeoutMs/);
+  expect(() => demucs({ devise: "cpu" })).toThrow(/devise/);
 });

@@ -26,9 +26,11 @@ test("arguments reach the program as they are, with no shell", async () => {
 
 test("a program gets the host's variables, but only the credentials that it is given", async () => {
   onTestFinished(() => void vi.unstubAllEnvs());
-  const kept = ["CUDA_VISIBLE_DEVICES", "TOKENIZERS_PARALLELISM"];
+  const kept = ["CUDA_VISIBLE_DEVICES", "TOKENIZERS_PARALLELISM", "HTTPS_PROXY"];
   const names = [...kept, "OPENAI_API_KEY", "GREENROOM_TOKEN", "PGPASSWORD", "DATABASE_URL", "VOICE_KEY"];
+  names.push("DB_PASS", "MYSQL_PWD", "SSH_AUTH_SOCK", "SENTRY_DSN", "REDIS_URL");
   for (const name of names) vi.stubEnv(name, "1");
+  for (const name of ["REDIS_URL", "HTTPS_PROXY"]) vi.stubEnv(name, "tcp://:hunter2@127.0.0.1");
   const script = "process.argv.slice(1).filter((name) => process.env[name]).join()";
   const printed = await text(readProgram({ ...node, env: { VOICE_KEY: "1" } }, ["-p", script, ...names]));
   expect(printed.trim().split(",")).toEqual([...kept, "VOICE_KEY"]);

@@ -51,9 +51,15 @@ const tooSlow = ({ name }: Program, timeoutMs: number) =>
   });
 
 /** Engines need much of the host's environment (CUDA, conda, locales), but none of its credentials. */
-const CREDENTIAL = /(^|_)((API)?KEY|TOKEN|SECRET|CREDENTIALS?|SESSDATA)(_|$)|PASSW(OR)?D|DATABASE_URL/i;
+const CREDENTIAL =
+  /(^|_)((API)?KEY|TOKEN|SECRET|CREDENTIALS?|SESSDATA|AUTH|PASS|DSN)(_|$)|PASSW(OR)?D|_PWD$|DATABASE_URL/i;
+const URL_WITH_PASSWORD = /:\/\/[^/@:]*:[^/@]+@/;
+
+/** A proxy stays, since engines download their models through it. */
+const isCredential = ([name, value = ""]: [string, string | undefined]) =>
+  CREDENTIAL.test(name) || (URL_WITH_PASSWORD.test(value) && !/_proxy$/i.test(name));
 const inherited = () =>
-  Object.fromEntries(Object.entries(process.env).filter(([name]) => !CREDENTIAL.test(name)));
+  Object.fromEntries(Object.entries(process.env).filter((variable) => !isCredential(variable)));
 
 function spawnGroup({ command, cwd, env }: Program, args: readonly string[], input: string | undefined) {
   const options = { cwd, env: { ...inherited(), ...env }, detached: HAS_GROUPS, windowsHide: true };
