@@ -50,9 +50,6 @@ importers:
       htmlparser2:
         specifier: ^12.0.0
         version: 12.0.0
-      iconv-lite:
-        specifier: ^1.1.0
-        version: 1.1.0
       ipaddr.js:
         specifier: ^2.5.0
         version: 2.5.0
@@ -337,9 +334,6 @@ importers:
       htmlparser2:
         specifier: ^12.0.0
         version: 12.0.0
-      iconv-lite:
-        specifier: ^1.1.0
-        version: 1.1.0
       ipaddr.js:
         specifier: ^2.5.0
         version: 2.5.0
@@ -380,6 +374,9 @@ importers:
       fflate:
         specifier: ^0.8.4
         version: 0.8.4
+      iconv-lite:
+        specifier: ^1.1.0
+        version: 1.1.0
 
   packages/server:
     dependencies:

@@ -74,10 +74,16 @@ test.each([
   ],
   ["another ZIP", zipSync({ "a.txt": strToU8("a") }), "unsupported_document", /no card.json/],
   ["cut-off JSON", json(v3(ODILE)).subarray(0, 90), "corrupt_document", /JSON file cannot be read/],
+  ["Windows-1252", Buffer.from('{\n"first_mes":"Café"}', "latin1"), "ambiguous_document", /Line 2 .* utf-8/],
   ["an escaping path", zipSync({ "a/../../x": strToU8("a") }), "corrupt_document", /leads out/],
   ["a path", "odile.png", "invalid_input", /Expected bytes/],
 ])("%s says what it is", (_, bytes, code, message) => {
   expect(() => readCard(bytes)).toThrow(refusal(code, message));
+});
+
+test("a JSON card that Notepad saved as UTF-16 reads the same", () => {
+  const clean = json(v3(ODILE));
+  expect(readCard(Buffer.from(`\ufeff${Buffer.from(clean)}`, "utf16le"))).toEqual(readCard(clean));
 });
 
 test("a small file cannot inflate past the limit", () => {

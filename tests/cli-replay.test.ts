@@ -134,8 +134,8 @@ test.each([
 });
 
 test("another encoding is refused until it is named", async () => {
-  const path = saved(Buffer.from(`\ufeff${IRC}`, "utf16le"));
-  await expect(readLog(path, "utf-8")).rejects.toMatchObject({ hint: expect.stringContaining("--encoding") });
+  const path = saved(Buffer.from(IRC, "utf16le"));
+  expect((await runCli(["replay", path, "--as", "kit"])).stderr).toMatch(/not text in utf-8.*--encoding/s);
   expect(reasonsOf(await readLog(path, "utf-16le"))).toEqual(REASONS);
 });
 

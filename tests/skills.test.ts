@@ -165,5 +165,5 @@ test("a long file comes in parts that lose nothing, and a binary one is refused"
   const [first, note] = (await load("tea/long.md")).split("\n\n");
   expect([note, first.isWellFormed()]).toEqual(['[Part 1 of 2. Load "tea/long.md#2" for the next.]', true]);
   expect(first + (await load("tea/long.md#2"))).toBe(long);
-  expect(await load("tea/logo.png")).toContain("binary");
+  expect(await load("tea/logo.png")).toContain("is not text");
 });

@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { printable } from "./terminal/printable.ts";
+import { withFlags } from "./terminal/with-flags.ts";
 
 type Load = () => Promise<{ define(command: Command): void }>;
 
@@ -18,7 +19,7 @@ const COMMANDS: [name: string, summary: string, load: Load][] = [
 async function report(error: unknown): Promise<void> {
   const { GreenroomError } = await import("greenroom/core");
   if (error instanceof GreenroomError)
-    console.error(printable(`error (${error.code}): ${error.message}\n${error.hint}`));
+    console.error(printable(`error (${error.code}): ${error.message}\n${withFlags(error.hint)}`));
   else console.error(error);
   process.exitCode = 1;
 }

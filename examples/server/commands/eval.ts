@@ -88,7 +88,7 @@ export function define(command: Command): void {
     .option("--limit <n>", "how many passages count", parsePositive, 4)
     .option("--vector-weight <weight>", "how much the embedder counts beside BM25", parsePositive)
     .option("--answers", "also have GREENROOM_MODEL answer each question, through the knowledge worker")
-    .option("--encoding <name>", "the file's encoding, if it is misdetected")
+    .option("--encoding <name>", "the file's encoding, if it is not UTF-8")
     .option("--json", "print JSON")
     .addHelpText("after", `\n${FORMAT}`)
     .action(evaluate);

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { type Command, Option } from "commander";
 import { GreenroomError, type Progress } from "greenroom/core";
 import {
@@ -11,6 +12,7 @@ import { openKnowledge, openStore, withKnowledgeFlags } from "../config.ts";
 import { expand, idOf, isUrl, readSource } from "../knowledge/sources.ts";
 import { printable } from "../terminal/printable.ts";
 import { progressBar } from "../terminal/progress-bar.ts";
+import { withFlags } from "../terminal/with-flags.ts";
 
 interface Flags extends ReadOptions {
   readonly data: string;
@@ -19,10 +21,6 @@ interface Flags extends ReadOptions {
 }
 
 const MOST_NAMED = 10;
-
-/** The library's hints name its options, which are flags here. */
-const withFlags = (hint: string) =>
-  hint.replace(/`(encoding|decimal|dateOrder)`/g, (_, name: string) => `--${name.replace("O", "-o")}`);
 
 function describePreview({ format, encoding, warnings, tables, passages }: Preview): string {
   const schemas = tables.map(({ name, rowCount, columns }) => {
@@ -62,11 +60,13 @@ async function take(
   onProgress: (progress: Progress) => void,
 ) {
   const { encoding, decimal, dateOrder } = flags;
+  const found = await (isUrl(source) ? knowledge.download(source) : readSource(source));
+  // One flag serves a whole folder, where the UTF-8 files must stay UTF-8.
   const file = {
-    encoding,
+    ...found,
     decimal,
     dateOrder,
-    ...(await (isUrl(source) ? knowledge.download(source) : readSource(source))),
+    encoding: isUtf8(found.bytes) && !found.bytes.includes(0) ? undefined : encoding,
   };
   if (flags.preview) return ["previewed", describePreview(await knowledge.preview(file))];
   const added = await knowledge.addFile({ ...file, id: documentIdOf(source) }, { onProgress });
@@ -117,7 +117,7 @@ export function define(command: Command): void {
     .argument("<source...>", "files, folders or web addresses")
     .option("--preview", "show how each would be read, and add nothing")
     .addOption(new Option("--remove", "remove what was added from them").conflicts("preview"))
-    .option("--encoding <name>", "the encoding of text files, if it is misdetected")
+    .option("--encoding <name>", "the encoding of text files that are not UTF-8")
     .addOption(
       new Option("--decimal <mark>", "the decimal mark, where a table leaves it open").choices([".", ","]),
     )

@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
 import { stripVTControlCharacters } from "node:util";
 import { gunzipSync } from "node:zlib";
-import { GreenroomError } from "greenroom/core";
+import { decodeText, GreenroomError } from "greenroom/core";
 import { type Entry, Unreadable } from "./entry.ts";
 import { readJsonEntry } from "./json-entry.ts";
 import { looksLikeIrc, readTextEntry } from "./text-entry.ts";
@@ -46,19 +46,6 @@ async function readBytes(path: string): Promise<Buffer> {
       cause,
     );
   }
-}
-
-function decode(bytes: Uint8Array, encoding: string): string {
-  try {
-    const text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
-    if (!text.includes("\0")) return text;
-  } catch {
-    // Reported below.
-  }
-  throw invalid(
-    `The log is not text in ${encoding}.`,
-    "Name its encoding, as in --encoding utf-16le or --encoding gbk.",
-  );
 }
 
 /** Ids such as Discord's are too long for a number, so they are kept as written. */
@@ -132,4 +119,4 @@ export function parseLog(text: string): Log {
 }
 
 export const readLog = async (path: string, encoding: string): Promise<Log> =>
-  parseLog(decode(await readBytes(path), encoding));
+  parseLog(decodeText(path, await readBytes(path), encoding).text);

@@ -8,7 +8,6 @@ export { type DocumentInfo, describeDocument, type ListOptions } from "./library
 export type { WorkOptions } from "./library/publish.ts";
 export { DOCUMENT_LIMITS } from "./limits.ts";
 export type { KnowledgeOptions } from "./options.ts";
-export { decode as decodeText } from "./read/decode.ts";
 export type { DocumentFile, DocumentFormat, ReadOptions, Section } from "./read/document.ts";
 export { DOCUMENT_EXTENSIONS } from "./read/formats.ts";
 export { type ReadDocument, readDocument, readOptionsShape } from "./read/read-document.ts";

@@ -20,15 +20,21 @@ const links = (...all) =>
 
 const office = (main, parts) => zip({ "_rels/.rels": links(["officeDocument", main]), ...parts });
 
+const WORD = `xmlns:w="${OFFICE}/wordprocessingml/2006/main"`;
+
+export const docxOf = (body, styles = "") =>
+  office("word/document.xml", {
+    "word/document.xml": `<w:document ${WORD}><w:body>${body}</w:body></w:document>`,
+    "word/styles.xml": `<w:styles ${WORD}>${styles}</w:styles>`,
+  });
+
 /** Paragraphs as `[style, text]`. */
 export function docx(...paragraphs) {
   const body = paragraphs.map(
     ([style, text]) =>
       `<w:p>${style && `<w:pPr><w:pStyle w:val="${style}"/></w:pPr>`}<w:r><w:t>${text}</w:t></w:r></w:p>`,
   );
-  return office("word/document.xml", {
-    "word/document.xml": `<w:document xmlns:w="${OFFICE}/wordprocessingml/2006/main"><w:body>${body.join("")}</w:body></w:document>`,
-  });
+  return docxOf(body.join(""));
 }
 
 const shape = (text, type) =>
@@ -37,10 +43,10 @@ const shape = (text, type) =>
 /** The slides' files are numbered against their order, as after a reshuffle. */
 export function pptx(...slides) {
   const numberOf = (at) => slides.length - at;
-  const parts = slides.flatMap(({ title, body, notes = "", chart = "" }, at) => [
+  const parts = slides.flatMap(({ title, body, notes = "", chart = "", show = 1 }, at) => [
     [
       `ppt/slides/slide${numberOf(at)}.xml`,
-      `<p:sld>${shape(body)}${shape(title, "title")}${shape("99", "sldNum")}</p:sld>`,
+      `<p:sld show="${show}">${shape(body)}${shape(title, "title")}${shape("99", "sldNum")}</p:sld>`,
     ],
     [
       `ppt/slides/_rels/slide${numberOf(at)}.xml.rels`,

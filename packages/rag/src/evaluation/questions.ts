@@ -1,7 +1,7 @@
-import { check, GreenroomError } from "@greenroom/core";
+import { check, decodeText, GreenroomError } from "@greenroom/core";
 import { z } from "zod";
-import { decode } from "../read/decode.ts";
 import type { DocumentFile } from "../read/document.ts";
+import { encodingOf } from "../read/encoding.ts";
 import { containerOf } from "../read/formats.ts";
 import { parseJson } from "../read/json.ts";
 import { checkFileSize } from "../read/refusals.ts";
@@ -49,13 +49,13 @@ async function csvEntries(name: string, text: string): Promise<Entry[]> {
 
 /** Reads a file of questions for `scoreRetrieval`. */
 export async function readQuestions(file: DocumentFile): Promise<Question[]> {
-  const { name, bytes, encoding } = file;
+  const { name, bytes } = file;
   checkFileSize(name, bytes.length);
   const format = containerOf(file);
   if (format !== "csv" && format !== "json") {
     throw new GreenroomError("unsupported_document", { message: `"${name}" is neither CSV nor JSON.`, hint });
   }
-  const { text } = await decode(name, bytes, encoding);
+  const { text } = decodeText(name, bytes, await encodingOf(file));
   const entries =
     format === "csv"
       ? await csvEntries(name, text)

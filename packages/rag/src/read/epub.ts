@@ -1,6 +1,7 @@
+import { decodeText } from "@greenroom/core";
 import { type Archive, elements, resolvePart, textOf } from "./archive.ts";
-import { decode } from "./decode.ts";
 import type { Content } from "./document.ts";
+import { encodingOf } from "./encoding.ts";
 import { walkHtml } from "./html.ts";
 import { createOutline } from "./outline.ts";
 import { encrypted } from "./refusals.ts";
@@ -20,12 +21,19 @@ export async function readEpub(name: string, archive: Archive): Promise<Content>
   const items = new Map(elements(book, "item").map(({ attribs }) => [attribs.id, attribs]));
   const locked = lockedParts(archive);
   const outline = createOutline();
+  const warnings = new Set<string>();
   for (const { attribs } of elements(book, "itemref")) {
     const item = items.get(attribs.idref);
     if (!item?.href || !item["media-type"]?.includes("html")) continue;
     const path = resolvePart(root, item.href);
     if (locked.has(path)) throw encrypted(name);
-    walkHtml((await decode(`${name}/${path}`, archive.bytes(path))).text, outline);
+    const part = { name: `${name}/${path}`, bytes: archive.bytes(path) };
+    const { text } = decodeText(part.name, part.bytes, await encodingOf(part));
+    for (const warning of walkHtml(text, outline).warnings) warnings.add(warning);
   }
-  return { title: textOf(elements(book, "title")[0]).trim(), sections: outline.finish() };
+  return {
+    title: textOf(elements(book, "title")[0]).trim(),
+    sections: outline.finish(),
+    warnings: [...warnings],
+  };
 }

@@ -1,5 +1,6 @@
 import { type Handler, Parser } from "htmlparser2";
 import type { Content } from "./document.ts";
+import { createHiddenCheck, HIDDEN_TEXT } from "./html-hidden.ts";
 import { TableGrid } from "./html-table.ts";
 import { createOutline, type Outline } from "./outline.ts";
 
@@ -18,11 +19,14 @@ const levelOf = (tag: string) => (/^h[1-6]$/.test(tag) ? Number(tag[1]) : 0);
 
 class PageWalk implements Partial<Handler> {
   title = "";
+  hasHiddenText = false;
+  readonly #isHidden = createHiddenCheck();
   readonly #outline: Outline;
   #text = "";
   #depth = 0;
   /** The depth of the element being left out. */
   #skipping = 0;
+  #isSkippingHidden = false;
   #open = { title: 0, pre: 0, cell: 0, heading: 0 };
   readonly #tables: TableGrid[] = [];
   /** For each open list, the number of its next item. NaN where items have bullets. */
@@ -34,9 +38,15 @@ class PageWalk implements Partial<Handler> {
     this.#outline = outline;
   }
 
-  onopentag(tag: string, { role, alt, start, rowspan, colspan }: Record<string, string>): void {
+  onopentag(tag: string, attributes: Record<string, string>): void {
+    const { role, alt, start, rowspan, colspan } = attributes;
     if (++this.#depth > MOST_DEPTH) throw new Error(`its elements are nested over ${MOST_DEPTH} deep`);
-    if (!this.#skipping && (SKIPPED.has(tag) || role === "navigation")) this.#skipping = this.#depth;
+    const isHidden = this.#isHidden(tag, attributes);
+    const isSkipped = SKIPPED.has(tag) || role === "navigation";
+    if (!this.#skipping && (isSkipped || isHidden)) {
+      this.#skipping = this.#depth;
+      this.#isSkippingHidden = !isSkipped;
+    }
     if (this.#skipping) return;
     if (tag === "table") this.#tables.push(new TableGrid());
     if (tag === "td" || tag === "th") this.#text += this.#tables.at(-1)?.startCell(rowspan, colspan) ?? " ";
@@ -52,7 +62,10 @@ class PageWalk implements Partial<Handler> {
   }
 
   ontext(text: string): void {
-    if (this.#skipping) return;
+    if (this.#skipping) {
+      this.hasHiddenText ||= this.#isSkippingHidden && text.trim() !== "";
+      return;
+    }
     this.#lastCharacter = text.slice(-1);
     this.#tables.at(-1)?.addText(text);
     if (this.#open.title) this.title += text;
@@ -107,16 +120,16 @@ class PageWalk implements Partial<Handler> {
   }
 }
 
-/** Adds a page's headings, paragraphs, lists and tables to `outline`, and gives its title. */
-export function walkHtml(html: string, outline: Outline): string {
+/** Adds a page's headings, paragraphs, lists and tables to `outline`. */
+export function walkHtml(html: string, outline: Outline): { title: string; warnings: string[] } {
   const walk = new PageWalk(outline);
   new Parser(walk, { recognizeSelfClosing: true }).end(
     html.replace(/<(title|script|style)\b[^<>]*\/>/gi, ""),
   );
-  return walk.title.replace(/\s+/g, " ").trim();
+  return { title: walk.title.replace(/\s+/g, " ").trim(), warnings: walk.hasHiddenText ? [HIDDEN_TEXT] : [] };
 }
 
 export function readHtml(html: string): Content {
   const outline = createOutline();
-  return { title: walkHtml(html, outline), sections: outline.finish() };
+  return { ...walkHtml(html, outline), sections: outline.finish() };
 }

@@ -1,7 +1,8 @@
-import { GreenroomError } from "@greenroom/core";
+import { stripVTControlCharacters } from "node:util";
+import { decodeText, GreenroomError } from "@greenroom/core";
 import { DOCUMENT_LIMITS } from "../limits.ts";
-import { decode } from "./decode.ts";
 import type { Content, DocumentFile, Parsed } from "./document.ts";
+import { encodingOf } from "./encoding.ts";
 import { asBuffer, containerOf, type TextFormat } from "./formats.ts";
 import { readJson } from "./json.ts";
 import { markdownSections } from "./markdown.ts";
@@ -24,7 +25,7 @@ async function readZipped(file: DocumentFile): Promise<Found> {
   const archive = await openArchive(name, bytes);
   const main = linksOf(archive, "").find(({ type }) => type === "officeDocument")?.path ?? "";
   if (main.startsWith("word/") || archive.has("word/document.xml")) {
-    return { format: "docx", ...(await (await import("./docx.ts")).readDocx(bytes)) };
+    return { format: "docx", ...(await (await import("./docx.ts")).readDocx(archive)) };
   }
   if (main.startsWith("ppt/"))
     return { format: "pptx", ...(await import("./pptx.ts")).readPptx(archive, main) };
@@ -42,8 +43,8 @@ async function read(file: DocumentFile): Promise<Found> {
   const format = containerOf(file);
   if (format === "zip") return readZipped(file);
   if (format === "pdf") return { format, ...(await (await import("./pdf.ts")).readPdf(name, bytes)) };
-  const { text, encoding } = await decode(name, bytes, file.encoding);
-  return { format, encoding, ...(await TEXT_READERS[format](file, text)) };
+  const { text, encoding } = decodeText(name, bytes, await encodingOf(file));
+  return { format, encoding, ...(await TEXT_READERS[format](file, stripVTControlCharacters(text))) };
 }
 
 /** Reads a file on the calling thread, loading only the parser that it needs. */

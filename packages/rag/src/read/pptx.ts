@@ -1,3 +1,4 @@
+import { clip } from "@greenroom/core";
 import { type Archive, elements, linksOf, listedParts, localName, textOf, type XmlNode } from "./archive.ts";
 import type { Content } from "./document.ts";
 import { createOutline } from "./outline.ts";
@@ -46,17 +47,24 @@ function shapeText(shape: XmlNode): string {
 /** Each slide is a page under its title, followed by its diagrams, its charts and the speaker's notes. */
 export function readPptx(archive: Archive, main: string): Content {
   const outline = createOutline();
+  const hidden: number[] = [];
   for (const [index, { path }] of listedParts(archive, main, "sldId").entries()) {
+    const slide = archive.xml(path);
+    if (/^(?:0|false)$/.test(elements(slide, "sld")[0]?.attribs.show ?? "")) {
+      hidden.push(index + 1);
+      continue;
+    }
     const extras = linksOf(archive, path).filter(({ type }) =>
       /^(?:notesSlide|diagramData|chart)$/.test(type),
     );
-    const shapes = [path, ...extras.map((link) => link.path)]
-      .flatMap((part) => elements(archive.xml(part), "sp", "tbl", "pt", "ser"))
+    const shapes = [slide, ...extras.map((link) => archive.xml(link.path))]
+      .flatMap((part) => elements(part, "sp", "tbl", "pt", "ser"))
       .filter((shape) => !FURNITURE.has(placeholderOf(shape)));
     const title = shapes.find(isTitle);
     outline.page(index + 1);
     outline.heading(1, title ? shapeText(title) : "");
     for (const shape of shapes) if (shape !== title) outline.paragraph(shapeText(shape));
   }
-  return { sections: outline.finish() };
+  const warning = `These hidden slides were left out: ${clip(hidden.join(", "), 200)}.`;
+  return { sections: outline.finish(), warnings: hidden.length ? [warning] : [] };
 }

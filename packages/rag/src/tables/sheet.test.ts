@@ -133,7 +133,7 @@ test("a table under another is a table of its own", async () => {
     "t qty tea,2 milk,3",
     "t_2 age Ann,30 Bob,40",
   ]);
-  expect(warnings).toEqual(["Row 7 is read as the header of another table."]);
+  expect(warnings).toEqual(['Row 7, from "name" on, is read as the header of another table.']);
 });
 
 test("words among numbers move to a note column, and mixed conventions stay text, each with a warning", async () => {

@@ -6,6 +6,7 @@ import { tooLarge } from "../read/refusals.ts";
 import { type Cell, survey, typed, untyped } from "./columns.ts";
 import { type Conventions, conventionsOf, refuseYearFirst, settle } from "./conventions.ts";
 import { filledCells, type Layout, layOut, type Row, rowsIn } from "./layout.ts";
+import { splitSides, usedColumns } from "./side-by-side.ts";
 import { createNamer, sqlName, type Table, type Value } from "./table.ts";
 
 export type { Cell };
@@ -35,19 +36,14 @@ export function refuseShifted(fileName: string, { header, body }: Layout, separa
 function surveyTable({ name, separator }: Sheet, layout: Layout, file: DocumentFile) {
   const { header, body } = layout;
   if (separator) refuseShifted(file.name, layout, separator);
-  const used = new Set<number>();
-  for (const { cells } of header ? [header, ...body] : body) {
-    for (let at = 0; at < cells.length; at++) if (cells[at] !== "") used.add(at);
-  }
+  const used = usedColumns(header ? [header, ...body] : body);
   const { tableColumns } = DOCUMENT_LIMITS;
-  if (used.size > tableColumns) throw tooLarge(file.name, `has a table of over ${tableColumns} columns`);
-  const columns = [...used]
-    .sort((a, b) => a - b)
-    .map((at) => {
-      const cells = body.map((row) => row.cells[at] ?? "");
-      const label = String(header?.cells[at] ?? "").replace(/\s+/g, " ");
-      return { at, label, cells, found: survey(cells, label, file) };
-    });
+  if (used.length > tableColumns) throw tooLarge(file.name, `has a table of over ${tableColumns} columns`);
+  const columns = used.map((at) => {
+    const cells = body.map((row) => row.cells[at] ?? "");
+    const label = String(header?.cells[at] ?? "").replace(/\s+/g, " ");
+    return { at, label, cells, found: survey(cells, label, file) };
+  });
   return { name, layout, columns };
 }
 
@@ -56,12 +52,18 @@ type Surveyed = ReturnType<typeof surveyTable>;
 function surveySheet(sheet: Sheet, file: DocumentFile): Surveyed[] {
   const { sheetTables } = DOCUMENT_LIMITS;
   const tables: Surveyed[] = [];
-  for (let rows: readonly Row[] = rowsIn(sheet.rows); rows.length > 0; ) {
-    if (tables.length === sheetTables)
+  const blocks: (readonly Row[])[] = [rowsIn(sheet.rows)];
+  for (let rows = blocks.shift(); rows; rows = blocks.shift()) {
+    if (tables.length + blocks.length >= sheetTables)
       throw tooLarge(file.name, `has over ${sheetTables} tables in one sheet`);
+    const sides = splitSides(rows);
+    if (sides) {
+      blocks.unshift(...sides);
+      continue;
+    }
     const layout = layOut(rows);
     tables.push(surveyTable(sheet, layout, file));
-    rows = layout.below;
+    if (layout.below.length > 0) blocks.unshift(layout.below);
   }
   return tables;
 }
@@ -118,14 +120,17 @@ const warningsOf = ({ columns }: Surveyed): string[] =>
   });
 
 /** Where a sheet holds more than one table and its title. */
-function layoutWarnings({ name, layout: { above, below } }: Surveyed): string[] {
+function layoutWarnings(
+  { name, layout: { above, header }, columns }: Surveyed,
+  before: Surveyed | undefined,
+): string[] {
   const isWide = (row: Row) => filledCells(row).length > 1;
   const where = name ? ` of "${name}"` : "";
   const leftOut = `Rows ${above[0]?.number} to ${above.at(-1)?.number}${where} can be searched, but are not in the table.`;
-  const next = below.find(isWide);
+  const start = `Row ${header?.number}${where}, from "${clip(columns[0]?.label ?? "", SAMPLE_LENGTH)}" on,`;
   return [
     ...(above.filter(isWide).length > 1 ? [leftOut] : []),
-    ...(next ? [`Row ${next.number}${where} is read as the header of another table.`] : []),
+    ...(header && before && before.name === name ? [`${start} is read as the header of another table.`] : []),
   ];
 }
 
@@ -144,7 +149,7 @@ export function readSheets(sheets: readonly Sheet[], file: DocumentFile): Conten
   return {
     sections: surveyed.map(toSection),
     warnings: tabular
-      .flatMap((sheet) => [...layoutWarnings(sheet), ...warningsOf(sheet)])
+      .flatMap((sheet, at) => [...layoutWarnings(sheet, tabular[at - 1]), ...warningsOf(sheet)])
       .slice(0, MOST_WARNINGS),
     tables: tabular.map((sheet) => toTable(nameOf(sheet), sheet, conventions, file)),
   };

@@ -1,4 +1,4 @@
-import { GreenroomError } from "@greenroom/core";
+import { decodeText, GreenroomError } from "@greenroom/core";
 
 /** A whole file, and everything in an archive once unpacked. */
 export const MOST_FILE_BYTES = 100 * 2 ** 20;
@@ -48,14 +48,13 @@ export function decoding<Result>(what: string, decode: () => Result): Result {
     if (cause instanceof GreenroomError) throw cause;
     throw new GreenroomError("corrupt_document", {
       message: `${what} cannot be read: ${(cause as Error).message}`,
-      hint: "Download or export the card again. Its JSON must be valid and saved as UTF-8.",
+      hint: "Download or export the card again. Its JSON must be valid.",
       cause,
     });
   }
 }
 
-export const parseJson = (bytes: Uint8Array): unknown =>
-  JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
+export const parseJson = (bytes: Uint8Array): unknown => JSON.parse(decodeText("card", bytes).text);
 
 export const encodeJson = (json: unknown, indent?: number): Uint8Array =>
   new TextEncoder().encode(JSON.stringify(json, undefined, indent));

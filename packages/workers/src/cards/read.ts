@@ -1,6 +1,6 @@
 import { GreenroomError, type Lorebook, type Persona } from "@greenroom/core";
 import { z } from "zod";
-import { decoding, MOST_FILE_BYTES, notACard, parseJson, tooLarge } from "./bytes.ts";
+import { decoding, MOST_FILE_BYTES, notACard, parseJson, toLatin1, tooLarge } from "./bytes.ts";
 import { labelOf, readData, TEXT_FIELDS } from "./card-data.ts";
 import { findArchive, readCharx, refuseEscape } from "./charx.ts";
 import type { Contents } from "./container.ts";
@@ -23,6 +23,8 @@ export interface Card extends Persona {
 }
 
 const NEWEST_VERSION = 3;
+/** After any byte order mark, and the zeros of UTF-16. */
+const JSON_START = /^[\s\0\xbb-\xff]*[{[]/;
 
 /** The names that Pygmalion and text-generation-webui used before V1. */
 const LEGACY = new Map([
@@ -46,11 +48,11 @@ function open(input: Uint8Array | ArrayBuffer): Contents {
   if (isPng(bytes)) return readPng(bytes);
   const archive = findArchive(bytes);
   if (archive) return readCharx(archive);
-  const start = new TextDecoder().decode(bytes.subarray(0, 1_024)).trimStart();
-  if (/^[{[]/.test(start)) return { json: decoding("This JSON file", () => parseJson(bytes)) };
+  if (JSON_START.test(toLatin1(bytes.subarray(0, 1_024))))
+    return { json: decoding("This JSON file", () => parseJson(bytes)) };
   throw notACard(
-    "This file is not a character card: it is no PNG, CHARX or UTF-8 JSON.",
-    "Use the original PNG, since a JPEG or WebP copy has lost the card. Save a JSON card as UTF-8.",
+    "This file is not a character card: it is no PNG, CHARX or JSON.",
+    "Use the original PNG, since a JPEG or WebP copy has lost the card.",
   );
 }
 

@@ -1,4 +1,4 @@
-import { defineTool, GreenroomError, readAll } from "@greenroom/core";
+import { decodeText, defineTool, GreenroomError, readAll } from "@greenroom/core";
 import type { Secrets } from "@greenroom/media";
 import { z } from "zod";
 
@@ -21,14 +21,13 @@ export const secretTools = (secrets: Secrets) => [
     input: z.strictObject({ name, attachmentId: z.string() }),
     mutatesData: true,
     async run(input, { files }) {
-      if ((await files.get(input.attachmentId)).size > LARGEST_FILE) {
+      const file = await files.get(input.attachmentId);
+      if (file.size > LARGEST_FILE) {
         const hint = "Attach a text file that holds only the value.";
         throw new GreenroomError("too_large", { message: "That file is too large for a secret.", hint });
       }
-      await secrets.set(
-        input.name,
-        new TextDecoder().decode(await readAll(await files.read(input.attachmentId))),
-      );
+      const { text } = decodeText(file.name, await readAll(await files.read(input.attachmentId)));
+      await secrets.set(input.name, text);
       await files.remove(input.attachmentId);
       return { isSet: true };
     },

@@ -1,7 +1,6 @@
 import { readdir, readFile, realpath, stat } from "node:fs/promises";
 import { isAbsolute, join, relative, resolve, sep } from "node:path";
-import { GreenroomError } from "@greenroom/core";
-import { decodeText } from "@greenroom/rag";
+import { decodeText, GreenroomError } from "@greenroom/core";
 
 const FILE_BYTES = 2 ** 20;
 const MOST_FILES = 50;
@@ -70,5 +69,5 @@ export async function readWithin(root: string, path: string): Promise<string> {
     const hint = "Split it, or add it to a knowledge base.";
     throw new GreenroomError("too_large", { message: `"${path}" is larger than 1 MiB.`, hint });
   }
-  return (await decodeText(path, await readFile(real))).text;
+  return decodeText(path, await readFile(real)).text;
 }

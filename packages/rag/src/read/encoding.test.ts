@@ -8,12 +8,16 @@ const read = (name, content, more) => readDocument(file(name, content, more));
 test.each([
   ["gbk", "gb18030", "营业时间是九点"],
   ["utf8", "utf-8", "营业时间是九点"],
-  ["utf16le", "utf-16", "营业时间是九点"],
+  ["utf16le", "utf-16le", "营业时间是九点"],
   ["utf16be", "utf-16be", "营业时间是九点"],
-  ["big5", "big5hkscs", "營業時間是九點"],
-  ["shift_jis", "cp932", "営業時間は九時からです"],
-  ["win1252", "cp1252", "It’s a “test” – café for £5"],
-  ["win1251", "cp1251", "Магазин открывается в девять"],
+  ["big5", "big5", "營業時間是九點"],
+  ["shift_jis", "shift_jis", "営業時間は九時からです"],
+  [
+    "win1252",
+    "windows-1252",
+    "Le café ouvre à neuf heures, et la crème brûlée coûte 5 € l’été.\n".repeat(20).trim(),
+  ],
+  ["win1251", "windows-1251", "Магазин открывается в девять"],
 ])("C25 %s gives the same text, and is named", async (saved, encoding, text) => {
   expect(await read("a.txt", iconv.encode(text, saved, { addBOM: true }))).toMatchObject({
     text,
@@ -35,10 +39,14 @@ test.each([
   ["win1254", "ad;şehir\nAyşe;İstanbul"],
   ["gbk", "Please send the invoice to 王芳 before the end of the month."],
   ["euc-jp", "名前,年齢\n田中,20"],
-])("a few words in %s that read as well in another encoding are refused", async (encoding, text) => {
+  ["win1250", "Győr"],
+  ["win1252", "It’s a “test” – café for £5"],
+  ["win1252", `${"plain words ".repeat(30_000)}crème brûlée`],
+])("a few words in %s are refused until their encoding is named", async (saved, text) => {
+  const encoding = saved.replace("win", "windows-");
   await expect(read("a.txt", iconv.encode(text, encoding))).rejects.toMatchObject({
     code: "ambiguous_document",
-    message: expect.stringMatching(/^Line \d .* may be .* or /),
+    message: expect.stringMatching(/not UTF-8, and its encoding cannot be told/),
   });
   expect((await read("a.txt", iconv.encode(text, encoding), { encoding })).text).toBe(text);
 });
@@ -56,9 +64,19 @@ test("a page is read in the encoding that it declares, unless it was saved again
   expect((await read("a.html", page)).text).toBe("Śląsk");
 });
 
-test("the first accent may come late", async () => {
-  const text = `${"plain words ".repeat(30_000)}crème brûlée à la française`;
-  expect((await read("a.txt", iconv.encode(text, "win1252"))).text).toBe(text);
+test.each([
+  ["cp850", "Die Größe der Datei überschreitet die zulässige Länge für Anhänge."],
+  ["koi8-u", "Не вдалося створити тимчасовий файл, і її місце є зайнятим."],
+  ["cp949", "똠방각하는 아홉 시에 가게 문을 엽니다."],
+  ["big5hkscs", "我哋嘅營業時間是九點，星期日休息。"],
+])("%s is read rightly or refused, never misread", async (encoding, line) => {
+  const text = Array(20).fill(line).join("\n");
+  const outcome = await read("a.txt", iconv.encode(text, encoding)).catch((error) => error);
+  expect([text, "ambiguous_document"]).toContain(outcome.text ?? outcome.code);
+});
+
+test("a byte order mark outranks a named encoding", async () => {
+  expect((await read("a.txt", "\ufeffcafé", { encoding: "gbk" })).text).toBe("café");
 });
 
 test("text that starts like a binary file, or has terminal colours, is text", async () => {
