@@ -22,7 +22,7 @@ export const MONTH_LOCALES: readonly string[] = ["en", "en-GB", "de", "fr", "es"
 export const DATE_MARKS = /^(\d{4}) ?[年년] ?(\d{1,2}) ?[月월] ?(\d{1,2}) ?[日号일]?/;
 
 /** The header of a column of dates, but not "sales to date". */
-export const DATE_LABEL = /^(?:date|datum|fecha)(?:$|[ _]of[ _])|(?<!\bto|_to)[ _]date$|日期$|日付$/i;
+export const DATE_LABEL = /^day$|^(?:date|datum|fecha)(?:$|[ _]of[ _])|(?<!\bto|_to)[ _]date$|日期$|日付$/i;
 
 export const ORDINALS = /(?<=\d)(?:st|nd|rd|th)\b/i;
 

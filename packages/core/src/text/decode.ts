@@ -6,8 +6,10 @@ const MARKS = [
   ["utf-16be", [0xfe, 0xff]],
 ] as const;
 
-/** Besides NUL, what Node gives in place of an error for the rare Big5 and EUC-KR characters that it lacks. */
-const UNMAPPED = /[\0\x80-\x9f\ue000-\uf8ff]/;
+/** A lone NUL is a stray, but these are binary data or unmarked UTF-16. */
+const NULS = /\0.?\0/s;
+/** Those, and what Node gives in place of an error for the rare Big5 and EUC-KR characters that it lacks. */
+const UNMAPPED = /\0.?\0|[\x80-\x9f\ue000-\uf8ff]/s;
 const NAME_IT = 'Pass its real `encoding`, such as "windows-1252" or "gbk", or save it as UTF-8.';
 
 function encodingNamed(label: string): string {
@@ -37,8 +39,8 @@ export function decodeText(
   let before: string;
   try {
     const text = read(true);
-    const damage = text.search(encoding.startsWith("utf") ? /\0/ : UNMAPPED);
-    if (damage < 0) return { text, encoding };
+    const damage = text.search(encoding.startsWith("utf") ? NULS : UNMAPPED);
+    if (damage < 0) return { text: text.replaceAll("\0", ""), encoding };
     before = text.slice(0, damage);
   } catch {
     before = read(false).split("\ufffd", 1).join("");

@@ -75,6 +75,11 @@ test.each([
   expect([text, "ambiguous_document"]).toContain(outcome.text ?? outcome.code);
 });
 
+test("a stray NUL is dropped, and many mean UTF-16", async () => {
+  expect((await read("a.txt", "Caf\0é")).text).toBe("Café");
+  expect((await read("a.txt", Buffer.from("Open at nine", "utf16le"))).text).toBe("Open at nine");
+});
+
 test("a byte order mark outranks a named encoding", async () => {
   expect((await read("a.txt", "\ufeffcafé", { encoding: "gbk" })).text).toBe("café");
 });

@@ -60,9 +60,10 @@ async function detect(name: string, sample: Uint8Array): Promise<string> {
 /** The encoding to read a document in, unless its byte order mark names one. Rejects if that is in doubt. */
 export async function encodingOf({ name, bytes, encoding }: DocumentFile): Promise<string> {
   if (encoding) return encoding;
-  if (isUtf8(bytes) && !bytes.includes(0)) return "utf-8";
   const sample = asBuffer(bytes).subarray(0, SAMPLE_BYTES);
   const text = sample.toString();
+  // UTF-16 can be valid UTF-8 too, but for its zeros.
+  if (isUtf8(bytes) && !/\0.?\0/s.test(text)) return "utf-8";
   // Far less of any other encoding is valid UTF-8 by chance, so this is a damaged file, or two joined.
   if (text.split(/[^\p{ASCII}\ufffd]/u).length > 2 * text.split("\ufffd").length) return "utf-8";
   return DECLARED.exec(text.slice(0, 1_024))?.[1] ?? detect(name, sample);

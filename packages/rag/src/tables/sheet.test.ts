@@ -149,6 +149,8 @@ test("words among numbers move to a note column, and mixed conventions stay text
 
 test("day numbers are dates only under a header that says so", async () => {
   expect((await table("Order date,Sales to date\n45296,45296")).rows).toEqual([["2024-01-05", 45296]]);
+  expect((await table("day,sold\n45296,1")).rows).toEqual([["2024-01-05", 1]]);
+  expect((await table("day,sold\n12,1")).rows).toEqual([[12, 1]]);
 });
 
 const ROWS = "tea,2,a\nmilk,3,b";
