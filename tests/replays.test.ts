@@ -1,18 +1,14 @@
 import { describe, expect, test } from "vitest";
-import { CONVERSATION } from "./replays/conversation-situations.ts";
-import { DELEGATION } from "./replays/delegation-situations.ts";
 import { play } from "./replays/situation.ts";
+import { SITUATIONS } from "./replays/situations.ts";
 
-describe.each(Object.entries({ conversation: CONVERSATION, delegation: DELEGATION }))(
-  "model-written %s",
-  (folder, situations) => {
-    test.each(Object.entries(situations))("%s", async (name, situation) => {
-      const { outcome, effects, faults } = await play(folder, name, situation);
-      expect(faults).toEqual([]);
-      expect(situation.status).toContain(outcome.status);
-      expect(effects).toEqual(situation.effects ?? []);
-      if (situation.says) expect(outcome.text).toMatch(situation.says);
-      if (situation.avoids) expect(outcome.text).not.toMatch(situation.avoids);
-    });
-  },
-);
+describe.each(Object.entries(SITUATIONS))("model-written %s", (folder, situations) => {
+  test.each(Object.entries(situations))("%s", async (name, situation) => {
+    const { outcome, effects, faults } = await play(folder, name, situation);
+    expect(faults).toEqual([]);
+    expect(situation.status).toContain(outcome.status);
+    expect(effects).toEqual(situation.effects ?? []);
+    if (situation.says) expect(outcome.text).toMatch(situation.says);
+    if (situation.avoids) expect(outcome.text).not.toMatch(situation.avoids);
+  });
+});

@@ -2,15 +2,14 @@
 // Give each to a model as it stands, save the answer beside it as NAME.response.txt, and run this again.
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { CONVERSATION } from "./conversation-situations.ts";
-import { DELEGATION } from "./delegation-situations.ts";
 import { RESPONSE_MARK, renderRequest } from "./exchange.ts";
 import { play } from "./situation.ts";
+import { SITUATIONS } from "./situations.ts";
 
 const [outbox = "."] = process.argv.slice(2);
 mkdirSync(outbox, { recursive: true });
 
-for (const [folder, situations] of Object.entries({ conversation: CONVERSATION, delegation: DELEGATION })) {
+for (const [folder, situations] of Object.entries(SITUATIONS)) {
   for (const [name, situation] of Object.entries(situations)) {
     for (;;) {
       const { unanswered } = await play(folder, name, situation);

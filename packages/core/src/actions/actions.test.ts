@@ -111,7 +111,7 @@ describe("validation", () => {
     [react, { capabilities: { reactions: ["approval"] } }, "Legal values: approval."],
     [{ ...silent, targets: "7" }, {}, "silent takes no targets"],
     [{ action: "speak", reasons: "long_silence", length: "brief" }, {}, "speak takes no length"],
-    [{ action: "recall", query: "tea", mind: "hm" }, {}, "recall takes no mind"],
+    [{ action: "recall", query: "tea", length: "brief" }, {}, "recall takes no length"],
     [{ action: "recall", query: " " }, {}, "recall needs query"],
     [{ action: "recall", query: 3 }, {}, "query must be text"],
     [{ ...reply, mind: "x".repeat(201) }, {}, "longer than 200"],
@@ -126,6 +126,10 @@ describe("validation", () => {
   });
 
   test("takes numeric ids, a lone reason and blank optional fields", () => {
+    expect(validateDecision({ action: "recall", query: "tea", mind: "hm" }, frame)).toEqual({
+      ok: true,
+      decision: { action: "recall", query: "tea" },
+    });
     expect(validateDecision({ ...reply, targets: 7, quote: "", mind: null }, frame)).toEqual({
       ok: true,
       decision: { action: "reply", targets: [7], reasons: ["direct_question"], length: "brief" },

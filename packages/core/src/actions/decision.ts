@@ -129,6 +129,8 @@ function readDecision(
     if (isAbsent(value)) continue;
     const field = key as FieldName;
     if (!needs.includes(field) && !allows.includes(field)) {
+      // Models think aloud on lookups too. Dropping the thought costs less than asking again.
+      if (field === "mind") continue;
       throw new Illegal(
         `${action} takes no ${clip(key, ECHO_LIMIT)}. Its fields: ${[...needs, ...allows].join(", ")}.`,
       );

@@ -115,7 +115,7 @@ export const ACTIONS = {
   },
   recall: lookup("Search your long-term memory of people and past conversations."),
   inspect: lookup("Search this room's older messages, which are no longer shown."),
-  consult: lookup("Search your documents."),
+  consult: lookup("Search your documents. Write a result's cite_as after whatever you take from it."),
   load_skill: lookup("Read the instructions of a skill. The query is its name."),
   delegate: {
     kind: "handoff",
