@@ -13,7 +13,7 @@ import { oneLine } from "../rooms/erasure.ts";
 import type { OpenRoom } from "../rooms/open-room.ts";
 import type { RoomServices } from "../rooms/room-services.ts";
 import type { Rooms } from "../rooms/rooms.ts";
-import { speakers } from "../rooms/stored/room-state.ts";
+import { roomKeys, roomStates, speakers } from "../rooms/stored/room-state.ts";
 import { type HistoryMessage, isPublic, toHistory } from "./history-message.ts";
 import { searchLines } from "./search.ts";
 
@@ -26,10 +26,10 @@ export interface History {
   /** Best first, 10 by default: what the character finds when it inspects. */
   search(query: { room: RoomId; query: string; limit?: number }): Promise<HistoryMessage[]>;
   /**
-   * Erases one message, or all that a person said in any room with the answers that they got,
-   * and everything derived from it. Resolves to the number of lines erased, once their bytes are gone.
+   * Erases one message, all that a person said in any room with the answers that they got, or every room's lines
+   * and files, and everything derived from it. Resolves to the number of lines erased, once their bytes are gone.
    */
-  remove(target: { room: RoomId; id: string } | { person: string }): Promise<number>;
+  remove(target: { room: RoomId; id: string } | { person: string } | { everything: true }): Promise<number>;
   /** Erases everything after the message `to`, or without it the room's whole history. The bytes go within ten minutes. */
   rewind(target: { room: RoomId; to?: string }): Promise<number>;
 }
@@ -44,6 +44,7 @@ const searchSchema = z.strictObject({ room: roomIdSchema, query: messageTextSche
 const removeSchema = z.union([
   z.strictObject({ room: roomIdSchema, id: idSchema }),
   z.strictObject({ person: idSchema }),
+  z.strictObject({ everything: z.literal(true) }),
 ]);
 const rewindSchema = z.strictObject({ room: roomIdSchema, to: idSchema.optional() });
 
@@ -70,7 +71,7 @@ async function firstPublic({ log }: OpenRoom, range: LogRange): Promise<Line[]> 
   return found.slice(0, range.limit);
 }
 
-export function createHistory(rooms: Rooms, { store, self, purges }: RoomServices): History {
+export function createHistory(rooms: Rooms, { store, self, purges, turn }: RoomServices): History {
   /** Messages that were passed to `hear` or `record` before this call are stored first. */
   const inRoom = <Result>(roomId: string, work: (room: OpenRoom) => Promise<Result>) =>
     rooms.use(roomId, async (room) => {
@@ -100,6 +101,19 @@ export function createHistory(rooms: Rooms, { store, self, purges }: RoomService
     return count;
   }
 
+  async function removeEverything(): Promise<number> {
+    let count = 0;
+    await rooms.stored();
+    for await (const { value } of roomStates.scan(store, { keys: [roomKeys.all(self.id)] })) {
+      count += await inRoom(value.room.id, (room) => room.erase({ after: 0, selects: () => true }));
+      // A file that was never sent belongs to no line.
+      const files = turn.files(value.room.id);
+      for (let page = await files.list(); page.length > 0; page = await files.list())
+        for (const { id } of page) await files.remove(id);
+    }
+    return count;
+  }
+
   return {
     async list(query) {
       const shape = "{ room, limit?, before?, after? }";
@@ -115,10 +129,12 @@ export function createHistory(rooms: Rooms, { store, self, purges }: RoomService
       return inRoom(roomId, async (room) => toHistory(await searchLines(room, query, limit)));
     },
     async remove(given) {
-      const target = read(removeSchema, given, "remove", "{ room, id } or { person }");
+      const target = read(removeSchema, given, "remove", "{ room, id }, { person } or { everything: true }");
       const count = await ("person" in target
         ? removePerson(target.person)
-        : removeLine(target.room, target.id));
+        : "everything" in target
+          ? removeEverything()
+          : removeLine(target.room, target.id));
       await purges.now();
       return count;
     },

@@ -18,8 +18,8 @@ import { isHolderGone, loadRun, type Runtime } from "./runtime.ts";
 import { type RunRecord, runKeys, runRecords, type Step } from "./stored/records.ts";
 
 export interface Runs {
-  /** One room's runs, newest first. */
-  list(filter: { room: RoomId; status?: RunStatus; limit?: number }): Promise<Run[]>;
+  /** One room's runs or every room's, newest first. */
+  list(filter?: { room?: RoomId; status?: RunStatus; limit?: number }): Promise<Run[]>;
   get(runId: string): Promise<Run | undefined>;
   /** Those numbered above `after`, in order. Throws `not_found` if there is no such run. */
   events(runId: string, options?: { after?: number }): Promise<RunEvent[]>;
@@ -34,7 +34,7 @@ export interface Requests {
 }
 
 const runFilter = z.strictObject({
-  room: roomIdSchema,
+  room: roomIdSchema.optional(),
   status: z.enum(RUN_STATUSES).optional(),
   limit: pageSize(50),
 });
@@ -90,12 +90,14 @@ export function createRuns(runtime: Runtime): Runs {
     throw new GreenroomError("not_found", { message, hint: "Take an id from `runs.list`." });
   }
   return {
-    async list(filter) {
+    async list(filter = {}) {
       const { room, status, limit } = check(runFilter, filter, {
         what: "filter",
-        hint: "Pass { room, status?, limit? }.",
+        hint: "Pass { room?, status?, limit? }.",
       });
-      const keys = (status ? [status] : RUN_STATUSES).map((each) => runKeys.room(characterId, room, each));
+      const keys = (status ? [status] : RUN_STATUSES).map((each) =>
+        room === undefined ? runKeys.anyRoom(characterId, each) : runKeys.room(characterId, room, each),
+      );
       const stored = (await runRecords.find(store, { keys, descending: true, limit })).map(
         ({ value }) => value,
       );
@@ -103,7 +105,10 @@ export function createRuns(runtime: Runtime): Runs {
         ...[...live.values()].map((run) => run.record()),
         ...stored.filter(({ handoff }) => !live.has(handoff.runId)),
       ]
-        .filter((run) => run.handoff.room.id === room && run.status === (status ?? run.status))
+        .filter(
+          (run) =>
+            (room === undefined || run.handoff.room.id === room) && run.status === (status ?? run.status),
+        )
         .sort((a, b) => b.createdAt - a.createdAt);
       return Promise.all(runs.slice(0, limit).map((run) => asRun(runtime, run)));
     },

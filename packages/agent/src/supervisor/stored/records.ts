@@ -123,6 +123,7 @@ export interface RunRecord {
 
 export const runKeys = {
   room: (characterId: string, roomId: string, status: RunStatus) => storeKey(status, characterId, roomId),
+  anyRoom: (characterId: string, status: RunStatus) => storeKey(status, characterId),
   waiting: (characterId: string) => storeKey("waiting", characterId),
   request: (characterId: string, requestId: string) => storeKey("request", characterId, requestId),
   due: (characterId: string) => storeKey("due", characterId),
@@ -138,6 +139,7 @@ function indexRun(run: RunRecord): IndexEntry[] {
   const { characterId, handoff, createdAt: order } = run;
   const entries = [
     { key: runKeys.room(characterId, handoff.room.id, run.status), order },
+    { key: runKeys.anyRoom(characterId, run.status), order },
     { key: sourceKey(characterId, { roomId: handoff.room.id, messageId: handoff.messageId }), order },
   ];
   for (const id of run.requestIds ?? []) entries.push({ key: runKeys.request(characterId, id), order });
