@@ -5,7 +5,6 @@ import { durationMsOf, joinSamples } from "greenroom/core";
 import {
   createLiveVoice,
   decodeAudio,
-  defaultDetector,
   energyDetector,
   espeak,
   flite,
@@ -16,6 +15,7 @@ import {
 } from "greenroom/media";
 import { reply, scriptedModel } from "greenroom/testing";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { defaultDetector } from "../packages/media/src/live/detectors.ts";
 import { folderWith, tone } from "../packages/media/test/kit.mjs";
 import { ANN, character, historyOf, ROOM, soon } from "./support/voice-rig.ts";
 

@@ -1,0 +1,27 @@
+// The names of `greenroom/media`: what a host calls, what it gets back, and the ports that it may implement.
+export { decodeAudio } from "./audio/ffmpeg.ts";
+export { type Avatars, createAvatars } from "./avatar/avatars.ts";
+export type { Avatar, AvatarCue, AvatarState } from "./avatar/cues.ts";
+export type { CueMapping } from "./avatar/mapping.ts";
+export type { AvatarModel, Live2dModel } from "./avatar/model-files.ts";
+export { type VtubeStudio, vtubeStudio } from "./avatar/vtube-studio.ts";
+export { applio } from "./convert/applio.ts";
+export { convertAudio } from "./convert/convert-audio.ts";
+export type { Converter, Separator } from "./convert/converter.ts";
+export { demucs } from "./convert/demucs.ts";
+export { rvcServer } from "./convert/rvc-server.ts";
+export { energyDetector, sileroDetector, type VoiceDetector } from "./live/detectors.ts";
+export type { VoiceEvent } from "./live/events.ts";
+export { goLive } from "./live/go-live.ts";
+export { createLiveVoice, type LiveVoice, type LiveVoiceOptions } from "./live/live-voice.ts";
+export type { Resource } from "./resources/catalogue.ts";
+export { createResources, type ResourceStatus, type Resources } from "./resources/resources.ts";
+export { createSecrets, readSecret, type SecretStatus, type Secrets } from "./resources/secrets.ts";
+export { commandSpeech, commandTranscriber } from "./speech/commands.ts";
+export { type GptSovits, gptSovits } from "./speech/gpt-sovits.ts";
+export { espeak, flite, piper, pocketsphinx, whisperCpp } from "./speech/local-engines.ts";
+export { readScript, type Script, toSpeech } from "./speech/script.ts";
+export { synthesize, transcribe } from "./speech/whole.ts";
+export type { ClonedVoice } from "./voices/shelf.ts";
+export { gptSovitsTrainer, type Trainer } from "./voices/trainer.ts";
+export { createVoices, type Voices } from "./voices/voices.ts";
