@@ -1,8 +1,11 @@
 import { once } from "node:events";
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join, resolve } from "node:path";
+import { createCharacter } from "greenroom";
 import { readCard, writeCard } from "greenroom/cards";
+import { sqliteStore } from "greenroom/sqlite";
+import { scriptedModel } from "greenroom/testing";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { runCli, scratchFolder, standInModel, startServe } from "./support/cli.ts";
 import { listening } from "./support/mcp-rig.ts";
@@ -60,6 +63,71 @@ test("a key is never read back, goes only to its own address, and is erased when
   expect(files.map((name) => readFileSync(join(data, name), "latin1")).join()).not.toMatch(/sk-\w+-secret/);
   const inQuery = await call("PUT", "settings/model", { baseURL: at("v1?key=1"), model: "m" });
   expect(inQuery.error.message).toContain("query");
+});
+
+test("no key is in the store or its backup, and a server without the secret says what it needs", async () => {
+  const [folder, restored, { seen, at }] = [scratchFolder(), scratchFolder(), await keyTaker()];
+  writeFileSync(join(folder, "plan.json"), PLAN);
+  const env = { GREENROOM_SPEECH_MODEL: "tts", GREENROOM_SPEECH_URL: at("speech") };
+  const [first, { url }] = await Promise.all([serve({ env }), listening(ODD_SERVER, [folder])]);
+  await first.call("PUT", "settings/model", { baseURL: at("chat"), model: "m", apiKey: "sk-chat-key" });
+  await first.call("PUT", "secrets/SPEECH_API_KEY", { value: "sk-speech-key" });
+  await first.call("POST", "mcp", { name: "far", url, headers: { authorization: "Bearer right-token" } });
+  await runCli(["backup", "--data", first.data, "--to", join(restored, "greenroom.db")]);
+  await first.stop();
+  for (const data of [first.data, restored]) {
+    const stored = readFileSync(join(data, "greenroom.db"), "latin1");
+    expect([stored.includes(at("chat")), stored.match(/sk-\w+-key|right-token/g)]).toEqual([true, null]);
+  }
+  const secretPath = join(first.data, "secret");
+  expect(statSync(secretPath).mode & 0o777).toBe(0o600);
+
+  const tryAll = async ({ call }) => [
+    await call("POST", "settings/model/test", {}),
+    await call("POST", "characters/Mira/speech", { text: "Hello." }),
+    (await call("GET", "mcp")).servers[0],
+  ];
+  const without = await serve({ data: restored, env });
+  const locked = { error: { hint: expect.stringContaining("GREENROOM_SECRET") } };
+  expect([await tryAll(without), seen]).toMatchObject([[locked, locked, locked], []]);
+  // A change made there must not lose what it cannot read.
+  await without.call("PUT", "settings/model", { baseURL: at("chat"), model: "other" });
+  await without.stop();
+
+  const GREENROOM_SECRET = readFileSync(secretPath, "utf8");
+  const [, , far] = await tryAll(await serve({ data: restored, env: { ...env, GREENROOM_SECRET } }));
+  expect([far.tools.length, new Set(seen.map(String))]).toEqual([
+    1,
+    new Set(["chat,Bearer sk-chat-key", "speech,Bearer sk-speech-key"]),
+  ]);
+});
+
+test("runs are listed, and a removed character is erased, in the oldest of 1,050 rooms", async () => {
+  const first = await serve();
+  await first.call("POST", "characters", { persona: { name: "Kit" } });
+  await first.call("POST", "characters/Mira/rooms/oldest/messages", { text: "Roll a d20 for the kayak" });
+  await first.call("POST", "characters/Mira/rooms/oldest/attachments?name=unsent.txt", "x");
+  await first.call("POST", "characters/Kit/rooms/oldest/messages", { text: "Roll a d6" });
+  const store = sqliteStore(join(first.data, "greenroom.db"));
+  const mira = createCharacter({
+    persona: { name: "Mira" },
+    model: scriptedModel([]),
+    store,
+    learning: false,
+  });
+  onTestFinished(() => mira.close());
+  const from = { id: "ann", name: "Ann" };
+  await Promise.all(
+    Array.from({ length: 1_049 }, (_, at) =>
+      mira.record({ room: { id: `r${at}`, kind: "group" }, from, text: "kayak" }),
+    ),
+  );
+  expect((await first.call("GET", "characters/Mira/runs")).runs).toMatchObject([{ roomId: "oldest" }]);
+
+  expect(await first.call("DELETE", "characters/Mira")).toBeNull();
+  const left = await Promise.all(["oldest", "r0", "r1048"].map((room) => mira.history.list({ room })));
+  expect([left.flat(), await mira.files("oldest").list()]).toEqual([[], []]);
+  expect((await first.call("GET", "characters/Kit/rooms/oldest/messages")).messages).toHaveLength(2);
 });
 
 test("settings and characters outlast a restart and reach another server, and the environment wins", async () => {

@@ -76,18 +76,26 @@ export const storePath = (data: string) => join(data, "greenroom.db");
 
 export const openStore = (data: string) => inFolder(data, () => sqliteStore(storePath(data)));
 
+/** A random value, made on first use, in a file that only its owner can read. */
+function keptSecret(data: string, name: string): string {
+  const path = join(data, name);
+  return inFolder(data, () => {
+    const kept = existsSync(path) && readFileSync(path, "utf8").trim();
+    const secret = kept || randomBytes(24).toString("base64url");
+    if (!kept) writeFileSync(path, `${secret}\n`, { mode: 0o600 });
+    return secret;
+  });
+}
+
 /** A generated token is kept with the data, so that a restart signs nobody out. */
 export function operatorToken(data: string): { token: string; generated: boolean } {
   const given = variable("GREENROOM_TOKEN");
-  if (given) return { token: given, generated: false };
-  const path = join(data, "token");
-  return inFolder(data, () => {
-    const kept = existsSync(path) && readFileSync(path, "utf8").trim();
-    const token = kept || randomBytes(24).toString("base64url");
-    if (!kept) writeFileSync(path, `${token}\n`, { mode: 0o600 });
-    return { token, generated: true };
-  });
+  return { token: given ?? keptSecret(data, "token"), generated: !given };
 }
+
+/** What the keys in the store are encrypted with. No backup holds it. */
+export const storeSecret = (data: string): string =>
+  variable("GREENROOM_SECRET") ?? keptSecret(data, "secret");
 
 export const withKnowledgeFlags = (command: Command): Command =>
   command.option("--data <dir>", "the folder that holds everything it stores", ".greenroom").addHelpText(

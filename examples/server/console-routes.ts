@@ -20,7 +20,7 @@ function setupOf({ model, pinned, settings, members }: Cast): Setup {
     model: model?.name ?? null,
     pinned: pinned !== undefined,
     firstRun: !pinned && !settings && members.length === 1,
-    connection: stored && { baseURL: stored.baseURL, model: stored.model, hasKey: Boolean(stored.apiKey) },
+    connection: stored && { baseURL: stored.baseURL, model: stored.model, hasKey: Boolean(stored.sealedKey) },
   };
 }
 

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Character, ErrorInfo, Model } from "greenroom";
 import { defineCollection, type Write } from "greenroom/core";
-import type { Characters } from "greenroom/server";
+import type { Server } from "greenroom/server";
 import { loadSkills, type Skills } from "greenroom/workers";
 import { type Workspace, wireCharacter } from "../wiring.ts";
 import { grantedTools, type Link, openLinks, readMcpFile, workerOf } from "./mcp.ts";
@@ -33,7 +33,7 @@ export class Cast {
   /** What each character was built from. It is built again only when one of these changes. */
   readonly #builtFrom = new Map<string, unknown[]>();
   readonly #retiring = new Set<Promise<unknown>>();
-  #served: Characters | undefined;
+  #served: Server["characters"] | undefined;
   #revision: number | undefined;
   #queue: Promise<unknown> = Promise.resolve();
   #watch: NodeJS.Timeout | undefined;
@@ -48,7 +48,7 @@ export class Cast {
     return join(this.workspace.data, "skills");
   }
 
-  async start(served: Characters): Promise<void> {
+  async start(served: Server["characters"]): Promise<void> {
     this.#served = served;
     await this.reload();
     const look = async () => (await this.#readRevision()) !== this.#revision && this.#sync();
@@ -98,13 +98,14 @@ export class Cast {
   }
 
   async #sync(known = this.links): Promise<void> {
-    const { store } = this.workspace;
+    const { store, vault } = this.workspace;
     const revision = await this.#readRevision();
     const [settings, members] = await Promise.all([readModelSettings(store), readMembers(store)]);
-    const links = await openLinks(store, this.#filed, known);
+    const links = await openLinks(this.workspace, this.#filed, known);
     const dropped = this.links.filter(({ server }) => !links.some((link) => link.server === server));
     if (this.pinned) this.model = this.pinned.model;
-    else if (JSON.stringify(settings) !== JSON.stringify(this.settings)) this.model = modelOf(settings);
+    else if (JSON.stringify(settings) !== JSON.stringify(this.settings))
+      this.model = modelOf(vault, settings);
     [this.#revision, this.settings, this.members, this.links] = [revision, settings, members, links];
 
     const replaced = members.flatMap((member) => this.#serve(member) ?? []);
@@ -126,7 +127,8 @@ export class Cast {
     });
     const parts = [model, skills, ...granted.flatMap(({ server, tools }) => [server, ...tools])];
     const before = this.#builtFrom.get(id);
-    if (before?.length === parts.length && before.every((part, at) => part === parts[at])) return undefined;
+    const isSame = before?.length === parts.length && before.every((part, at) => part === parts[at]);
+    if (isSame && this.#served?.get(id)) return undefined;
     const workers = granted.map(({ server, tools }) => workerOf(server, tools));
     const character = wireCharacter(this.workspace, {
       id,

@@ -2,7 +2,7 @@ import { buffer } from "node:stream/consumers";
 import { type Character, GreenroomError, type Persona } from "greenroom";
 import { type Card, readCard, writeCard } from "greenroom/cards";
 import { personaSchema } from "greenroom/core";
-import { bodyChunks, characterOf, defineRoute, type Route } from "greenroom/server";
+import { bodyChunks, characterOf, defineRoute, type Route, type Server } from "greenroom/server";
 import { z } from "zod";
 import type { Cast } from "./cast.ts";
 import { cards, freeId, members } from "./members.ts";
@@ -27,13 +27,14 @@ function refuseIfLast({ members }: Cast, { id, name }: Character): void {
   });
 }
 
-async function eraseRooms(character: Character): Promise<void> {
-  for (const room of await character.rooms.list({ limit: 1_000 })) {
-    await character.history.rewind({ room });
-    const files = character.files(room);
-    for (let page = await files.list(); page.length > 0; page = await files.list())
-      for (const { id } of page) await files.remove(id);
-  }
+/** It is served no longer while it is erased, so nothing new is left behind. If that fails, it is served again. */
+async function erase(served: Server["characters"], id: string): Promise<void> {
+  const character = served.delete(id);
+  await character?.history.remove({ everything: true }).catch((error) => {
+    served.set(character);
+    throw error;
+  });
+  await character?.close();
 }
 
 export const characterRoutes = (cast: Cast): Route[] => [
@@ -102,7 +103,7 @@ export const characterRoutes = (cast: Cast): Route[] => [
       const { id } = character;
       await cast.change(async () => {
         refuseIfLast(cast, character);
-        await eraseRooms(call.services.characters.get(id) ?? character);
+        await erase(call.services.characters, id);
         return [members.put(id, { id, createdAt: 0 }), cards.delete(id)];
       });
     },

@@ -3,7 +3,7 @@ import { type Character, GreenroomError } from "greenroom";
 import { type Call, characterOf, defineRoute, type Route } from "greenroom/server";
 import { z } from "zod";
 import type { Cast } from "./cast.ts";
-import { connect, type Link, mcpRecords, workerOf } from "./mcp.ts";
+import { connect, type Link, mcpRecords, sealRemote, workerOf } from "./mcp.ts";
 
 const problem = z.object({ code: z.string(), message: z.string(), hint: z.string() });
 const serverSchema = z.object({
@@ -33,9 +33,9 @@ export type SkillsView = z.output<typeof skillsSchema>;
 
 const conflict = (message: string, hint: string) => new GreenroomError("conflict", { message, hint });
 
-const view = ({ options, fromFile, error, server, grants }: Link): McpView => ({
-  name: options.name,
-  origin: "url" in options ? URL.parse(options.url)?.origin : undefined,
+const view = ({ name, options, fromFile, error, server, grants }: Link): McpView => ({
+  name,
+  origin: options && "url" in options ? URL.parse(options.url)?.origin : undefined,
   fromFile,
   error,
   tools: server?.tools ?? [],
@@ -43,7 +43,7 @@ const view = ({ options, fromFile, error, server, grants }: Link): McpView => ({
 });
 
 function linkOf({ links }: Cast, { param }: Call): Link {
-  const link = links.find(({ options }) => options.name === param("server"));
+  const link = links.find(({ name }) => name === param("server"));
   if (link) return link;
   const message = `There is no MCP server "${param("server")}".`;
   throw new GreenroomError("not_found", { message, hint: "Take a name from GET /api/mcp." });
@@ -79,15 +79,15 @@ const mcpRoutes = (cast: Cast): Route[] => [
     access: "operator",
     body: remoteSchema,
     async handle({ body }) {
-      const { name, ...remote } = body;
+      const { name } = body;
       const server = await connect(body).catch((error: GreenroomError) => {
         throw new GreenroomError("provider_error", error);
       });
       await server.close();
       await cast.change(() => {
-        if (cast.links.some(({ options }) => options.name === name))
+        if (cast.links.some((link) => link.name === name))
           throw conflict(`There is already an MCP server "${name}".`, "Remove it, or use another name.");
-        return [mcpRecords.put(name, { name, remote, grants: [] })];
+        return [mcpRecords.put(name, { name, remote: sealRemote(cast.workspace.vault, body), grants: [] })];
       });
     },
   }),
@@ -98,9 +98,9 @@ const mcpRoutes = (cast: Cast): Route[] => [
     summary: "Disconnect an MCP server, and take back its tools",
     access: "operator",
     async handle(call) {
-      const { fromFile, options } = linkOf(cast, call);
+      const { fromFile, name } = linkOf(cast, call);
       if (fromFile) throw conflict("This server comes from mcp.json.", "Remove it there, and restart.");
-      await cast.change(() => [mcpRecords.delete(options.name)]);
+      await cast.change(() => [mcpRecords.delete(name)]);
       await cast.workspace.store.purge();
     },
   }),
@@ -122,7 +122,7 @@ const grantRoute = (cast: Cast): Route =>
           [...new Set(call.body.tools)],
         ];
         checkGrant(link, character, tools);
-        const { name } = link.options;
+        const { name } = link;
         const stored = link.fromFile ? undefined : await mcpRecords.get(cast.workspace.store, name);
         const others = link.grants.filter((grant) => grant.character !== character.id);
         const grants = [...others, { character: character.id, tools }];

@@ -1,16 +1,18 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { type ErrorInfo, GreenroomError, type Store, type WorkerSpec } from "greenroom";
-import { check, defineCollection, toError } from "greenroom/core";
+import { type ErrorInfo, GreenroomError, type WorkerSpec } from "greenroom";
+import { check, decodeText, defineCollection, toError } from "greenroom/core";
 import { connectMcp, type McpOptions, type McpServer } from "greenroom/workers";
 import { z } from "zod";
+import type { Vault } from "../vault.ts";
+import type { Workspace } from "../wiring.ts";
 
 const CONNECT_MS = 10_000;
 
 export interface McpRecord {
   readonly name: string;
-  /** Absent for a server that mcp.json names. */
-  readonly remote?: { url: string; headers?: Record<string, string>; trusted?: boolean };
+  /** Its options, sealed, since an address and headers may hold keys. Absent for one that mcp.json names. */
+  readonly remote?: string;
   /** The server's names for the tools that each character has. */
   readonly grants: readonly { character: string; tools: readonly string[] }[];
 }
@@ -18,7 +20,9 @@ export interface McpRecord {
 export const mcpRecords = defineCollection<McpRecord>("console-mcp", () => [{ key: "all", order: 0 }]);
 
 export interface Link {
-  readonly options: McpOptions;
+  readonly name: string;
+  /** Undefined if they cannot be decrypted. */
+  readonly options: McpOptions | undefined;
   readonly fromFile: boolean;
   readonly grants: McpRecord["grants"];
   readonly server?: McpServer;
@@ -34,7 +38,7 @@ export function readMcpFile(data: string): McpOptions[] {
   const hint = 'Write it as { "mcpServers": { "NAME": { "command": "…", "args": [] } } }.';
   let json: unknown;
   try {
-    json = JSON.parse(new TextDecoder().decode(readFileSync(path)));
+    json = JSON.parse(decodeText(path, readFileSync(path)).text);
   } catch (cause) {
     throw new GreenroomError("invalid_options", { message: `${path} cannot be read as JSON.`, hint, cause });
   }
@@ -46,34 +50,51 @@ export function readMcpFile(data: string): McpOptions[] {
 export const connect = (options: McpOptions): Promise<McpServer> =>
   connectMcp({ connectTimeoutMs: CONNECT_MS, ...options });
 
-async function reach(options: McpOptions, known: Link | undefined): Promise<Pick<Link, "server" | "error">> {
-  if (known && JSON.stringify(known.options) === JSON.stringify(options)) return known;
+const addressOf = (name: string) => `the address of the MCP server "${name}"`;
+
+export const sealRemote = (vault: Vault, options: McpOptions): string =>
+  vault.seal(addressOf(options.name), JSON.stringify(options));
+
+async function reach(
+  read: () => McpOptions,
+  known: Link | undefined,
+): Promise<Pick<Link, "options" | "server" | "error">> {
+  let options: McpOptions | undefined;
   try {
-    return { server: await connect(options) };
+    options = read();
+    if (known && JSON.stringify(known.options) === JSON.stringify(options)) return known;
+    return { options, server: await connect(options) };
   } catch (thrown) {
     const { code, message, hint } = toError(thrown, "tool_failed", "Check that the server is running.");
-    return { error: { code, message, hint } };
+    return { options, error: { code, message, hint } };
   }
 }
 
 /** Every configured server. Those in `known` are not reached again, and one that is down stops nothing. */
-export async function openLinks(store: Store, filed: readonly McpOptions[], known: readonly Link[]) {
+export async function openLinks(
+  { store, vault }: Workspace,
+  filed: readonly McpOptions[],
+  known: readonly Link[],
+) {
   const records = new Map<string, McpRecord>();
   for await (const { value } of mcpRecords.scan(store, { keys: ["all"] })) records.set(value.name, value);
-  const added = [...records.values()].flatMap(({ name, remote }) =>
-    remote && !filed.some((each) => each.name === name) ? { name, ...remote } : [],
-  );
-  const open = async (options: McpOptions): Promise<Link> => {
-    const [fromFile, record] = [filed.includes(options), records.get(options.name)];
-    const { server, error } = await reach(
-      options,
-      known.find((link) => link.options.name === options.name),
+  const open = async (name: string, fromFile: boolean, read: () => McpOptions): Promise<Link> => {
+    const record = records.get(name);
+    const reached = await reach(
+      read,
+      known.find((link) => link.name === name),
     );
     // What was granted of one server does not pass to another that takes its name.
     const grants = record && fromFile === !record.remote ? record.grants : [];
-    return { options, fromFile, grants, server, error };
+    return { ...reached, name, fromFile, grants };
   };
-  return Promise.all([...filed, ...added].map(open));
+  const fromFile = filed.map((options) => open(options.name, true, () => options));
+  const added = [...records.values()].flatMap(({ name, remote }) =>
+    remote && !filed.some((each) => each.name === name)
+      ? open(name, false, () => JSON.parse(vault.open(addressOf(name), remote)))
+      : [],
+  );
+  return Promise.all([...fromFile, ...added]);
 }
 
 /** The granted tools that the server still offers. */

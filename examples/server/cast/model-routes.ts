@@ -2,7 +2,7 @@ import { GreenroomError } from "greenroom";
 import { defineRoute, type Route } from "greenroom/server";
 import { z } from "zod";
 import type { Cast } from "./cast.ts";
-import { connectionSchema, connectModel, putModelSettings, testModel, withStoredKey } from "./model.ts";
+import { connectionSchema, connectModel, putModelSettings, sealConnection, testModel } from "./model.ts";
 
 const PATH = "/api/settings/model";
 
@@ -26,7 +26,10 @@ export const modelRoutes = (cast: Cast): Route[] => [
     async handle({ body }) {
       refuseIfPinned(cast);
       await cast.change(() => [
-        putModelSettings({ connection: withStoredKey(body, cast.settings?.connection), rehearse: false }),
+        putModelSettings({
+          connection: sealConnection(cast.workspace.vault, body, cast.settings?.connection),
+          rehearse: false,
+        }),
       ]);
       // The bytes of a key that was replaced go too.
       await cast.workspace.store.purge();
@@ -64,8 +67,9 @@ export const modelRoutes = (cast: Cast): Route[] => [
     body: z.strictObject({ connection: connectionSchema.optional() }),
     response: z.object({ text: z.string(), durationMs: z.int() }),
     handle({ body: { connection }, request }) {
+      const { vault } = cast.workspace;
       const model = connection
-        ? connectModel(withStoredKey(connection, cast.settings?.connection))
+        ? connectModel(vault, sealConnection(vault, connection, cast.settings?.connection))
         : cast.model;
       if (model) return testModel(model, request.signal);
       throw new GreenroomError("conflict", {

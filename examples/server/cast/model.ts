@@ -3,6 +3,7 @@ import { defineCollection, type Write } from "greenroom/core";
 import { openaiModel } from "greenroom/openai";
 import { z } from "zod";
 import { MIRA } from "../mira.ts";
+import { apiKeySchema, type Vault } from "../vault.ts";
 
 const TEST_MS = 60_000;
 
@@ -17,16 +18,16 @@ const baseURL = z
 export const connectionSchema = z.strictObject({
   baseURL,
   model: z.string().trim().min(1).max(200),
-  apiKey: z
-    .string()
-    .trim()
-    .max(4_000)
-    .regex(/^[ -~]*$/, "holds a line break or a character outside ASCII")
+  apiKey: apiKeySchema
     .optional()
     .describe("Left out, the stored key stays if the base URL is the same. Empty removes it."),
 });
 
-export type Connection = z.output<typeof connectionSchema>;
+interface Connection {
+  readonly baseURL: string;
+  readonly model: string;
+  readonly sealedKey?: string | undefined;
+}
 
 export interface ModelSettings {
   readonly connection?: Connection;
@@ -42,18 +43,36 @@ export const readModelSettings = async (store: Store): Promise<ModelSettings | u
 
 export const putModelSettings = (settings: ModelSettings): Write => records.put("model", settings);
 
+const keyOf = (baseURL: string) => `the key for ${baseURL}`;
+
 /** A stored key goes only to the address that it was set with. */
-export function withStoredKey(given: Connection, stored: Connection | undefined): Connection {
-  const kept = stored?.baseURL === given.baseURL ? stored.apiKey : undefined;
-  return { ...given, apiKey: (given.apiKey ?? kept) || undefined };
+export function sealConnection(
+  vault: Vault,
+  { apiKey, ...given }: z.output<typeof connectionSchema>,
+  stored: Connection | undefined,
+): Connection {
+  if (apiKey) return { ...given, sealedKey: vault.seal(keyOf(given.baseURL), apiKey) };
+  const isKept = apiKey === undefined && stored?.baseURL === given.baseURL;
+  return { ...given, sealedKey: isKept ? stored.sealedKey : undefined };
 }
 
-/** It follows no redirect, which could take the key elsewhere. */
-export const connectModel = (connection: Connection): Model =>
-  openaiModel({ ...connection, fetch: (url, init) => fetch(url, { ...init, redirect: "error" }) });
+/** A key that cannot be decrypted fails each call and not the start, so that the console can take a new one. */
+export function connectModel(vault: Vault, { baseURL, model, sealedKey }: Connection): Model {
+  // It follows no redirect, which could take the key elsewhere.
+  const connect = (apiKey?: string) =>
+    openaiModel({ baseURL, model, apiKey, fetch: (url, init) => fetch(url, { ...init, redirect: "error" }) });
+  try {
+    return connect(sealedKey && vault.open(keyOf(baseURL), sealedKey));
+  } catch (error) {
+    const stream = () => {
+      throw error;
+    };
+    return { ...connect(), stream };
+  }
+}
 
-export const modelOf = (settings: ModelSettings | undefined): Model | undefined =>
-  settings?.connection && !settings.rehearse ? connectModel(settings.connection) : undefined;
+export const modelOf = (vault: Vault, settings: ModelSettings | undefined): Model | undefined =>
+  settings?.connection && !settings.rehearse ? connectModel(vault, settings.connection) : undefined;
 
 /** Takes one real turn, since a service that answers may still serve a model that cannot follow the protocol. */
 export async function testModel(model: Model, signal: AbortSignal) {

@@ -8,13 +8,10 @@ import { openWorkspace, wireCharacter } from "../wiring.ts";
 
 async function chat(flags: CharacterFlags): Promise<void> {
   const pinned = configuredModel(flags);
-  const store = openStore(flags.data);
-  const model = pinned || flags.rehearse ? pinned : modelOf(await readModelSettings(store));
-  const mira = wireCharacter(openWorkspace(store, flags.data), {
-    id: MIRA.name,
-    persona: MIRA,
-    model,
-  });
+  const workspace = openWorkspace(openStore(flags.data), flags.data);
+  const { store, vault } = workspace;
+  const model = pinned || flags.rehearse ? pinned : modelOf(vault, await readModelSettings(store));
+  const mira = wireCharacter(workspace, { id: MIRA.name, persona: MIRA, model });
   if (!model) console.error(`${REHEARSAL_NOTICE}\n`);
   try {
     if (!(await converse(mira, OPERATOR))) process.exitCode = 1;

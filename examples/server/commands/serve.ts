@@ -103,6 +103,10 @@ export function define(command: Command): void {
       "after",
       "  GREENROOM_TOKEN   the operator's token; without it, one is generated and kept with the data",
     )
+    .addHelpText(
+      "after",
+      "  GREENROOM_SECRET  encrypts the keys that are set in the console; by default likewise generated",
+    )
     .addHelpText("after", MEDIA_HELP)
     .action(serve);
 }

@@ -1,8 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { GreenroomError, type Store } from "greenroom/core";
+import { decodeText, GreenroomError, type Store } from "greenroom/core";
 import { createAvatars, createResources, createVoices, type Resource, rvcServer } from "greenroom/media";
 import { variable } from "../config.ts";
+import { createVault } from "../vault.ts";
 import { findSpeech } from "./speech.ts";
 
 export const MEDIA_HELP = `  GREENROOM_SPEECH_MODEL, GREENROOM_VOICE, GREENROOM_TRANSCRIPTION_MODEL, GREENROOM_SPEECH_URL
@@ -11,7 +12,7 @@ export const MEDIA_HELP = `  GREENROOM_SPEECH_MODEL, GREENROOM_VOICE, GREENROOM_
 
 function readCatalogue(path: string): Resource[] {
   try {
-    return JSON.parse(new TextDecoder().decode(readFileSync(path)));
+    return JSON.parse(decodeText(path, readFileSync(path)).text);
   } catch (cause) {
     const hint = "It should hold a JSON array of resources.";
     throw new GreenroomError("invalid_options", { message: `Cannot read "${path}".`, hint, cause });
@@ -20,7 +21,7 @@ function readCatalogue(path: string): Resource[] {
 
 /** The engines that are configured. The names of those that a server takes are those of its options. */
 export function openMedia(store: Store, data: string) {
-  const { voice, transcriber, secrets, notice } = findSpeech(store);
+  const { voice, transcriber, secrets, notice } = findSpeech(store, createVault(data));
   const voices =
     voice && createVoices({ store, directory: join(data, "voices"), presets: { default: voice } });
   const [models, catalogue] = [join(data, "live2d"), join(data, "resources.json")];

@@ -1,11 +1,15 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { GreenroomError, type Store, type Synthesizer, type Transcriber } from "greenroom/core";
-import { createSecrets, espeak, flite, pocketsphinx, readSecret } from "greenroom/media";
+import { check, GreenroomError, type Store, type Synthesizer, type Transcriber } from "greenroom/core";
+import { createSecrets, espeak, flite, pocketsphinx, readSecret, type Secrets } from "greenroom/media";
 import { openaiSpeech, openaiTranscriber } from "greenroom/openai";
 import { variable } from "../config.ts";
+import { apiKeySchema, type Vault } from "../vault.ts";
 
 const KEY = "SPEECH_API_KEY";
+const WHAT = "the speech service's key";
+
+type ReadKey = () => Promise<string | undefined>;
 
 interface Engine<Port> {
   readonly name: string;
@@ -18,12 +22,11 @@ const isOnPath = (program: string) =>
     .some((folder) => [program, `${program}.exe`].some((name) => existsSync(join(folder, name))));
 
 /** The key is looked up for each call, so that one set in the console counts at once. */
-function serviceOf(store: Store, model: string) {
+function serviceOf(readKey: ReadKey, model: string) {
   const ownURL = variable("GREENROOM_SPEECH_URL");
   // The language model's key goes to no other service than its own.
   const [baseURL, apiKey] = ownURL ? [ownURL] : [variable("OPENAI_BASE_URL"), variable("OPENAI_API_KEY")];
-  if (baseURL || apiKey)
-    return async () => ({ model, baseURL, apiKey: (await readSecret(store, KEY)) ?? apiKey });
+  if (baseURL || apiKey) return async () => ({ model, baseURL, apiKey: (await readKey()) ?? apiKey });
   throw new GreenroomError("invalid_options", {
     message: `Nothing says where the speech model "${model}" is served.`,
     hint: "Set OPENAI_API_KEY for OpenAI, or GREENROOM_SPEECH_URL for another service.",
@@ -42,9 +45,9 @@ function localVoice(): Engine<Synthesizer> | undefined {
   };
 }
 
-function findVoice(store: Store, model: string | undefined): Engine<Synthesizer> | undefined {
+function findVoice(readKey: ReadKey, model: string | undefined): Engine<Synthesizer> | undefined {
   if (!model) return localVoice();
-  const [service, voice] = [serviceOf(store, model), variable("GREENROOM_VOICE") ?? "alloy"];
+  const [service, voice] = [serviceOf(readKey, model), variable("GREENROOM_VOICE") ?? "alloy"];
   const port: Synthesizer = {
     async *speak(text, options) {
       yield* openaiSpeech({ ...(await service()), voice }).speak(text, options);
@@ -53,10 +56,10 @@ function findVoice(store: Store, model: string | undefined): Engine<Synthesizer>
   return { name: model, port };
 }
 
-function findTranscriber(store: Store, model: string | undefined): Engine<Transcriber> | undefined {
+function findTranscriber(readKey: ReadKey, model: string | undefined): Engine<Transcriber> | undefined {
   if (!model)
     return isOnPath("pocketsphinx_continuous") ? { name: "pocketsphinx", port: pocketsphinx() } : undefined;
-  const service = serviceOf(store, model);
+  const service = serviceOf(readKey, model);
   return {
     name: model,
     port: {
@@ -65,11 +68,18 @@ function findTranscriber(store: Store, model: string | undefined): Engine<Transc
   };
 }
 
+function sealedSecrets(store: Store, vault: Vault): Secrets {
+  const secrets = createSecrets({ store, names: { [KEY]: "The key of the speech service." } });
+  const checked = (value: string) =>
+    check(apiKeySchema.min(1), value, { what: "key", hint: "Give the key alone." });
+  return { ...secrets, set: async (name, value) => secrets.set(name, vault.seal(WHAT, checked(value))) };
+}
+
 /** The models that the environment names, or else the programs on PATH. */
-export function findSpeech(store: Store) {
+export function findSpeech(store: Store, vault: Vault) {
+  const readKey = () => readSecret(store, KEY).then((sealed) => sealed && vault.open(WHAT, sealed));
   const [speaking, listening] = ["GREENROOM_SPEECH_MODEL", "GREENROOM_TRANSCRIPTION_MODEL"].map(variable);
-  const [voice, transcriber] = [findVoice(store, speaking), findTranscriber(store, listening)];
-  const names = { [KEY]: "The key of the speech service." };
+  const [voice, transcriber] = [findVoice(readKey, speaking), findTranscriber(readKey, listening)];
   const notice = [
     `Voice: ${voice?.name ?? "none. Install flite or espeak-ng, or set GREENROOM_SPEECH_MODEL."}`,
     `Hearing: ${transcriber?.name ?? "none. Install pocketsphinx and pocketsphinx-en-us, or set GREENROOM_TRANSCRIPTION_MODEL."}`,
@@ -77,7 +87,7 @@ export function findSpeech(store: Store) {
   return {
     voice: voice?.port,
     transcriber: transcriber?.port,
-    secrets: speaking || listening ? createSecrets({ store, names }) : undefined,
+    secrets: speaking || listening ? sealedSecrets(store, vault) : undefined,
     notice,
   };
 }

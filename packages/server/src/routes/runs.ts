@@ -42,15 +42,27 @@ async function* follow(call: Call, after: number, stop: AbortController): AsyncG
   }
 }
 
+const listing = {
+  method: "GET",
+  query: z.strictObject({ status: z.enum(RUN_STATUSES).optional(), limit: schemas.pageSize }),
+  response: z.object({ runs: z.array(schemas.run) }),
+} as const;
+
 export const runRoutes = [
   defineRoute({
-    method: "GET",
+    ...listing,
+    path: `${CHARACTER_PATH}/runs`,
+    id: "listAllRuns",
+    summary: "List the runs of every room, newest first",
+    access: "operator",
+    handle: async (call) => ({ runs: await characterOf(call).runs.list(call.query) }),
+  }),
+  defineRoute({
+    ...listing,
     path: `${ROOM_PATH}/runs`,
     id: "listRuns",
     summary: "List a room's runs, newest first",
     access: "caller",
-    query: z.strictObject({ status: z.enum(RUN_STATUSES).optional(), limit: schemas.pageSize }),
-    response: z.object({ runs: z.array(schemas.run) }),
     async handle(call) {
       const { character, caller, roomId } = await seatOf(call);
       const runs = await character.runs.list({ room: roomId, ...call.query });
