@@ -1,47 +1,11 @@
-import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { createCharacter, defineTool, defineWorker, memoryStore } from "greenroom";
+import { defineTool, defineWorker } from "greenroom";
 import { writeCard } from "greenroom/cards";
-import { createServer, defineRoute } from "greenroom/server";
-import { delegate, scriptedModel } from "greenroom/testing";
-import { chromium } from "playwright-core";
-import { afterAll, expect, onTestFinished, test } from "vitest";
+import { delegate } from "greenroom/testing";
+import { expect, test } from "vitest";
 import { z } from "zod";
-import { consolePages } from "../examples/server/pages.ts";
 import { standInModel, startServe } from "./support/cli.ts";
-
-const executablePath = execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
-const browser = await chromium.launch({ executablePath });
-afterAll(() => browser.close());
-
-/** Fails the test if the page throws, breaks its CSP, or asks any other server for anything. */
-async function open(link, options) {
-  const context = await browser.newContext({ locale: "en-GB", ...options });
-  const page = await context.newPage();
-  const faults = [];
-  page.on("pageerror", ({ message }) => faults.push(message));
-  page.on(
-    "console",
-    (message) => message.text().includes("Content Security Policy") && faults.push(message.text()),
-  );
-  page.on("request", (request) => request.url().includes(new URL(link).host) || faults.push(request.url()));
-  onTestFinished(async () => {
-    await context.close();
-    expect(faults).toEqual([]);
-  });
-  await page.goto(link);
-  return page;
-}
-
-const POLL = { timeout: 10_000 };
-const sees = (page, text) => page.getByText(text).first().waitFor();
-const ready = (page) => page.locator('.chat[data-status="ready"]').waitFor();
-
-async function type(page, text) {
-  await ready(page);
-  await page.locator("textarea").fill(text);
-  await page.keyboard.press("Enter");
-}
+import { open, POLL, ready, sees, serveScripted, type } from "./support/console-page.ts";
 
 test("the login link signs in and leaves the address bar, and a wrong token does not", async () => {
   const { link, url, token } = await startServe();
@@ -52,7 +16,8 @@ test("the login link signs in and leaves the address bar, and a wrong token does
   await page.getByLabel("Token").fill("wrong");
   await page.keyboard.press("Enter");
   await sees(page, "not this server's token");
-  await page.getByLabel("Token").fill(token);
+  // A paste may bring an invisible character along.
+  await page.getByLabel("Token").fill(`${token}\u200b`);
   await page.keyboard.press("Enter");
   await ready(page);
 });
@@ -141,13 +106,7 @@ async function serveMixer(received) {
   ];
   const run = async (_task, { ask, call }) => call(mix, await ask("Which track?", fields));
   const workers = [defineWorker({ name: "desk", description: "Mixes.", tools: [mix], run })];
-  const [store, model] = [memoryStore(), scriptedModel(() => delegate("desk", "Mix it"))];
-  const mira = createCharacter({ persona: { name: "Mira" }, model, store, workers, learning: false });
-  const setup = { method: "GET", path: "/api/setup", id: "setup", summary: "", access: "operator" };
-  const routes = [defineRoute({ ...setup, handle: () => ({ model: "scripted" }) })];
-  const server = createServer({ store, characters: [mira], routes, pages: consolePages() });
-  onTestFinished(() => server.close({ drainMs: 0 }).then(() => mira.close()));
-  return `${(await server.listen({ port: 0 })).url}/#token=${server.token}`;
+  return (await serveScripted(() => delegate("desk", "Mix it"), { workers })).link;
 }
 
 test("a request for input takes a file, can be corrected, and its work shows progress until cancelled", async () => {
@@ -164,8 +123,10 @@ test("a request for input takes a file, can be corrected, and its work shows pro
   await page.keyboard.press("Enter");
   await sees(page, "mixing 50%");
   expect(received).toEqual(["a.wav", 3]);
+  await page.reload();
+  await page.locator(".work-card").waitFor();
   await page.getByRole("button", { name: "Cancel", exact: true }).click();
-  await page.getByText("mixing 50%").waitFor({ state: "detached" });
+  await page.locator(".work-card").waitFor({ state: "detached" });
 });
 
 test("a reply streams in as text and never as markup, and can be stopped", async () => {

@@ -1,15 +1,9 @@
 export type { Authenticate, Caller } from "./access/caller.ts";
-export type { Client, Clients, Grant } from "./access/clients.ts";
 export { characterOf, type Seat, seatOf } from "./access/seat.ts";
-export type { Characters } from "./characters.ts";
-export { type UIMessageOptions, uiMessageResponse } from "./chat-clients/ui-stream.ts";
+export { uiMessageResponse } from "./chat-clients/ui-stream.ts";
 export { bodyChunks } from "./http/body.ts";
 export { type Call, defineRoute, type Route } from "./http/route.ts";
-export type { Launcher, LaunchStep } from "./launcher.ts";
-export type { ListenOptions } from "./listen.ts";
-export type { ServerLimits, ServerOptions } from "./options.ts";
-export type { ServerParts } from "./parts.ts";
-export type { AnswerFrame, Frame, RoomFrame } from "./rooms/frames.ts";
-export type { ToolView } from "./routes/tools.ts";
+export type { ServerOptions } from "./options.ts";
+export type { Frame } from "./rooms/frames.ts";
 export { createServer, type Server } from "./server.ts";
 export type { VoiceFrame } from "./voice/socket.ts";

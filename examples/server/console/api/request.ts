@@ -20,9 +20,11 @@ export const infoOf = (thrown: unknown): ErrorInfo =>
 /** Relative to the page, so the console works under any prefix. */
 export const apiUrl = (path: string): URL => new URL(`api/${path}`, document.baseURI);
 
+/** A header cannot hold what a paste may bring along. */
+export const bearer = (): string => token.peek().replace(/[^!-~]/g, "");
+
 export async function request(path: string, init: RequestInit = {}): Promise<Response> {
-  // A header cannot hold what a paste may bring along.
-  const headers = { authorization: `Bearer ${token.value.replace(/[^!-~]/g, "")}`, ...init.headers };
+  const headers = { authorization: `Bearer ${bearer()}`, ...init.headers };
   const response = await fetch(apiUrl(path), { ...init, headers }).catch(() => undefined);
   if (response?.ok) return response;
   const body = await response?.json().catch(() => undefined);

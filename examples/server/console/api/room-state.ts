@@ -89,7 +89,7 @@ export function applyFrame(state: RoomState, frame: Frame, characterId: string):
       const isReply = message.from?.id === characterId;
       return {
         ...state,
-        messages: [...others, message],
+        messages: [...others, message].sort((a, b) => a.seq - b.seq),
         turn: turn && isReply ? { ...turn, text: undefined } : turn,
       };
     }

@@ -1,5 +1,5 @@
 import type { Frame } from "greenroom/server";
-import { apiUrl, Refusal, token } from "./request.ts";
+import { apiUrl, bearer, Refusal } from "./request.ts";
 
 const MOST_BACKOFF_MS = 5_000;
 
@@ -11,7 +11,7 @@ interface Listeners {
 const base64url = (text: string) => btoa(text).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
 
 export const connectSocket = (path: string): WebSocket =>
-  new WebSocket(apiUrl(path).href.replace(/^http/, "ws"), ["greenroom", `bearer.${base64url(token.peek())}`]);
+  new WebSocket(apiUrl(path).href.replace(/^http/, "ws"), ["greenroom", `bearer.${base64url(bearer())}`]);
 
 /** A room's socket, which connects again until it is closed. */
 export function openSocket(path: string, { onFrame, onClose }: Listeners) {

@@ -29,7 +29,7 @@ export function Composer({ room, placeholder, onSend, children }: Props) {
     [text.value, files.value] = ["", []];
     if (await onSend(typed.trim(), chosen)) return;
     // What could not be sent comes back, ahead of anything typed since.
-    [text.value, files.value] = [typed + text.value, [...chosen, ...files.value]];
+    [text.value, files.value] = [`${typed}\n${text.value}`.trim(), [...chosen, ...files.value]];
   }
 
   return (

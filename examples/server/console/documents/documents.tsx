@@ -11,6 +11,8 @@ import { Block, Sheet } from "../ui/sheet.tsx";
 import { Evaluation, Search } from "./search.tsx";
 import { Upload } from "./upload.tsx";
 
+const LIMIT = 1_000;
+
 type Listed = DocumentInfo & { job?: Job };
 
 function Row({ document, act }: { document: Listed; act(method: string, suffix?: string): void }) {
@@ -52,7 +54,7 @@ function Row({ document, act }: { document: Listed; act(method: string, suffix?:
 
 export function Documents({ session }: { session: Session }) {
   const path = `${pathOf(session)}/documents`;
-  const listing = useAnswer<{ documents: Listed[] }>(`${path}?limit=1000`, ({ documents }) =>
+  const listing = useAnswer<{ documents: Listed[] }>(`${path}?limit=${LIMIT}`, ({ documents }) =>
     documents.some(
       ({ status, job }) => isUnderWay(job) || (status === "pending" && job?.status === "completed"),
     ),
@@ -87,7 +89,10 @@ export function Documents({ session }: { session: Session }) {
           onSubmit={(url) => listing.change(() => submit("POST", `${path}/import`, { url }))}
         />
       </Block>
-      <Block title={text.library}>
+      <Block
+        title={text.library}
+        about={listing.value?.documents.length === LIMIT ? text.newest(LIMIT) : undefined}
+      >
         <Items of={listing.value?.documents} empty={text.empty}>
           {(document) => (
             <Row

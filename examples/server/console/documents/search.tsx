@@ -5,6 +5,7 @@ import type { Session } from "../api/session.ts";
 import { FileDrop, Items, LineForm } from "../backstage/parts.tsx";
 import { pathOf, useAnswer } from "../backstage/use-answer.ts";
 import { words } from "../i18n/backstage.ts";
+import { type Figure, Figures } from "../ui/figures.tsx";
 import { Block } from "../ui/sheet.tsx";
 import { useTask } from "../ui/use-task.ts";
 
@@ -39,7 +40,7 @@ export function Search({ session }: { session: Session }) {
 function Scores({ scores }: { scores: RetrievalScores }) {
   const text = words.value.documents;
   const percent = (share: number) => `${Math.round(100 * share)}%`;
-  const figures = [
+  const figures: Figure[] = [
     [text.questions, scores.questions],
     [text.rightFirst, percent(scores.hitAt1)],
     [text.inTop(scores.limit), percent(scores.hitRate)],
@@ -49,14 +50,7 @@ function Scores({ scores }: { scores: RetrievalScores }) {
   ];
   return (
     <>
-      <dl class="figures-row">
-        {figures.map(([name, figure]) => (
-          <div key={name}>
-            <dt>{name}</dt>
-            <dd>{figure}</dd>
-          </div>
-        ))}
-      </dl>
+      <Figures of={figures} />
       <Items of={scores.misses} empty={text.noMiss}>
         {({ question, first }) => (
           <li key={question}>

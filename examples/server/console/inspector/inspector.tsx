@@ -8,6 +8,7 @@ import type { Fate, Message } from "../api/room-state.ts";
 import type { Session } from "../api/session.ts";
 import { language, t } from "../i18n/index.ts";
 import { duration } from "../ui/duration.ts";
+import { type Figure, Figures } from "../ui/figures.tsx";
 import { IconButton } from "../ui/icon.tsx";
 import { Problem } from "../ui/problem.tsx";
 import { useReading } from "../ui/use-task.ts";
@@ -46,7 +47,7 @@ const Verdict = ({
 function Tokens({ turn: { usage, rounds } }: { turn: TurnRecord }) {
   const strings = words.value;
   const count = (tokens: number) => tokens.toLocaleString(language.value);
-  const figures = [
+  const figures: Figure[] = [
     [strings.calls, count(rounds.filter(({ model }) => model).length)],
     [strings.input, count(usage.inputTokens)],
     [strings.cached, `${Math.round((100 * usage.cachedTokens) / usage.inputTokens)}%`],
@@ -54,18 +55,7 @@ function Tokens({ turn: { usage, rounds } }: { turn: TurnRecord }) {
   ];
   return (
     <Part title={strings.tokens} note={rounds.at(-1)?.model}>
-      {usage.inputTokens === 0 ? (
-        <small>{strings.uncounted}</small>
-      ) : (
-        <dl>
-          {figures.map(([name, figure]) => (
-            <div key={name}>
-              <dt>{name}</dt>
-              <dd>{figure}</dd>
-            </div>
-          ))}
-        </dl>
-      )}
+      {usage.inputTokens === 0 ? <small>{strings.uncounted}</small> : <Figures of={figures} />}
     </Part>
   );
 }

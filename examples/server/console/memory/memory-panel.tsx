@@ -1,12 +1,15 @@
 import type { Room } from "greenroom/core";
 import { useState } from "preact/hooks";
 import type { Session } from "../api/session.ts";
+import { LineForm } from "../backstage/parts.tsx";
 import { pathOf, useAnswer } from "../backstage/use-answer.ts";
 import { words } from "../i18n/backstage.ts";
 import { Sheet } from "../ui/sheet.tsx";
 import { Expressions, Failures, Jargon } from "./learned.tsx";
 import { Memories } from "./memories.tsx";
 import { People } from "./people.tsx";
+
+const ROOMS = 100;
 
 const VIEWS = {
   memories: Memories,
@@ -19,7 +22,7 @@ const VIEWS = {
 export function MemoryPanel({ session }: { session: Session }) {
   const [view, setView] = useState<keyof typeof VIEWS>("memories");
   const [chosen, choose] = useState("");
-  const rooms = useAnswer<{ rooms: Room[] }>(`${pathOf(session)}/rooms`).value?.rooms ?? [];
+  const rooms = useAnswer<{ rooms: Room[] }>(`${pathOf(session)}/rooms?limit=${ROOMS}`).value?.rooms ?? [];
   const text = words.value.memory;
   // Only memories can be listed across rooms.
   const room = chosen || (view === "memories" ? "" : (rooms[0]?.id ?? ""));
@@ -41,7 +44,7 @@ export function MemoryPanel({ session }: { session: Session }) {
             onChange={({ currentTarget }) => choose(currentTarget.value)}
           >
             {view === "memories" && <option value="">{text.allRooms}</option>}
-            {rooms.map(({ id }) => (
+            {[...new Set([...rooms.map(({ id }) => id), room])].filter(Boolean).map((id) => (
               <option key={id} value={id}>
                 {id}
               </option>
@@ -49,6 +52,9 @@ export function MemoryPanel({ session }: { session: Session }) {
           </select>
         )}
       </div>
+      {view !== "failures" && rooms.length === ROOMS && (
+        <LineForm label={text.olderRoom(ROOMS)} action={text.open} onSubmit={choose} />
+      )}
       {room || view === "memories" || view === "failures" ? (
         <View key={room} session={session} room={room} />
       ) : (

@@ -48,8 +48,6 @@ export class Performer {
   readonly #stopAnimating = effect(() => this.#animate(this.state.value));
   #call: Call | undefined;
   #dials = 0;
-  /** The turn under way answers something spoken, so the call voices it. */
-  #isSpoken = false;
 
   constructor(characterId: string, roomId: string) {
     this.#characterPath = characterPath(characterId);
@@ -60,18 +58,14 @@ export class Performer {
   follow(frame: Frame): void {
     if (["turn.started", "turn.ended", "ready"].includes(frame.type))
       this.#isThinking.value = frame.type === "turn.started";
-    if (this.#isSpoken) return;
-    const isAloud = readsAloud.value !== "" || this.line.value === "on";
-    if (frame.type === "turn.started") this.player.clear();
     if (frame.type === "cue") this.emotion.value = frame.emotion;
+    // A call says every reply by itself.
+    if (this.line.value === "on") return;
+    const isAloud = readsAloud.value !== "";
+    if (frame.type === "turn.started") this.player.clear();
     if (frame.type === "text" && !isAloud)
       this.#unsaid.value = [...this.#unsaid.value, ...frame.text].slice(-MOST_UNSAID);
-    if (
-      frame.type === "turn.ended" &&
-      frame.outcome.status === "replied" &&
-      isAloud &&
-      !this.#isUnprompted(frame)
-    )
+    if (frame.type === "turn.ended" && frame.outcome.status === "replied" && isAloud)
       void this.say(frame.outcome.text);
   }
 
@@ -113,7 +107,6 @@ export class Performer {
     this.#dials++;
     this.#call?.hangUp();
     this.#call = undefined;
-    this.#isSpoken = false;
     this.player.clear();
     this.line.value = "off";
     this.#callState.value = "idle";
@@ -126,22 +119,14 @@ export class Performer {
     this.player.close();
   }
 
-  /** A call speaks by itself what the character says unprompted. */
-  #isUnprompted({ messageIds }: { messageIds: readonly string[] }): boolean {
-    return this.line.value === "on" && messageIds.length === 0;
-  }
-
   #hear(frame: VoiceFrame): void {
     if (frame.type === "ready") this.line.value = "on";
     if (frame.type === "clear" || frame.type === "speech.started") this.player.clear();
     if (frame.type === "speech.started") this.caption.value = "";
     if (frame.type === "expression") this.emotion.value = frame.emotion;
     if (frame.type === "caption" || frame.type === "transcript") this.caption.value = frame.text;
-    if (frame.type === "transcript" && frame.text) this.#isSpoken = true;
     if (frame.type === "error") this.error.value = frame.error;
-    if (frame.type !== "state") return;
-    this.#callState.value = frame.state;
-    if (frame.state === "idle") this.#isSpoken = false;
+    if (frame.type === "state") this.#callState.value = frame.state;
   }
 
   #animate(state: AvatarState): (() => void) | undefined {

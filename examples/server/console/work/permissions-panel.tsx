@@ -1,5 +1,5 @@
-import type { Permission, Policy } from "greenroom/core";
-import type { ToolView } from "greenroom/server";
+import type { Permission, Policy, ToolSpec } from "greenroom/core";
+import { inOrder } from "../api/in-order.ts";
 import { characterPath, submit } from "../api/paths.ts";
 import { read } from "../api/request.ts";
 import type { Session } from "../api/session.ts";
@@ -9,6 +9,12 @@ import { McpServers, Skills } from "./extensions.tsx";
 import { words } from "./words.ts";
 
 const LEVELS = ["enabled", "confirm", "disabled"] as const;
+
+type ToolView = Pick<ToolSpec, "name" | "description" | "mutatesData" | "requiresConfirmation"> & {
+  readonly worker: string;
+  readonly access: string;
+  readonly permission: Permission;
+};
 
 function ToolRow({ tool, onChoose }: { tool: ToolView; onChoose(permission: Permission): void }) {
   const strings = words.value.permissions;
@@ -44,15 +50,11 @@ function ToolRow({ tool, onChoose }: { tool: ToolView; onChoose(permission: Perm
   );
 }
 
-/** The rule names both the worker and the tool, which outranks any other. */
-async function setPermission(
-  path: string,
-  { worker, name }: ToolView,
-  permission: Permission,
-): Promise<void> {
+/** The rule names both the worker and the tool, which outranks any other. Each change builds on the last. */
+const setPermission = inOrder(async (path: string, { worker, name }: ToolView, permission: Permission) => {
   const { policy } = await read<{ policy: Policy }>(`${path}/capabilities`);
   await submit("PUT", `${path}/capabilities`, { policy: { ...policy, [`${worker}/${name}`]: permission } });
-}
+});
 
 export function PermissionsPanel({ session: { character } }: { session: Session }) {
   const strings = words.value.permissions;

@@ -1,6 +1,6 @@
-import type { Room, Run } from "greenroom/core";
+import { hasEnded, RUN_STATUSES, type Run } from "greenroom/core";
 import { useState } from "preact/hooks";
-import { characterPath, roomPath, submit } from "../api/paths.ts";
+import { characterPath, submit } from "../api/paths.ts";
 import { read } from "../api/request.ts";
 import type { Session } from "../api/session.ts";
 import { language } from "../i18n/index.ts";
@@ -10,19 +10,17 @@ import { useReading, useTask } from "../ui/use-task.ts";
 import { RunEvents, runPath, Status } from "./run-events.tsx";
 import { words } from "./words.ts";
 
-const ROOMS = 30;
 const RUNS = 100;
-const ENDED = ["completed", "failed", "cancelled"];
 
+/** The newest, and as many of each status that has yet to end. */
 async function readRuns(id: string): Promise<Run[]> {
-  const { rooms } = await read<{ rooms: Room[] }>(`${characterPath(id)}/rooms?limit=${ROOMS}`);
+  const unended = RUN_STATUSES.filter((status) => !hasEnded(status));
+  const queries = [`limit=${RUNS}`, ...unended.map((status) => `status=${status}&limit=${RUNS}`)];
   const pages = await Promise.all(
-    rooms.map((room) => read<{ runs: Run[] }>(`${roomPath(id, room.id)}/runs`)),
+    queries.map((query) => read<{ runs: Run[] }>(`${characterPath(id)}/runs?${query}`)),
   );
-  return pages
-    .flatMap(({ runs }) => runs)
-    .sort((a, b) => b.createdAt - a.createdAt)
-    .slice(0, RUNS);
+  const byId = new Map(pages.flatMap(({ runs }) => runs.map((run) => [run.id, run] as const)));
+  return [...byId.values()].sort((a, b) => b.createdAt - a.createdAt);
 }
 
 function RunDetails({ characterId, run, onChange }: { characterId: string; run: Run; onChange(): void }) {
@@ -43,7 +41,7 @@ function RunDetails({ characterId, run, onChange }: { characterId: string; run: 
       <h3>{strings.events}</h3>
       <RunEvents characterId={characterId} run={run} />
       {error && <Problem error={error} />}
-      {!ENDED.includes(run.status) && (
+      {!hasEnded(run.status) && (
         <div class="buttons">
           <button type="button" class="button danger" disabled={task.busy} onClick={cancel}>
             {strings.cancel}
@@ -83,6 +81,7 @@ export function RunsPanel({ session: { character } }: { session: Session }) {
           {run.id === openId && <RunDetails characterId={character.id} run={run} onChange={refresh} />}
         </article>
       ))}
+      {runs && runs.length >= RUNS && <p class="nothing">{strings.newest(RUNS)}</p>}
     </Sheet>
   );
 }

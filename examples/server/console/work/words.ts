@@ -30,6 +30,7 @@ const english = {
   },
   runs: {
     title: "Runs",
+    newest: (limit: number) => `Shown are the newest ${limit}, and up to ${limit} of each unfinished kind.`,
     about: (name: string) => `The work that ${name} has handed off, and what it changed.`,
     none: "Nothing yet. Try “Roll a d20” in a chat.",
     effects: "Effects",
@@ -89,6 +90,7 @@ export const words = inBoth(english, {
   },
   runs: {
     title: "任务",
+    newest: (limit) => `只显示最新的 ${limit} 条，未结束的每种状态另显示至多 ${limit} 条。`,
     about: (name) => `${name} 交办过的工作，以及它们改动了什么。`,
     none: "还没有任务。在聊天里试试“掷个骰子”。",
     effects: "改动",

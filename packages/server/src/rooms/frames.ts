@@ -33,7 +33,7 @@ export type RoomFrame =
   | WorkEvent;
 
 /** What a socket sends in answer to one command. `ref` is the command's own. */
-export type AnswerFrame = { readonly ref?: string } & (
+type AnswerFrame = { readonly ref?: string } & (
   | { readonly type: "accepted"; readonly messageId?: string }
   | { readonly type: "outcome"; readonly outcome: Outcome }
   | { readonly type: "error"; readonly error: ErrorInfo }

@@ -13,7 +13,7 @@ const tool = z.object({
   permission: z.enum(["enabled", "confirm", "disabled"]).describe("What the policy says of it."),
 });
 
-export type ToolView = z.output<typeof tool>;
+type ToolView = z.output<typeof tool>;
 
 export const toolRoutes = [
   defineRoute({

@@ -1,0 +1,61 @@
+import { execFileSync } from "node:child_process";
+import { createCharacter, memoryStore } from "greenroom";
+import { createServer, defineRoute } from "greenroom/server";
+import { scriptedModel } from "greenroom/testing";
+import { chromium } from "playwright-core";
+import { afterAll, expect, onTestFinished } from "vitest";
+import { consolePages } from "../../examples/server/pages.ts";
+
+const executablePath = execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
+const args = ["--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream"];
+const browser = await chromium.launch({ executablePath, args });
+afterAll(() => browser.close());
+
+/** Fails the test if the page throws, breaks its CSP, or asks any other server for anything. */
+export async function open(link, options, prepare) {
+  const context = await browser.newContext({ locale: "en-GB", ...options });
+  const page = await context.newPage();
+  page.setDefaultTimeout(15_000);
+  const faults = [];
+  page.on("pageerror", ({ message }) => faults.push(message));
+  page.on(
+    "console",
+    (message) => message.text().includes("Content Security Policy") && faults.push(message.text()),
+  );
+  page.on("request", (request) => request.url().includes(new URL(link).host) || faults.push(request.url()));
+  onTestFinished(async () => {
+    await context.close();
+    expect(faults).toEqual([]);
+  });
+  await prepare?.(page);
+  await page.goto(link);
+  return page;
+}
+
+export const POLL = { timeout: 10_000 };
+export const sees = (page, text) => page.getByText(text).first().waitFor();
+export const ready = (page) => page.locator('.chat[data-status="ready"]').waitFor();
+
+export async function type(page, text) {
+  await ready(page);
+  await page.locator("textarea").fill(text);
+  await page.keyboard.press("Enter");
+}
+
+/** The console in front of a scripted character in this process. */
+export async function serveScripted(script, options, parts) {
+  const [store, model] = [memoryStore(), scriptedModel(script)];
+  const persona = { name: "Mira" };
+  const mira = createCharacter({ persona, model, store, owners: ["operator"], learning: false, ...options });
+  const setup = { method: "GET", path: "/api/setup", id: "setup", summary: "", access: "operator" };
+  const routes = [defineRoute({ ...setup, handle: () => ({ model: "scripted" }) })];
+  const server = createServer({ store, characters: [mira], routes, pages: consolePages(), ...parts });
+  onTestFinished(() => server.close({ drainMs: 0 }).then(() => mira.close()));
+  const { url } = await server.listen({ port: 0 });
+  const send = (method, path) =>
+    fetch(`${url}/api/characters/Mira/${path}`, {
+      method,
+      headers: { authorization: `Bearer ${server.token}` },
+    });
+  return { mira, server, url, send, link: `${url}/#token=${server.token}` };
+}
