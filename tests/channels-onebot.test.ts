@@ -149,6 +149,15 @@ describe("media", () => {
     expect(lengths).toEqual([200_000, 200_000]);
   });
 
+  test("a file over 30 MiB is not sent, and the host is told why", async () => {
+    const tools = [reports("a.csv", new Uint8Array(30 * 2 ** 20 + 1))];
+    const { qq, undelivered } = await onQq([callTool("report"), reply("Here.")], { tools });
+    qq.say(1, ask("report"));
+    const refusal = { status: "failed", error: { message: '"a.csv" is larger than 30 MiB.' } };
+    await until(() => expect(undelivered).toMatchObject([refusal]));
+    expect(qq.calls.filter(({ params }) => params.file)).toEqual([]);
+  });
+
   test("a file that work made is uploaded", async () => {
     const tools = [reports("a.csv")];
     const { qq } = await onQq([callTool("report"), reply("Here.")], { tools });

@@ -100,14 +100,13 @@ export async function serve(handle) {
 export const PICTURE = Buffer.from("not really a picture");
 
 /** A tool that hands over a file of this name. */
-export const reports = (name) =>
+export const reports = (name, bytes = PICTURE) =>
   defineTool({
     name: "report",
     description: "Reports.",
     input: z.object({}),
     mutatesData: false,
-    run: async (_, { files, attach }) =>
-      attach(await files.save({ name, mediaType: "text/csv", bytes: PICTURE })),
+    run: async (_, { files, attach }) => attach(await files.save({ name, mediaType: "text/csv", bytes })),
   });
 
 /** A multipart body by field. grammY leaves file names unquoted, which `Response.formData` refuses. */

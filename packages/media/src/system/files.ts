@@ -1,8 +1,7 @@
-import { createWriteStream, type Stats } from "node:fs";
-import { mkdir, mkdtemp, readdir, rename, rm, stat } from "node:fs/promises";
+import type { Stats } from "node:fs";
+import { mkdir, mkdtemp, readdir, rename, rm, stat, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { pipeline } from "node:stream/promises";
 import type { Bytes } from "@greenroom/core";
 import { hidingPaths } from "./errors.ts";
 import { tieToThisProcess } from "./watchdog.ts";
@@ -39,9 +38,13 @@ export async function filesUnder(folder: string, depth = 4): Promise<string[]> {
 /** The file appears whole and synced, or not at all. */
 export async function writeWhole(path: string, bytes: Bytes, signal?: AbortSignal): Promise<void> {
   await makeFolder(dirname(path));
-  const partial = createWriteStream(`${path}.part`, { flush: true });
-  await pipeline(bytes instanceof Uint8Array ? [bytes] : bytes, partial, { signal });
-  await rename(`${path}.part`, path);
+  const partial = `${path}.part`;
+  try {
+    await writeFile(partial, bytes, { flush: true, signal });
+    await rename(partial, path);
+  } finally {
+    await rm(partial, { force: true });
+  }
 }
 
 /** A private folder that does not outlive this process. */
