@@ -1,17 +1,18 @@
-import { type Lookup, sourceKey, systemClock } from "@greenroom/core";
+import { checkOptions, type Lookup, sourceKey, systemClock } from "@greenroom/core";
 import type { Added, Knowledge } from "./knowledge.ts";
 import type { Base, Space } from "./library/base.ts";
 import { eraseSources, removeDocument } from "./library/discard.ts";
 import { ingestJobOf, stage } from "./library/ingestion.ts";
 import { intakeFile, intakeText, readTitled } from "./library/intake.ts";
 import { getDocument, infoOf, listDocuments } from "./library/listing.ts";
-import { type Publication, passagesOf, publish } from "./library/publish.ts";
+import { type Publication, publish } from "./library/publish.ts";
 import { keys, uploads } from "./library/records.ts";
 import { reindex } from "./library/reindex.ts";
 import { openSpace } from "./library/spaces.ts";
 import { createUpkeep, type Upkeep } from "./library/upkeep.ts";
-import { checkOptions, type KnowledgeOptions } from "./options.ts";
+import { type KnowledgeOptions, optionsSchema } from "./options.ts";
 import type { Section } from "./read/document.ts";
+import { passagesOf } from "./search/chunk.ts";
 import { citationOf, placeLabel } from "./search/passage.ts";
 import { search } from "./search/search.ts";
 import { DEFAULT_SQL_LIMITS, listTables, query } from "./tables/query.ts";
@@ -85,7 +86,7 @@ const consultWith =
 
 /** A knowledge base in a store. It holds no data of its own, so any number of processes may share one. */
 export function createKnowledge(options: KnowledgeOptions): Knowledge {
-  checkOptions(options);
+  checkOptions("createKnowledge", optionsSchema, options);
   const closing = new AbortController();
   const base = baseOf(options, closing.signal);
   const upkeep = createUpkeep(base, closing.signal);

@@ -1,6 +1,5 @@
 import {
   type Clock,
-  check,
   type Embedder,
   type GreenroomError,
   having,
@@ -36,7 +35,7 @@ const amount = z.int().positive();
 // A timer longer than this fires at once.
 const durationMs = amount.lt(2 ** 31);
 
-const optionsSchema = z.strictObject({
+export const optionsSchema = z.strictObject({
   store: having("commit", 'a store, such as sqliteStore("character.db") or memoryStore()'),
   name: z.string().min(1).max(256).optional(),
   embedder: z.object({ id: z.string().min(1), embed: callback }).optional(),
@@ -51,8 +50,3 @@ const optionsSchema = z.strictObject({
   onError: callback.optional(),
   clock: having("after", "a clock").optional(),
 });
-
-export function checkOptions(options: KnowledgeOptions): void {
-  const hint = "See KnowledgeOptions. Only a store is required.";
-  check(optionsSchema, options, { what: "options for createKnowledge", code: "invalid_options", hint });
-}

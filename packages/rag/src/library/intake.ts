@@ -12,7 +12,7 @@ import {
 import { z } from "zod";
 import type { DocumentFile, Parsed } from "../read/document.ts";
 import { markdownSections } from "../read/markdown.ts";
-import { fileShape, parseAside } from "../read/read-document.ts";
+import { fileShape, readForIndex } from "../read/read-document.ts";
 import { checkFileSize, empty } from "../read/refusals.ts";
 import type { Base } from "./base.ts";
 import type { Publication, WorkOptions } from "./publish.ts";
@@ -102,7 +102,7 @@ export async function readTitled(
   title: string | undefined,
   signal?: AbortSignal,
 ): Promise<Parsed> {
-  const parsed = await parseAside(file, signal);
+  const parsed = await readForIndex(file, signal);
   return { ...parsed, title: tidyTitle(title || parsed.title) };
 }
 

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { type Progress, toError, type Versioned, type Write } from "@greenroom/core";
 import type { Parsed, Section } from "../read/document.ts";
-import { splitPassages } from "../search/chunk.ts";
+import { passagesOf } from "../search/chunk.ts";
 import type { Base } from "./base.ts";
 import { discard, loosen, retire } from "./discard.ts";
 import { Draft, overtaken } from "./draft.ts";
@@ -39,10 +39,6 @@ export interface Published {
 
 /** How long cutting passages may hold the event loop. */
 const SLICE_MS = 10;
-
-export function* passagesOf(sections: readonly Section[]): Generator<Section> {
-  for (const section of sections) for (const text of splitPassages(section.text)) yield { ...section, text };
-}
 
 async function fill(
   base: Base,

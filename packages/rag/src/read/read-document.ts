@@ -1,9 +1,9 @@
 import { check } from "@greenroom/core";
 import { z } from "zod";
 import { DOCUMENT_LIMITS } from "../limits.ts";
-import { createSandbox } from "../sandbox/sandbox.ts";
+import { createSandbox, type RunTask, type TaskLimits } from "../sandbox/sandbox.ts";
 import { rowsOf, type TableSchema, type Value } from "../tables/table.ts";
-import type { DocumentFile, Parsed } from "./document.ts";
+import type { DocumentFile, Parsed, Section } from "./document.ts";
 import { containerOf } from "./formats.ts";
 import { parse } from "./parse.ts";
 import { checkFileSize, empty } from "./refusals.ts";
@@ -33,8 +33,27 @@ const fileSchema = z.object(fileShape);
 
 const readers = createSandbox();
 
+type Take = (run: RunTask, file: DocumentFile, limits: TaskLimits) => Promise<Parsed>;
+
+const whole: Take = (run, file, limits) => run("parse", file, limits);
+
+const inPieces: Take = async (run, file, limits) => {
+  const head = await run("open", file, limits);
+  const sections: Section[] = [];
+  const tables = head.tables.map(({ byteLength, ...schema }) => ({
+    ...schema,
+    data: new Uint8Array(byteLength),
+  }));
+  for (;;) {
+    const piece = await run("nextPiece", null, limits);
+    if (!piece) return { ...head, sections, tables };
+    if ("passages" in piece) sections.push(...piece.passages);
+    else tables[piece.table]?.data.set(piece.bytes, piece.offset);
+  }
+};
+
 /** Anything that could hold up the event loop, or swell, is read in a process of its own. */
-export async function parseAside(given: DocumentFile, signal?: AbortSignal): Promise<Parsed> {
+async function parseAside(given: DocumentFile, take: Take, signal?: AbortSignal): Promise<Parsed> {
   const file = check(fileSchema, given, { what: "file", hint: "Pass its `name` and its `bytes`." });
   signal?.throwIfAborted();
   checkFileSize(file.name, file.bytes.length);
@@ -47,15 +66,19 @@ export async function parseAside(given: DocumentFile, signal?: AbortSignal): Pro
     timeoutMs: DOCUMENT_LIMITS.readMs,
     memoryBytes: DOCUMENT_LIMITS.readMemoryBytes,
   };
-  return readers.use((run) => run("parse", file, limits), signal);
+  return readers.use((run) => take(run, file, limits), signal);
 }
+
+/** Reads a file without holding up the event loop. Its sections may already be cut into passages. */
+export const readForIndex = (file: DocumentFile, signal?: AbortSignal): Promise<Parsed> =>
+  parseAside(file, inPieces, signal);
 
 /** The text and tables of a file. Rejects, naming the cause, if it cannot be read for certain. */
 export async function readDocument(
   file: DocumentFile,
   { signal }: { signal?: AbortSignal } = {},
 ): Promise<ReadDocument> {
-  const parsed = await parseAside(file, signal);
+  const parsed = await parseAside(file, whole, signal);
   return {
     ...parsed,
     text: parsed.sections.map(({ text }) => text).join("\n\n"),

@@ -8,6 +8,8 @@ export const url = import.meta.url;
 
 const TASKS = {
   parse: async (file: DocumentFile) => (await import("../read/parse.ts")).parse(file),
+  open: async (file: DocumentFile) => (await import("../read/pieces.ts")).open(file),
+  nextPiece: async (_: null) => (await import("../read/pieces.ts")).nextPiece(),
   load: async (input: Load) => (await import("../tables/engine.ts")).load(input),
   isLoaded: async (key: string) => (await import("../tables/engine.ts")).isLoaded(key),
   select: async (input: Select) => (await import("../tables/engine.ts")).select(input),

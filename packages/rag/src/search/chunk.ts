@@ -1,5 +1,6 @@
 import { clip, splitSentences } from "@greenroom/core";
 import { DOCUMENT_LIMITS } from "../limits.ts";
+import type { Section } from "../read/document.ts";
 
 /** A cut may fall this early, as a share of the cap, to land on a better boundary. */
 const EARLIEST = 0.4;
@@ -54,4 +55,8 @@ export function* splitPassages(text: string): Generator<string> {
     if (passage) yield passage.toWellFormed();
     start += end;
   }
+}
+
+export function* passagesOf(sections: readonly Section[]): Generator<Section> {
+  for (const section of sections) for (const text of splitPassages(section.text)) yield { ...section, text };
 }

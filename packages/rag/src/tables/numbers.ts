@@ -19,10 +19,13 @@ const CODE = /^(?:0\d|\+\d[\d ]{6,}$|\d{16,}$)/;
 /** Where these stand before an amount, a comma in it separates thousands. */
 const POINT_CURRENCY = /^[$£¥₹]$/;
 const PLAIN_INTEGER = /^(?:0|-?[1-9]\d{0,14})$/;
+/** Three decimals could be a group of thousands. */
+const PLAIN_DECIMAL = /^-?[1-9]\d{0,14}\.(?:\d\d?|\d{4,20})$/;
 
 /** `first` takes a point as the decimal mark, and `second` a comma. Undefined if it is no number. */
 export function readNumber(cell: string | number): Readings<number> | undefined {
   if (typeof cell === "number" || PLAIN_INTEGER.test(cell)) return { first: +cell, second: +cell };
+  if (PLAIN_DECIMAL.test(cell)) return { first: +cell, second: undefined };
   if (cell.length > 40) return undefined;
   const written = cell.normalize("NFKC").replace(/[−–]/g, "-").replaceAll("’", "'");
   if (CODE.test(written)) return undefined;

@@ -133,3 +133,11 @@ test("C20 a room's table exists for that room alone, and a replaced or removed o
   await knowledge.remove("sales.csv");
   await expect(knowledge.query("SELECT * FROM sales")).rejects.toThrow(/no such table/);
 });
+
+test("a table that comes from its reader in several pieces is whole", async () => {
+  const rows = Array.from({ length: 30_000 }, (_, at) => `${at + 1},item${at + 1} ${"of stock ".repeat(4)}`);
+  const knowledge = await withSales(`n,name\n${rows.join("\n")}`);
+  expect((await knowledge.query("SELECT count(*), sum(n) FROM sales")).rows).toEqual([[30_000, 450_015_000]]);
+  for (const word of ["item1", "item15000", "item30000"])
+    expect((await knowledge.search(word))[0].text).toContain(`${word} `);
+}, 30_000);

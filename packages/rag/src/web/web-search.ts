@@ -1,4 +1,4 @@
-import { check, clip, GreenroomError } from "@greenroom/core";
+import { checkOptions, clip, GreenroomError } from "@greenroom/core";
 import { z } from "zod";
 import { readBody, reasonOf } from "./body.ts";
 
@@ -80,12 +80,7 @@ const clientOf = ({ name, request, hints }: Service): WebSearch => ({
 
 export function searxngSearch(options: SearxngOptions): WebSearch {
   const schema = z.strictObject({ baseURL: httpUrl, language: z.string().optional() });
-  const about = {
-    what: "options for searxngSearch",
-    hint: "See SearxngOptions.",
-    code: "invalid_options",
-  } as const;
-  const { baseURL, language } = check(schema, options, about);
+  const { baseURL, language } = checkOptions("searxngSearch", schema, options);
   return clientOf({
     name: "SearXNG",
     hints: {
@@ -108,12 +103,7 @@ export function tavilySearch(options: TavilyOptions): WebSearch {
     .trim()
     .regex(/^[!-~]+$/, "expected a key");
   const schema = z.strictObject({ apiKey: apiKeySchema, baseURL: httpUrl.default("https://api.tavily.com") });
-  const about = {
-    what: "options for tavilySearch",
-    hint: "See TavilyOptions.",
-    code: "invalid_options",
-  } as const;
-  const { apiKey, baseURL } = check(schema, options, about);
+  const { apiKey, baseURL } = checkOptions("tavilySearch", schema, options);
   const plan = "Check the limits of your Tavily plan.";
   return clientOf({
     name: "Tavily",

@@ -1,0 +1,16 @@
+export { createKnowledge } from "./create-knowledge.ts";
+export { type Question, readQuestions } from "./evaluation/questions.ts";
+export { holdsAnswer, type RetrievalScores, scoreRetrieval } from "./evaluation/score.ts";
+export type { Added, Knowledge, Preview } from "./knowledge.ts";
+export type { AddOptions, FileSource, TextSource } from "./library/intake.ts";
+export { type DocumentInfo, describeDocument } from "./library/listing.ts";
+export { DOCUMENT_LIMITS } from "./limits.ts";
+export type { KnowledgeOptions } from "./options.ts";
+export type { DocumentFile, ReadOptions } from "./read/document.ts";
+export { DOCUMENT_EXTENSIONS } from "./read/formats.ts";
+export { type ReadDocument, readDocument } from "./read/read-document.ts";
+export { checkFileSize } from "./read/refusals.ts";
+export type { Passage } from "./search/passage.ts";
+export type { SearchOptions } from "./search/search.ts";
+export type { QueryResult, RegisteredTable } from "./tables/query.ts";
+export { searxngSearch, tavilySearch, type WebResult, type WebSearch } from "./web/web-search.ts";
