@@ -4,10 +4,10 @@ import type {
   LanguageModelV4,
   LanguageModelV4CallOptions,
 } from "@ai-sdk/provider";
-import type { Model, ModelImage, ModelRequest } from "@greenroom/core";
+import { checkOptions, type Model, type ModelImage, type ModelRequest } from "@greenroom/core";
+import { z } from "zod";
 import { type ChatOptions, chatShape, createChatModel } from "../chat/chat-model.ts";
 import { AUTO_TOOL_CHOICE, type Concessions, sendsImages } from "../chat/concessions.ts";
-import { checkOptions } from "../service/options.ts";
 import { contentOf, toPrompt } from "./prompt.ts";
 import { createResponseReader, type StreamPart } from "./response.ts";
 import { type AiSdkCallOptions, callShape, serviceOf } from "./service.ts";
@@ -46,7 +46,7 @@ function canRead(image: ModelImage, supportedUrls: Record<string, RegExp[]>): bo
 /** Any AI SDK language model of specification V2, V3 or V4. */
 export function aiSdkModel(model: AiSdkLanguageModel, given: AiSdkModelOptions = {}): Model {
   const service = serviceOf("aiSdkModel", model, "doStream");
-  const options = checkOptions("aiSdkModel", { ...chatShape, ...callShape }, given);
+  const options = checkOptions("aiSdkModel", z.strictObject({ ...chatShape, ...callShape }), given);
   const { temperature, providerOptions, headers } = options;
   const { provider, modelId, specificationVersion: version } = model;
   const author = `${provider} ${modelId}`;

@@ -5,9 +5,9 @@ import type {
   RerankingModelV3,
   RerankingModelV4,
 } from "@ai-sdk/provider";
-import type { Embedder, Reranker } from "@greenroom/core";
+import { checkOptions, type Embedder, type Reranker } from "@greenroom/core";
+import { z } from "zod";
 import { type BatchOptions, batchShape, createEmbedder, createReranker } from "../search/batches.ts";
-import { checkOptions } from "../service/options.ts";
 import { type AiSdkCallOptions, callShape, serviceOf } from "./service.ts";
 
 export interface AiSdkSearchOptions extends BatchOptions, AiSdkCallOptions {}
@@ -20,7 +20,7 @@ export function aiSdkEmbedder(
   options: AiSdkSearchOptions = {},
 ): Embedder {
   const service = serviceOf("aiSdkEmbedder", model, "doEmbed");
-  const { batchSize, retries, ...call } = checkOptions("aiSdkEmbedder", shape, options);
+  const { batchSize, retries, ...call } = checkOptions("aiSdkEmbedder", z.strictObject(shape), options);
   // Provider options set the length and the task of the vectors, so they are part of their name.
   const id = call.providerOptions
     ? `${model.modelId}:${JSON.stringify(call.providerOptions)}`
@@ -47,7 +47,7 @@ export function aiSdkReranker(
   options: AiSdkSearchOptions = {},
 ): Reranker {
   const service = serviceOf("aiSdkReranker", model, "doRerank");
-  const { batchSize, retries, ...call } = checkOptions("aiSdkReranker", shape, options);
+  const { batchSize, retries, ...call } = checkOptions("aiSdkReranker", z.strictObject(shape), options);
   return createReranker({
     service,
     batchSize,

@@ -6,10 +6,17 @@ import type {
   TranscriptionModelV3,
   TranscriptionModelV4,
 } from "@ai-sdk/provider";
-import { audible, decodeWav, encodeWav, type Pcm, type Synthesizer, type Transcriber } from "@greenroom/core";
+import {
+  audible,
+  checkOptions,
+  decodeWav,
+  encodeWav,
+  type Pcm,
+  type Synthesizer,
+  type Transcriber,
+} from "@greenroom/core";
 import { z } from "zod";
-import { checkOptions, type RetryOptions, retryShape } from "../service/options.ts";
-import { callService } from "../service/retry.ts";
+import { callService, type RetryOptions, retryShape } from "../service/retry.ts";
 import { type AiSdkCallOptions, callShape, serviceOf } from "./service.ts";
 
 type Decode = (bytes: Uint8Array, options: { signal?: AbortSignal }) => AsyncIterable<Pcm>;
@@ -47,7 +54,11 @@ export function aiSdkSpeech(
   options: AiSdkSpeechOptions = {},
 ): Synthesizer {
   const service = serviceOf("aiSdkSpeech", model, "doGenerate");
-  const { retries, decode = decodeWav, ...call } = checkOptions("aiSdkSpeech", speechShape, options);
+  const {
+    retries,
+    decode = decodeWav,
+    ...call
+  } = checkOptions("aiSdkSpeech", z.strictObject(speechShape), options);
   return {
     async *speak(text, { signal } = {}) {
       const { audio } = await callService(service, { sent: [text], retries, signal }, async () =>
@@ -64,7 +75,11 @@ export function aiSdkTranscriber(
   options: AiSdkTranscriberOptions = {},
 ): Transcriber {
   const service = serviceOf("aiSdkTranscriber", model, "doGenerate");
-  const { retries, ...call } = checkOptions("aiSdkTranscriber", { ...retryShape, ...callShape }, options);
+  const { retries, ...call } = checkOptions(
+    "aiSdkTranscriber",
+    z.strictObject({ ...retryShape, ...callShape }),
+    options,
+  );
   return {
     transcribe: (pcm, { signal } = {}) =>
       callService(service, { sent: [], retries, signal }, async () => {

@@ -89,7 +89,8 @@ function createClient({ OpenAI }: Sdk, baseURL: string, options: ConnectionOptio
       );
       if (options.apiKey) headers.set("authorization", `Bearer ${options.apiKey}`);
       for (const [name, value] of Object.entries(options.headers ?? {})) headers.set(name, value);
-      return (options.fetch ?? fetch)(url, { ...init, headers });
+      // A redirect would take the prompt, and any key in `headers`, wherever it points.
+      return (options.fetch ?? fetch)(url, { ...init, headers, redirect: "manual" });
     },
   });
 }

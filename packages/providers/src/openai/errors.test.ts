@@ -30,6 +30,17 @@ describe("errors", () => {
     });
   });
 
+  test("a redirect takes neither the prompt nor a key in `headers` to another server", async () => {
+    const other = await serve(says("Hi"));
+    const { baseURL } = await serve(answers(307, "", { location: `${other.baseURL}/chat/completions` }));
+    const { error } = await collect(openaiModel({ model: "m", baseURL, headers: { "api-key": "secret" } }));
+    expect(other.requests).toEqual([]);
+    expect(error).toMatchObject({
+      message: expect.stringMatching(/redirect/),
+      hint: expect.stringMatching(/baseURL/),
+    });
+  });
+
   test("a refused connection", async () => {
     const { baseURL, close } = await serve();
     await close();

@@ -1,9 +1,9 @@
-import type { Model, ModelRequest } from "@greenroom/core";
+import { checkOptions, type Model, type ModelRequest } from "@greenroom/core";
+import { z } from "zod";
 import { type ChatOptions, chatShape, createChatModel } from "../chat/chat-model.ts";
 import { AUTO_TOOL_CHOICE, type Concessions } from "../chat/concessions.ts";
 import { readError } from "../service/error-body.ts";
 import { BadResponse, malformed } from "../service/failure.ts";
-import { checkOptions } from "../service/options.ts";
 import { CONCESSIONS, MAX_COMPLETION_TOKENS, NO_STREAM_OPTIONS } from "./concessions.ts";
 import { type Connection, type ConnectionOptions, connectionShape, createConnection } from "./connection.ts";
 import { toWireMessages } from "./messages.ts";
@@ -47,7 +47,7 @@ async function chunksOf(response: Response, { events }: Connection) {
 
 /** A chat model at any service that speaks OpenAI's chat completions API. */
 export function openaiModel(given: OpenaiModelOptions): Model {
-  const options = checkOptions("openaiModel", { ...connectionShape, ...chatShape }, given);
+  const options = checkOptions("openaiModel", z.strictObject({ ...connectionShape, ...chatShape }), given);
   const { model } = options;
   const service = createConnection(options);
   // One gateway serves many vendors, so a signature is good for one model only.

@@ -1,7 +1,6 @@
-import type { Embedder, Reranker } from "@greenroom/core";
+import { checkOptions, type Embedder, type Reranker } from "@greenroom/core";
 import { z } from "zod";
 import { type BatchOptions, batchShape, createEmbedder, createReranker } from "../search/batches.ts";
-import { checkOptions } from "../service/options.ts";
 import { type ConnectionOptions, connectionShape, createConnection, readBody } from "./connection.ts";
 
 export interface OpenaiEmbedderOptions extends ConnectionOptions, BatchOptions {
@@ -20,7 +19,7 @@ const Ranking = z.object({ results: z.array(z.object({ index: z.int(), relevance
 /** An embedding model at any service that speaks OpenAI's `/embeddings`. */
 export function openaiEmbedder(given: OpenaiEmbedderOptions): Embedder {
   const shape = { ...connectionShape, ...batchShape, dimensions: z.int().min(1).optional() };
-  const options = checkOptions("openaiEmbedder", shape, given);
+  const options = checkOptions("openaiEmbedder", z.strictObject(shape), given);
   const { model, dimensions, batchSize, retries } = options;
   const service = createConnection(options);
   // Every service writes floats, and not all write base64.
@@ -39,7 +38,11 @@ export function openaiEmbedder(given: OpenaiEmbedderOptions): Embedder {
 
 /** A reranking model behind the `/rerank` endpoint of llama.cpp, vLLM, Jina or SiliconFlow. */
 export function openaiReranker(given: OpenaiRerankerOptions): Reranker {
-  const options = checkOptions("openaiReranker", { ...connectionShape, ...batchShape }, given);
+  const options = checkOptions(
+    "openaiReranker",
+    z.strictObject({ ...connectionShape, ...batchShape }),
+    given,
+  );
   const { model, batchSize, retries } = options;
   const service = createConnection(options);
   return createReranker({

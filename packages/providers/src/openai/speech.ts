@@ -1,5 +1,6 @@
 import {
   audible,
+  checkOptions,
   decodeWav,
   encodeWav,
   GreenroomError,
@@ -8,8 +9,7 @@ import {
 } from "@greenroom/core";
 import { z } from "zod";
 import { failureOf, malformed, providerError } from "../service/failure.ts";
-import { checkOptions, type RetryOptions, retryShape } from "../service/options.ts";
-import { callService } from "../service/retry.ts";
+import { callService, type RetryOptions, retryShape } from "../service/retry.ts";
 import { type ConnectionOptions, connectionShape, createConnection, readBody } from "./connection.ts";
 
 export interface OpenaiSpeechOptions extends ConnectionOptions, RetryOptions {
@@ -51,7 +51,7 @@ async function audioOf(response: Response): Promise<AsyncIterable<Uint8Array>> {
 
 /** A voice at any service that speaks OpenAI's `/audio/speech`. Audio streams as it is made. */
 export function openaiSpeech(given: OpenaiSpeechOptions): Synthesizer {
-  const options = checkOptions("openaiSpeech", speechShape, given);
+  const options = checkOptions("openaiSpeech", z.strictObject(speechShape), given);
   const { model, voice, speed, instructions, retries } = options;
   const service = createConnection(options);
   // WAV states its rate, which differs between services. Raw PCM does not.
@@ -74,7 +74,7 @@ export function openaiSpeech(given: OpenaiSpeechOptions): Synthesizer {
 
 /** A recognition model at any service that speaks OpenAI's `/audio/transcriptions`. */
 export function openaiTranscriber(given: OpenaiTranscriberOptions): Transcriber {
-  const options = checkOptions("openaiTranscriber", transcriberShape, given);
+  const options = checkOptions("openaiTranscriber", z.strictObject(transcriberShape), given);
   const { model, language, prompt, retries } = options;
   const service = createConnection(options);
   const fields = { language, prompt, ...options.body, model, response_format: "json" };

@@ -1,8 +1,7 @@
 import type { Embedder, Reranker } from "@greenroom/core";
 import { z } from "zod";
 import { malformed, type Service } from "../service/failure.ts";
-import { type RetryOptions, retryShape } from "../service/options.ts";
-import { callService } from "../service/retry.ts";
+import { callService, type RetryOptions, retryShape } from "../service/retry.ts";
 
 export interface BatchOptions extends RetryOptions {
   /** The most texts in one request. Default: 64. */

@@ -73,6 +73,11 @@ const CAUSES = {
     what: "sent an answer that cannot be read",
     hint: "Check that `baseURL` is the root of the API, which usually ends in /v1.",
   },
+  redirect: {
+    matches: ({ status = 0 }) => status >= 300 && status < 400,
+    what: "answered with a redirect, which is not followed",
+    hint: "Set `baseURL` to the service's final address, which usually starts with https.",
+  },
   key: {
     matches: ({ status }, words) =>
       status === 401 || /(invalid|incorrect|valid).api.key|api key (not valid|is missing)/i.test(words),

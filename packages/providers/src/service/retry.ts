@@ -1,5 +1,13 @@
 import { sleep, systemClock } from "@greenroom/core";
+import { z } from "zod";
 import { type Failure, failureOf, isTransient, providerError, type Service } from "./failure.ts";
+
+export interface RetryOptions {
+  /** Further tries after a rate limit, an outage or a lost connection. Default: 1 for chat, otherwise 2. */
+  readonly retries?: number | undefined;
+}
+
+export const retryShape = { retries: z.int().min(0).optional() };
 
 export interface RetryPolicy {
   readonly retries: number;
