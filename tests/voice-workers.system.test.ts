@@ -79,7 +79,8 @@ test("the voice worker's tools, from a recording to a trained voice and its dele
     confirmed: true,
     result: { current: voiceId },
   });
-  await use("speak_text", { text: "Hello." }, STRANGER);
+  expect((await use("speak_text", { text: "Hello." }, STRANGER)).error?.code).toBe("not_allowed");
+  await use("speak_text", { text: "Hello." });
   expect(api.spoken).toMatchObject([
     { text: "Hello.", prompt_text: lines[0], gpt: expect.stringContaining("s1v3") },
   ]);

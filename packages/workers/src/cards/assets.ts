@@ -1,5 +1,6 @@
 import { fromBase64 } from "./bytes.ts";
-import { type Fields, fieldsOf, oursIn, textOf, withOurs } from "./fields.ts";
+import { oursIn, withOurs } from "./extension.ts";
+import { type Fields, fieldsOf, textOf } from "./fields.ts";
 import { isPng } from "./png.ts";
 
 type Files = Readonly<Record<string, string>>;

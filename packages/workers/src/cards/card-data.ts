@@ -1,16 +1,6 @@
 import { clip, LIMITS, type Persona, personaSchema } from "@greenroom/core";
-import {
-  defined,
-  type Fields,
-  fieldsOf,
-  isFields,
-  overlay,
-  same,
-  shortfall,
-  textOf,
-  textsOf,
-  withOurs,
-} from "./fields.ts";
+import { overlay, same, shortfall, withOurs } from "./extension.ts";
+import { defined, type Fields, fieldsOf, isFields, textOf, textsOf } from "./fields.ts";
 import { readBook, writeBook } from "./lorebook.ts";
 
 const UNNAMED = "Unnamed character";

@@ -1,18 +1,6 @@
 import { type Lorebook, type LoreEntry, loreEntrySchema } from "@greenroom/core";
-import {
-  countOf,
-  defined,
-  type Fields,
-  fieldsOf,
-  isFields,
-  numberOf,
-  overlay,
-  same,
-  shortfall,
-  textOf,
-  textsOf,
-  withOurs,
-} from "./fields.ts";
+import { overlay, same, shortfall, withOurs } from "./extension.ts";
+import { countOf, defined, type Fields, fieldsOf, isFields, numberOf, textOf, textsOf } from "./fields.ts";
 
 /** `source` is the entry's place in the card, by which export finds the fields that Greenroom has no use for. */
 type CardEntry = LoreEntry & { readonly source?: number };

@@ -4,7 +4,8 @@ import { decoding, MOST_FILE_BYTES, notACard, parseJson, toLatin1, tooLarge } fr
 import { labelOf, readData, TEXT_FIELDS } from "./card-data.ts";
 import { findArchive, readCharx, refuseEscape } from "./charx.ts";
 import type { Contents } from "./container.ts";
-import { defined, type Fields, fieldsOf, isFields, numberOf, oursIn, textOf } from "./fields.ts";
+import { oursIn } from "./extension.ts";
+import { defined, type Fields, fieldsOf, isFields, numberOf, textOf } from "./fields.ts";
 import { detached, readBook } from "./lorebook.ts";
 import { isPng, readPng } from "./png.ts";
 

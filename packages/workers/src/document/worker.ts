@@ -1,5 +1,5 @@
 import {
-  check,
+  checkOptions,
   clip,
   defineTool,
   defineWorker,
@@ -87,11 +87,7 @@ const deleteDocument = (knowledge: Knowledge) =>
 
 /** Lists, previews, adds, imports and deletes documents. What is added in a room belongs to that room. */
 export function documentWorker(options: DocumentWorkerOptions): WorkerSpec {
-  check(optionsSchema, options, {
-    what: "options for documentWorker",
-    hint: "See DocumentWorkerOptions.",
-    code: "invalid_options",
-  });
+  checkOptions("documentWorker", optionsSchema, options);
   const { knowledge, adding = {}, model, timeoutMs = 120_000 } = options;
   return defineWorker({
     name: "document",

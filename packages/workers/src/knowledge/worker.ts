@@ -1,4 +1,4 @@
-import { check, defineWorker, type Model, type WorkerSpec } from "@greenroom/core";
+import { checkOptions, defineWorker, type Model, type WorkerSpec } from "@greenroom/core";
 import type { Knowledge, Profile, WebSearch } from "@greenroom/rag";
 import { z } from "zod";
 import { answerQuestion } from "./pipeline.ts";
@@ -51,11 +51,7 @@ const optionsSchema = z
 
 /** Answers from documents and tables, with citations that were checked, or reports that it cannot. */
 export function knowledgeWorker(options: KnowledgeWorkerOptions): WorkerSpec {
-  check(optionsSchema, options, {
-    what: "options for knowledgeWorker",
-    hint: "See KnowledgeWorkerOptions.",
-    code: "invalid_options",
-  });
+  checkOptions("knowledgeWorker", optionsSchema, options);
   const { knowledge, fallback = "refuse", profile = "deep", verify = true, name = "knowledge" } = options;
   const { model, timeoutMs = 45_000 } = options;
   const tools = knowledgeTools(name, knowledge, profile, timeoutMs);

@@ -1,4 +1,5 @@
 import {
+  checkOptions,
   defineWorker,
   GreenroomError,
   type JsonSchema,
@@ -6,13 +7,7 @@ import {
   type WorkerSpec,
 } from "@greenroom/core";
 import { Link } from "./link.ts";
-import {
-  checkOptions,
-  type McpGrant,
-  type McpOptions,
-  type McpWorkerOptions,
-  readGrants,
-} from "./options.ts";
+import { type McpGrant, type McpOptions, type McpWorkerOptions, readGrants, schemaFor } from "./options.ts";
 import { loadSdk } from "./session.ts";
 import { asTool } from "./tool.ts";
 
@@ -64,7 +59,7 @@ function workerOf(link: Link, options: McpWorkerOptions): WorkerSpec {
 
 /** Starts or reaches an MCP server, and reads its tools. Throws `tool_failed` if it does not answer. */
 export async function connectMcp(options: McpOptions): Promise<McpServer> {
-  checkOptions(options);
+  checkOptions("connectMcp", schemaFor(options), options);
   const link = new Link(await loadSdk(), options);
   try {
     await link.refresh();

@@ -60,13 +60,8 @@ const httpSchema = z.strictObject({
   headers: strings,
 });
 
-export function checkOptions(options: McpOptions): void {
-  check("url" in Object(options) ? httpSchema : stdioSchema, options, {
-    what: "options for connectMcp",
-    hint: "Pass a `name`, and either a `command` or a `url`.",
-    code: "invalid_options",
-  });
-}
+export const schemaFor = (options: McpOptions): z.ZodType =>
+  "url" in Object(options) ? httpSchema : stdioSchema;
 
 // `defineTool` checks the values.
 const passed = z.unknown().optional();

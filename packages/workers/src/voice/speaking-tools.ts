@@ -55,7 +55,11 @@ export const speakText = (voices: Voices) =>
     direct: true,
     timeoutMs: ENGINE_TIMEOUT_MS,
     // A cloned voice is a real person's, so not everyone may put words in it.
-    access: ({ isOwner }, { input }) => isOwner || input.voiceId === undefined,
+    async access({ isOwner }, { input, characterId }) {
+      if (isOwner || input.voiceId !== undefined) return isOwner;
+      const [bound, { cloned }] = await Promise.all([voices.boundTo(characterId), voices.list()]);
+      return !cloned.some(({ id }) => id === bound);
+    },
     async run({ text, voiceId: id, format }, { characterId, files, attach, progress, signal }) {
       const voice = id ? await voices.voice(id) : voices.of(characterId);
       const bytes = await synthesize(voice, text, { format, progress, signal, ffmpeg: voices.ffmpeg });
