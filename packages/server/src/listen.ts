@@ -50,19 +50,13 @@ function explainFailure(cause: NodeJS.ErrnoException, { port, host }: Required<L
   return invalid(`Cannot listen on ${host}, port ${port} (${cause.code}).`, hint, cause);
 }
 
-export function createSocketServer({ limits }: Settings): WebSocketServer {
-  const sockets = new WebSocketServer({
+export const createSocketServer = ({ limits }: Settings): WebSocketServer =>
+  new WebSocketServer({
     noServer: true,
-    // Its answers would pile up for a client that sends pings and reads nothing.
-    autoPong: false,
     maxPayload: limits.bodyBytes,
     // The other subprotocol that a browser offers is its token, which must not be sent back.
     handleProtocols: (offered) => offered.has("greenroom") && "greenroom",
   });
-  return sockets.on("connection", (socket) =>
-    socket.on("ping", (data) => socket.bufferedAmount < limits.backlogBytes && socket.pong(data)),
-  );
-}
 
 export async function listen(
   app: Hono,

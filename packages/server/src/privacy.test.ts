@@ -1,4 +1,4 @@
-import { fail } from "@greenroom/agent/testing";
+import { fail, manualClock } from "@greenroom/agent/testing";
 import { expect, test } from "vitest";
 import { MIRA, promptOf, startServer } from "../test/rig.ts";
 
@@ -191,4 +191,20 @@ test("a grant opens a group, and never someone's direct room of that name", asyn
   expect(attempts.map(({ http }) => http)).toEqual([403, 403, 403, 403, 403, 404]);
   expect((await ann.get(`${MIRA}/rooms`)).rooms).toEqual([]);
   expect([await early.closed, early.frames.map(({ type }) => type)]).toEqual([4401, ["ready"]]);
+});
+
+test("an open socket passes tools what the host now says of its caller", async () => {
+  const clock = manualClock();
+  let role = "admin";
+  const { as, refunds } = await startServer({
+    clock,
+    authenticate: () => ({ person: { id: "ann", name: "Ann" }, data: { role } }),
+    tool: { requiresConfirmation: false },
+  });
+  const socket = await as("session").socket("main");
+  role = "guest";
+  await clock.advance(25_000);
+  socket.send({ text: "refund" });
+  await socket.next("outcome");
+  expect(refunds).toEqual([{ orderId: "A-1", data: { role: "guest" } }]);
 });

@@ -60,7 +60,10 @@ export class Connections {
       const { request, caller } = connection;
       if (personId !== undefined && caller.person.id !== personId) return;
       try {
-        if (!keepsAccess(caller, await this.#parts.identify(request))) connection.end("unauthorized");
+        const now = await this.#parts.identify(request);
+        // Tools may decide by `data` what the caller can do. Its seats all hold this one object.
+        if (keepsAccess(caller, now)) Object.assign(caller, { data: now?.data });
+        else connection.end("unauthorized");
       } catch {
         connection.end("failed");
       }

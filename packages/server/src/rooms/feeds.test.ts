@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { connect } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
 import { manualClock } from "@greenroom/agent/testing";
 import { describe, expect, test, vi } from "vitest";
 import { heldReply, MIRA, startServer } from "../../test/rig.ts";
@@ -116,23 +117,6 @@ describe("a socket", () => {
     await clock.advance(25_000);
     await connections(operator, 1);
   });
-
-  test("answers pings, but keeps no pile of answers for a client that does not read them", async () => {
-    const { operator, server } = await startServer({ limits: { backlogBytes: 10_000 } });
-    const { socket } = await operator.socket("main");
-    socket.ping("hello");
-    expect(String(await once(socket, "pong"))).toBe("hello");
-
-    const [served] = server.websocket.server.clients;
-    // As when the network takes nothing more.
-    served._socket.cork();
-    let pings = 0;
-    served.on("ping", () => pings++);
-    for (let sent = 0; sent < 1_000; sent++) socket.ping(Buffer.alloc(125));
-    await vi.waitUntil(() => pings === 1_000, 10_000);
-    expect(served.bufferedAmount).toBeLessThan(11_000);
-    socket.terminate();
-  });
 });
 
 describe("reconnecting", () => {
@@ -181,6 +165,35 @@ describe("reconnecting", () => {
     const types = socket.frames.map(({ type }) => type);
     expect(textsOf(socket)).toEqual(["hello", "First part. Second part."]);
     expect(types.lastIndexOf("text")).toBeLessThan(types.lastIndexOf("message"));
+  });
+
+  test("does not replay a reply whose commit has yet to return", async () => {
+    const { script, release } = heldReply();
+    const { operator, store } = await startServer({ script });
+    const turn = await operator.events("POST", `${ROOM}/messages`, { text: "hello" });
+    await turn.next("text");
+    const commit = store.commit.bind(store);
+    const written = Promise.withResolvers();
+    vi.spyOn(store, "commit").mockImplementation(async (...args) => {
+      const result = await commit(...args);
+      written.resolve();
+      return sleep(200, result);
+    });
+    release();
+    await written.promise;
+    const socket = await operator.socket("main", "?after=0");
+    await socket.next("turn.ended");
+    const types = socket.frames.map(({ type }) => type);
+    expect(types.lastIndexOf("text")).toBeLessThan(types.lastIndexOf("message"));
+  });
+
+  test("a replay that fails is logged, and frees its connection", async () => {
+    const { operator, mira, errors } = await startServer();
+    vi.spyOn(mira.history, "list").mockRejectedValue(new Error("disk"));
+    const response = await operator.send("GET", `${ROOM}/events?after=0`);
+    await response.text().catch(() => {});
+    await connections(operator, 0);
+    expect(errors).toMatchObject([{ message: "disk" }]);
   });
 
   test("gives each message once while more keep arriving", async () => {

@@ -23,10 +23,12 @@ export function resumePoint({ request, query }: Call<{ after?: number }>): numbe
 const seqOf = (frame: Frame) =>
   frame.type === "message" ? frame.message.seq : frame.type === "ready" ? frame.seq : undefined;
 
-async function* asEvents(subscription: Subscription): AsyncGenerator<string> {
+async function* asEvents(subscription: Subscription, { services }: Call): AsyncGenerator<string> {
   try {
     for await (const batch of subscription.batches())
       yield batch.map((frame) => sseEvent(frame, seqOf(frame))).join("");
+  } catch (error) {
+    services.settings.onError(error);
   } finally {
     subscription.end("failed");
   }
@@ -55,7 +57,7 @@ export const feedRoutes = [
       const leave = () => subscription.end("gone");
       if (request.signal.aborted) leave();
       request.signal.addEventListener("abort", leave);
-      return eventStream(asEvents(subscription), { onCancel: leave });
+      return eventStream(asEvents(subscription, call), { onCancel: leave });
     },
   }),
   defineRoute({

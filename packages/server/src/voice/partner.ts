@@ -35,7 +35,8 @@ export function partnerOf(
     return feeds.read({ seat, onReply, end });
   }
   return {
-    hear: (input, options) => followed(traffic.track(seat, current().hear(input, options))),
+    hear: (input, options) =>
+      followed(traffic.track(seat, current().hear(input, { ...options, data: seat.caller.data }))),
     keepHeard: async (cut) =>
       unread.delete(cut.messageId) ? current().keepHeard(cut).then(shortened) : undefined,
     on: (name, listener) =>

@@ -28,13 +28,12 @@ const COMMAND = { what: "command", hint: 'Send audio as bytes, {"type":"finish"}
 async function optionsOf(call: Call, seat: Seat, rates: Rates): Promise<Options> {
   const { allowances, traffic, settings } = call.services;
   const [voice, transcriber] = [partOf(call, "voice")(seat.character.id), partOf(call, "transcriber")];
-  const { heard, options } = await placeInput(seat, { type: "typing" });
+  const { heard } = await placeInput(seat, { type: "typing" });
   return {
     ...rates,
     voice,
     room: heard.room,
     from: heard.from,
-    hear: options,
     detector: settings.detector,
     transcriber: {
       transcribe: (audio, given) =>
