@@ -214,4 +214,10 @@ test("on a Chinese phone it is in Chinese, and nothing overflows", async () => {
       (box) => box.scrollWidth > box.clientWidth,
     ).length;
   expect(await page.evaluate(overflowing)).toBe(0);
+  await page.getByRole("link", { name: "群聊" }).click();
+  await page.locator("input.add").fill("W".repeat(40));
+  await page.keyboard.press("Enter");
+  await type(page, "hi");
+  await page.locator(".fate").waitFor();
+  expect(await page.evaluate(overflowing)).toBe(0);
 });

@@ -1,3 +1,4 @@
+import { useMemo } from "preact/hooks";
 import type { Room } from "../api/room.ts";
 import type { Message } from "../api/room-state.ts";
 import type { Session } from "../api/session.ts";
@@ -37,12 +38,42 @@ const Draft = ({ character: { name, persona }, text }: Pick<Session, "character"
   </div>
 );
 
-export function Transcript({ session, room, explains }: { session: Session; room: Room; explains: boolean }) {
-  const { messages, fates, requests, work, turn, hasEarlier, error } = room.state.value;
+interface Props {
+  readonly session: Session;
+  readonly room: Room;
+  readonly explains: boolean;
+}
+
+/** Kept from one frame to the next, so that a reply being written does not redraw the whole history. */
+function useRows({ session, room, explains }: Props) {
+  const { messages, fates } = room.state.value;
+  const isInspecting = room.inspected.value !== undefined;
+  function rowOf(message: Message, position: number) {
+    const fate = fates.get(message.id);
+    const isPlain = fate?.outcome?.status === "replied" && fate.steps.length === 0;
+    return (
+      <MessageRow
+        key={message.id}
+        message={message}
+        session={session}
+        room={room}
+        continued={continues(message, messages[position - 1])}
+      >
+        {fate && (explains || !isPlain || isInspecting) && (
+          <FateNote fate={fate} withGate={explains} onInspect={() => room.inspect(message.id)} />
+        )}
+      </MessageRow>
+    );
+  }
+  return useMemo(() => messages.map(rowOf), [messages, fates, session, room, explains, isInspecting]);
+}
+
+export function Transcript({ session, room, explains }: Props) {
+  const { messages, requests, work, turn, hasEarlier, error } = room.state.value;
   const isAsked = messages.some(({ from }) => from && from.id !== session.character.id);
   const isAnswered = messages.at(-1)?.from?.id === session.character.id;
   const mayRepeat = isAsked && (isAnswered || error) && !turn && requests.length + work.length === 0;
-  const inspected = room.inspected.value;
+  const rows = useRows({ session, room, explains });
   return (
     <div class="scroller">
       <div class="transcript" role="log" aria-label={t.value.chat.messages}>
@@ -51,23 +82,7 @@ export function Transcript({ session, room, explains }: { session: Session; room
             {t.value.chat.earlier}
           </button>
         )}
-        {messages.map((message, position) => {
-          const fate = fates.get(message.id);
-          const isPlain = fate?.outcome?.status === "replied" && fate.steps.length === 0;
-          return (
-            <MessageRow
-              key={message.id}
-              message={message}
-              session={session}
-              room={room}
-              continued={continues(message, messages[position - 1])}
-            >
-              {fate && (explains || !isPlain || inspected !== undefined) && (
-                <FateNote fate={fate} withGate={explains} onInspect={() => room.inspect(message.id)} />
-              )}
-            </MessageRow>
-          );
-        })}
+        {rows}
         {turn?.text !== undefined && <Draft character={session.character} text={turn.text} />}
         {mayRepeat && (
           <button type="button" class="again" onClick={() => room.send({ type: "regenerate" })}>

@@ -72,7 +72,10 @@ export function RunsPanel({ session: { character } }: { session: Session }) {
                 {[
                   run.requester.name,
                   run.roomId,
-                  new Date(run.createdAt).toLocaleString(language.value),
+                  new Date(run.createdAt).toLocaleString(language.value, {
+                    dateStyle: "medium",
+                    timeStyle: "medium",
+                  }),
                 ].join(" · ")}
               </small>
             </span>
