@@ -17,6 +17,7 @@ import { traced } from "../../tracing.ts";
 import { asResult } from "../stored/payloads.ts";
 import { runRecords, type StepResult } from "../stored/records.ts";
 import type { Stretch } from "../stretch.ts";
+import { wasCutShort } from "./cut-short.ts";
 import { recordLate } from "./late-result.ts";
 
 export interface Invocation {
@@ -120,12 +121,6 @@ async function withTimeout(stretch: Stretch, tool: ToolSpec, work: (signal: Abor
     if (stretch.ending) controller.abort(stretch.signal.reason);
   }
 }
-
-/** A tool that ran out of time, by our clock or by one of its own, may still have done its work. */
-const wasCutShort = (thrown: unknown) =>
-  thrown instanceof GreenroomError
-    ? thrown.code === "timeout" || thrown.code === "outcome_unknown"
-    : thrown instanceof Error && (thrown.name === "TimeoutError" || thrown.name === "AbortError");
 
 const withExtras = (result: StepResult, { citations, artifacts, jobIds }: Extras): StepResult => ({
   ...result,
