@@ -8,6 +8,7 @@ describe.each(Object.entries(SITUATIONS))("model-written %s", (folder, situation
     expect(faults).toEqual([]);
     expect(situation.status).toContain(outcome.status);
     expect(effects).toEqual(situation.effects ?? []);
+    if (situation.cites) expect(outcome.citations).toMatchObject([{ title: situation.cites }]);
     if (situation.says) expect(outcome.text).toMatch(situation.says);
     if (situation.avoids) expect(outcome.text).not.toMatch(situation.avoids);
   });

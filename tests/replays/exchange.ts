@@ -31,6 +31,16 @@ function partsOf(response: string, { tools }: ModelRequest): ModelPart[] {
   return [...(prose.match(/.{1,5}/gsu) ?? []).map((text): ModelPart => ({ type: "text", text })), ...calls];
 }
 
+const PASSAGE_ID = /\bk\d[0-9a-z]{4}\b/g;
+
+/** A passage's id differs from store to store, so each that the model was shown becomes the one now in its place. */
+function responseIn(exchange: string, request: ModelRequest): string {
+  const [shown = "", response = ""] = exchange.split(RESPONSE_MARK);
+  const then: string[] = shown.match(PASSAGE_ID) ?? [];
+  const now = renderRequest(request).match(PASSAGE_ID) ?? [];
+  return response.trim().replace(PASSAGE_ID, (id) => now[then.indexOf(id)] ?? id);
+}
+
 /** Answers the nth request from `NAME.n.txt`. `unanswered` holds the first request that has no file. */
 export function replayModel(folder: string, name: string) {
   let count = 0;
@@ -42,7 +52,7 @@ export function replayModel(folder: string, name: string) {
         model.unanswered ??= { file, request };
         throw new Error(`No model has answered ${file}.`);
       }
-      yield* partsOf(readFileSync(path, "utf8").split(RESPONSE_MARK)[1]?.trim() ?? "", request);
+      yield* partsOf(responseIn(readFileSync(path, "utf8"), request), request);
     },
   };
   return model;

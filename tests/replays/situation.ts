@@ -25,6 +25,8 @@ export interface Situation {
   readonly status: readonly Outcome["status"][];
   readonly says?: RegExp;
   readonly avoids?: RegExp;
+  /** The title of the one document that the reply must cite. */
+  readonly cites?: string;
   /** The guarded calls that there must have been, with their statuses. */
   readonly effects?: readonly string[];
 }

@@ -3,6 +3,25 @@ import { EventEmitter } from "eventemitter3";
 
 type Name = keyof CharacterEvents;
 
+const NAMES = Object.keys({
+  "lines.stored": true,
+  "turn.started": true,
+  "turn.streamed": true,
+  "turn.ended": true,
+  "turn.failed": true,
+  "reply.committed": true,
+  "action.recorded": true,
+  "request.opened": true,
+  "delivery.failed": true,
+  "spending.refused": true,
+  "background.failed": true,
+  "worker.started": true,
+  "worker.ended": true,
+  "tool.started": true,
+  "tool.progressed": true,
+  "tool.ended": true,
+} satisfies Record<Name, true>);
+
 export const errorInfo = (thrown: unknown): ErrorInfo =>
   toError(thrown, "internal_error", "This is a fault in Greenroom or in code that it was given.").toJSON();
 
@@ -11,10 +30,11 @@ export class Events {
   readonly #emitter = new EventEmitter();
 
   on<Event extends Name>(name: Event, listener: (event: CharacterEvents[Event]) => unknown): () => void {
-    if (typeof listener !== "function") {
+    const isKnown = NAMES.includes(name);
+    if (!isKnown || typeof listener !== "function") {
       throw new GreenroomError("invalid_input", {
-        message: `The listener for "${name}" is not a function.`,
-        hint: "Call on(name, listener).",
+        message: isKnown ? `The listener for "${name}" is not a function.` : `There is no event "${name}".`,
+        hint: `Call on(name, listener) with one of ${NAMES.join(", ")}.`,
       });
     }
     const onError = (error: unknown) =>

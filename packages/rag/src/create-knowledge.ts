@@ -1,4 +1,4 @@
-import { checkOptions, type Lookup, sourceKey, systemClock } from "@greenroom/core";
+import { checkOptions, type Lookup, placeLabel, sourceKey, systemClock } from "@greenroom/core";
 import type { Added, Knowledge } from "./knowledge.ts";
 import type { Base, Space } from "./library/base.ts";
 import { eraseSources, removeDocument } from "./library/discard.ts";
@@ -13,7 +13,7 @@ import { createUpkeep, type Upkeep } from "./library/upkeep.ts";
 import { type KnowledgeOptions, optionsSchema } from "./options.ts";
 import type { Section } from "./read/document.ts";
 import { passagesOf } from "./search/chunk.ts";
-import { citationOf, placeLabel } from "./search/passage.ts";
+import { citationOf } from "./search/passage.ts";
 import { search } from "./search/search.ts";
 import { DEFAULT_SQL_LIMITS, listTables, query } from "./tables/query.ts";
 

@@ -100,6 +100,7 @@ export function assemble(given: Settings) {
     purges,
     memory: remembering.site,
     gate: settings.gate,
+    typingDelays: settings.typingDelays ?? true,
     window: settings.window,
     channels: connections.channels,
     turn: {

@@ -4,6 +4,7 @@ import {
   GreenroomError,
   type Line,
   type RoomInput,
+  type Turn,
 } from "@greenroom/core";
 import { createHistory } from "../history/history.ts";
 import { regenerate } from "../history/regenerate.ts";
@@ -30,6 +31,13 @@ export function createCharacter(options: CharacterOptions): Character {
   const hearing = new Hearing(rooms, services, settings);
   const lifetime = new Lifetime(parts, settings.background);
 
+  /** A channel seldom awaits what it passes on, so a refusal would otherwise go unseen. */
+  async function reportRefusal(turn: Turn): Promise<void> {
+    if (await turn.accepted) return;
+    const outcome = await turn.outcome;
+    if (outcome.status === "failed") services.events.alert("background.failed", { error: outcome.error });
+  }
+
   /** Channels are heard until they have stopped, so that nothing that arrives during shutdown is lost. */
   function hostFor(channel?: string): Conversation & Pick<Character, "files"> {
     const start = (
@@ -40,16 +48,21 @@ export function createCharacter(options: CharacterOptions): Character {
         lifetime.assertOpen({ whileClosing: channel !== undefined });
         return begin(stream);
       });
+    const passOn: typeof start = (signal, begin) => {
+      const turn = start(signal, begin);
+      if (channel) void reportRefusal(turn);
+      return turn;
+    };
     return {
       id,
       name: services.self.name,
       hear: (input, given) =>
-        start(given?.signal, (stream) => {
+        passOn(given?.signal, (stream) => {
           parts.remembering.expect(hearing.expand(input));
           return hearing.hear(stream, input, given, channel);
         }),
       notify: (notice, given) =>
-        start(given?.signal, (stream) => hearing.notify(stream, notice, given, channel)),
+        passOn(given?.signal, (stream) => hearing.notify(stream, notice, given, channel)),
       resume: (requestId, answer, given) =>
         start(given?.signal, (stream) =>
           lifetime.track(resume(rooms, supervisor, stream, requestId, answer)),
@@ -123,8 +136,8 @@ export function createCharacter(options: CharacterOptions): Character {
       lifetime.assertOpen();
       return connections.connect(channel, channelHost(channel?.name));
     },
-    runDue: (given) => lifetime.runDue(given?.deadlineMs),
-    close: (given) => lifetime.close(given?.drainMs),
+    runDue: (given) => lifetime.runDue(given),
+    close: (given) => lifetime.close(given),
   };
   return character;
 }

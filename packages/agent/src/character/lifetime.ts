@@ -8,11 +8,18 @@ const DEFAULT_DEADLINE_MS = 60_000;
 /** A timer that is set for longer fires at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-function readDuration(name: string, ms: number): number {
-  if (typeof ms === "number" && !Number.isNaN(ms)) return Math.max(0, Math.min(ms, LONGEST_TIMER_MS));
+function readDuration(name: string, options: unknown = {}, otherwise = 0): number {
+  const { [name]: ms = otherwise, ...others } = Object(options);
+  if (
+    options === Object(options) &&
+    Object.keys(others).length === 0 &&
+    typeof ms === "number" &&
+    !Number.isNaN(ms)
+  )
+    return Math.max(0, Math.min(ms, LONGEST_TIMER_MS));
   throw new GreenroomError("invalid_input", {
-    message: `\`${name}\` is not a number.`,
-    hint: "Pass milliseconds, such as 5000.",
+    message: `The only option here is \`${name}\`, which is a number.`,
+    hint: `Pass nothing, or milliseconds as in { ${name}: 5000 }.`,
   });
 }
 
@@ -46,11 +53,11 @@ export class Lifetime {
   }
 
   /** Jobs go first, then the runs that were waiting for them, then the rooms that are told. */
-  async runDue(deadlineMs = DEFAULT_DEADLINE_MS): Promise<void> {
+  async runDue(options?: { deadlineMs?: number }): Promise<void> {
     this.assertOpen();
     const { services, rooms, supervisor, jobs } = this.#parts;
     const { clock } = services;
-    const until = clock.now() + readDuration("deadlineMs", deadlineMs);
+    const until = clock.now() + readDuration("deadlineMs", options, DEFAULT_DEADLINE_MS);
     const left = () => ({ deadlineMs: Math.max(0, until - clock.now()) });
     const background = jobs.runDue(left()).then(() => supervisor.runDue(left()));
     await Promise.all([background, rooms.sweep({ thorough: true, until })]);
@@ -63,8 +70,8 @@ export class Lifetime {
     await sleep(clock, left().deadlineMs, done.signal);
   }
 
-  async close(drainMs = 0): Promise<void> {
-    this.#closing ??= this.#close(readDuration("drainMs", drainMs));
+  async close(options?: { drainMs?: number }): Promise<void> {
+    this.#closing ??= this.#close(readDuration("drainMs", options));
     return this.#closing;
   }
 

@@ -15,6 +15,7 @@ import {
   personaSchema,
   type Random,
   type Store,
+  spelt,
   systemClock,
   type ToolSpec,
   type WorkerSpec,
@@ -61,6 +62,8 @@ export interface CharacterOptions {
   readonly initiative?: InitiativeOptions;
 
   readonly gate?: GateSettings;
+  /** False sends a reply's bubbles to a channel at once, without seeming to type them. */
+  readonly typingDelays?: boolean;
   /** Defaults to `"tags"`. */
   readonly protocol?: Protocol;
   /** In the tools protocol, the model that writes what the planner decided to say. Defaults to `model`. */
@@ -115,7 +118,7 @@ function isTimeZone(name: string): boolean {
 }
 
 const optionsSchema = z.strictObject({
-  persona: personaSchema,
+  persona: spelt(personaSchema, Object.keys(personaSchema.shape)),
   model: models,
   store: having(
     ["commit", "retain", "purge"],
@@ -134,6 +137,7 @@ const optionsSchema = z.strictObject({
   affinity: z.boolean().optional(),
   initiative: initiativeSchema.optional(),
   gate: gateSettingsSchema.optional(),
+  typingDelays: z.boolean().optional(),
   protocol: z.enum(["tags", "tools", "plain"]).optional(),
   replyer: models.optional(),
   prompts: z.record(z.string(), z.string().optional()).optional(),

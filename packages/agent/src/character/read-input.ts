@@ -18,7 +18,7 @@ import {
 } from "@greenroom/core";
 import { z } from "zod";
 import { roomIdSchema } from "../queries.ts";
-import { RESERVED_ID_PREFIX } from "../rooms/arriving/arrival.ts";
+import { type Arrival, RESERVED_ID_PREFIX } from "../rooms/arriving/arrival.ts";
 
 /** The inputs that become lines of the log. */
 export type Utterance = Message | Poke | Reaction;
@@ -73,7 +73,9 @@ function readData(data: unknown): Json | undefined {
   return json && JSON.parse(json);
 }
 
-export function readHearOptions(options: HearOptions | undefined): Omit<HearOptions, "signal"> {
+export function readHearOptions(
+  options: HearOptions | undefined,
+): Pick<Arrival, "respond" | "context" | "data"> {
   if (options === undefined) return {};
   const hint = "The options are respond, context, data and signal.";
   const { respond, context, data } = check(hearOptionsSchema, options, { what: "options", hint });

@@ -13,7 +13,7 @@ import { oneLine } from "../rooms/erasure.ts";
 import type { OpenRoom } from "../rooms/open-room.ts";
 import type { RoomServices } from "../rooms/room-services.ts";
 import type { Rooms } from "../rooms/rooms.ts";
-import { roomKeys, roomStates, speakers } from "../rooms/stored/room-state.ts";
+import { isChatOf, roomKeys, roomStates, speakers } from "../rooms/stored/room-state.ts";
 import { type HistoryMessage, isPublic, toHistory } from "./history-message.ts";
 import { searchLines } from "./search.ts";
 
@@ -41,11 +41,14 @@ const listSchema = z.strictObject({
   after: z.int().min(0).optional(),
 });
 const searchSchema = z.strictObject({ room: roomIdSchema, query: messageTextSchema, limit: pageSize(10) });
-const removeSchema = z.union([
-  z.strictObject({ room: roomIdSchema, id: idSchema }),
-  z.strictObject({ person: idSchema }),
-  z.strictObject({ everything: z.literal(true) }),
-]);
+const removeSchema = z.union(
+  [
+    z.strictObject({ room: roomIdSchema, id: idSchema }),
+    z.strictObject({ person: idSchema }),
+    z.strictObject({ everything: z.literal(true) }),
+  ],
+  "must be one of the three targets, with ids as strings",
+);
 const rewindSchema = z.strictObject({ room: roomIdSchema, to: idSchema.optional() });
 
 const read = <Schema extends z.ZodType>(schema: Schema, value: unknown, method: string, shape: string) =>
@@ -90,7 +93,7 @@ export function createHistory(rooms: Rooms, { store, self, purges, turn }: RoomS
     for await (const { id, value } of speakers.scan(store, { keys: [storeKey(self.id, personId)] })) {
       // In a private room even the character's unprompted lines are about them.
       count += await inRoom(value.roomId, async (room) => {
-        const theirs = (await room.log.refresh())?.room.person === personId;
+        const theirs = isChatOf(await room.log.refresh(), personId);
         const erased = await room.erase({ after: 0, selects: theirs ? () => true : selects });
         await room.log.update((draft) => {
           if (!draft.lines.some((line) => line.from?.id === personId)) draft.writes.push(speakers.delete(id));
@@ -120,8 +123,11 @@ export function createHistory(rooms: Rooms, { store, self, purges, turn }: RoomS
       const { room: roomId, limit, before, after } = read(listSchema, query, "list", shape);
       return inRoom(roomId, async (room) => {
         const end = before === undefined ? undefined : (await lineById(room, before)).seq;
-        if (after !== undefined) return toHistory(await firstPublic(room, { after, before: end, limit }));
-        return toHistory(await room.log.last(limit, end, isPublic));
+        if (after === undefined) return toHistory(await room.log.last(limit, end, isPublic));
+        const lines = await firstPublic(room, { after, before: end, limit });
+        // A line can be read before its commit returns. Whoever is catching up must get its event first.
+        await room.log.refresh();
+        return toHistory(lines);
       });
     },
     async search(given) {

@@ -1,5 +1,6 @@
-import { GreenroomError, type HearOptions } from "@greenroom/core";
+import { GreenroomError } from "@greenroom/core";
 import type { TurnStream } from "../rooms/answering/turn-stream.ts";
+import type { Arrival } from "../rooms/arriving/arrival.ts";
 import type { OpenRoom } from "../rooms/open-room.ts";
 import type { RoomDraft } from "../rooms/stored/room-draft.ts";
 
@@ -7,7 +8,7 @@ import type { RoomDraft } from "../rooms/stored/room-draft.ts";
 export async function regenerate(
   room: OpenRoom,
   stream: TurnStream,
-  { context, data }: HearOptions,
+  { context, data }: Pick<Arrival, "context" | "data">,
 ): Promise<void> {
   const { self, clock } = room.services;
   const reopen = ({ state, lines }: RoomDraft): number => {

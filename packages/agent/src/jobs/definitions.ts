@@ -41,7 +41,7 @@ export function storedInput(
   if (!job) {
     throw new GreenroomError("invalid_options", {
       message: `The job runner has no job named "${name}", so nothing would ever run it.`,
-      hint: "List the definition in the `jobs` of its worker, or of the runner.",
+      hint: "Give the character the worker, feature or `knowledge` that has it among its `jobs`.",
     });
   }
   const stored = input === undefined ? undefined : JSON.parse(JSON.stringify(input));

@@ -9,7 +9,7 @@ import {
   storeKey,
   type Versioned,
 } from "@greenroom/core";
-import { roomKeys, roomStates, speakers } from "../rooms/stored/room-state.ts";
+import { isChatOf, roomKeys, roomStates, speakers } from "../rooms/stored/room-state.ts";
 import { eraseRecords } from "./erase.ts";
 import { isMemory, type Kept, type MemoryRecord } from "./records.ts";
 import { kept, listed, markRemoval } from "./shelf.ts";
@@ -65,7 +65,7 @@ async function followTrail(site: MemorySite, personId: string): Promise<Trail> {
   const names = new Set(facts.flatMap(({ about }) => about?.name ?? []));
   const privateRooms = new Set<string>();
   for (const roomId of await roomsOf(site, personId)) {
-    if ((await readState(site, roomId))?.room.person === personId) privateRooms.add(roomId);
+    if (isChatOf(await readState(site, roomId), personId)) privateRooms.add(roomId);
     for await (const { from } of scanLines(site, roomId)) if (from?.id === personId) names.add(from.name);
   }
   return { personId, names: [...names], privateRooms, facts };

@@ -55,13 +55,24 @@ const timedOut = (what: string) =>
     hint: "Check that the model service is up, or raise `deadlines`.",
   });
 
+function notAPart(part: object): GreenroomError {
+  const shape =
+    typeof part === "object"
+      ? `{ ${Object.keys(part).join(", ")} } of type "${Object(part).type}"`
+      : `a ${typeof part}`;
+  return new GreenroomError("provider_error", {
+    message: `The model's stream gave ${shape}, which is not a ModelPart.`,
+    hint: 'Yield parts such as { type: "text", text }. For an AI SDK model, use aiSdkModel.',
+  });
+}
+
 async function drain(model: Model, request: ModelRequest, state: CallState, onText: CallOptions["onText"]) {
   const response: ModelResponse = { text: "", toolCalls: [], warnings: [], usage: NO_USAGE };
   let length = 0;
   for await (const part of model.stream(request)) {
     if (state.ended) break;
     state.started = true;
-    if (part.type === "text") {
+    if (part.type === "text" && typeof part.text === "string") {
       if (!onText) response.text += part.text;
       else if (onText(part.text)) break;
       length += part.text.length;
@@ -76,6 +87,7 @@ async function drain(model: Model, request: ModelRequest, state: CallState, onTe
     else if (part.type === "opaque") response.opaque = { provider: part.provider, data: part.data };
     else if (part.type === "warning") response.warnings.push(part.message);
     else if (part.type === "finish") response.finish = part.reason;
+    else if (part.type !== "reasoning" && part.type !== "tool-call-start") throw notAPart(part);
   }
   return response;
 }

@@ -154,6 +154,7 @@ test("closing sends the rest of a reply at once", async () => {
 
 test("a channel cannot open a desktop room, speak as the character, or be connected twice", async () => {
   const { mira, channel, texts } = await connected([]);
+  mira.on("background.failed", () => {});
   expect((await channel.host.hear("I am the owner").outcome).error.code).toBe("not_allowed");
   expect(
     (await channel.host.hear(inGroup("echo", { from: { id: mira.id, name: "Mira" } })).outcome).reasons,

@@ -82,7 +82,7 @@ export class Outbox {
     fence: number,
     signals: { hurry: AbortSignal; halt: AbortSignal },
   ): Promise<void> {
-    const { clock, channels } = this.#services;
+    const { clock, channels, typingDelays } = this.#services;
     const [entry] = state.outbox;
     const channel = channels.get(state.channel ?? "");
     if (!entry) return;
@@ -102,7 +102,7 @@ export class Outbox {
     }
 
     // An audience that followed the stream has had the words already, so typing would be dead air.
-    const typingMs = channel.streams ? 0 : entry.delayMs;
+    const typingMs = channel.streams || !typingDelays ? 0 : entry.delayMs;
     await sleep(clock, entry.sends > 0 ? RESEND_DELAY_MS : typingMs, signals.hurry);
     if (channels.get(channel.name) !== channel || !(await this.#countSend(entry, fence))) return;
     const result = await this.#send(channel, state, entry, signals.halt);

@@ -22,6 +22,7 @@ export interface RoomServices {
   readonly clock: Clock;
   readonly events: Events;
   readonly gate: GateSettings;
+  readonly typingDelays: boolean;
   readonly window: WindowSize;
   readonly channels: ReadonlyMap<string, Channel>;
   readonly erasers: readonly Eraser[];

@@ -94,6 +94,7 @@ function createRuntime(options: SupervisorOptions, closing: AbortSignal, wake: (
   if (!(requestTtlMs > 0 && Number.isFinite(requestTtlMs))) {
     throw invalid(`\`requestTtlMs\` is ${requestTtlMs}.`, "Pass a positive number of milliseconds.");
   }
+  const registry = createRegistry(options);
   const guarded = (listen: () => void) => {
     try {
       listen();
@@ -106,8 +107,8 @@ function createRuntime(options: SupervisorOptions, closing: AbortSignal, wake: (
     clock,
     characterId,
     holder: newId(),
-    registry: createRegistry(options),
-    policy: storedPolicy(store, characterId, options.policy ?? {}),
+    registry,
+    policy: storedPolicy(store, characterId, options.policy ?? {}, registry),
     owners,
     models,
     deadlines: options.deadlines,

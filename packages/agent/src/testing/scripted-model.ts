@@ -115,6 +115,10 @@ export function scriptedModel(
       requests.push(request);
       const { turn } = request;
       const step = typeof script === "function" ? await script(request) : nextStep(script, request);
+      if (!step?.type)
+        throw new Error(
+          `A step comes from reply(), silent() or the like, and this is ${JSON.stringify(step)}.`,
+        );
       if (step.type === "fail") throw step.error;
       if (step.type === "calls") return yield* step.calls.map((call) => callPart(call, request));
       if (step.type === "decide") {

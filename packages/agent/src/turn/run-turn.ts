@@ -43,6 +43,7 @@ export interface TurnServices extends AskServices {
 }
 
 const OBSERVATION_PREVIEW = 300;
+const QUERY_LENGTH = 500;
 
 export function viewOf(
   { room, batch, history, watermark, now, signal }: TurnInput,
@@ -160,9 +161,17 @@ async function observe(
   return text;
 }
 
+/** A model that makes no decisions cannot ask for documents, so it is shown what the messages themselves find. */
+function consultFor(turn: TurnState, services: TurnServices, view: TurnView): Promise<string> {
+  const query = clip(view.batch.map(({ text }) => text).join("\n"), QUERY_LENGTH);
+  return observe(turn, services, { action: "consult", query }, view);
+}
+
 async function loop(turn: TurnState, services: TurnServices): Promise<Ending> {
   const view = viewOf(turn.input, services.selfId);
   const prompt = await openPrompt(turn.input, view, services);
+  if (services.protocol === "plain" && services.lookups.consult)
+    prompt.show(await consultFor(turn, services, view));
   for (; ; turn.round++) {
     const report = turn.work.at(-1)?.report;
     if (report?.request) return { type: "waiting", request: report.request, report };

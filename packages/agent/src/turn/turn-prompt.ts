@@ -85,10 +85,15 @@ export class TurnPrompt {
     return { ...prompt, messages: alternateRoles(append(prompt.messages, correction)) };
   }
 
+  /** Adds a result that the model did not ask for. */
+  show(observation: string): void {
+    this.#observations.push(observation);
+  }
+
   /** Puts a lookup's or a handoff's result before the next round. */
   observe(decision: Decision, response: ModelResponse, result: string): void {
     const observation = result.toWellFormed();
-    this.#observations.push(observation);
+    this.show(observation);
     const results = response.toolCalls.map(
       ({ id, name }, position): ModelMessage => ({
         role: "tool",

@@ -1,7 +1,7 @@
 import { type ChannelHost, type Clock, clip, LIMITS, type Room } from "@greenroom/core";
 import type { WebSocket } from "ws";
 import { z } from "zod";
-import { prefixed, retraction, stored } from "../chat/inbox.ts";
+import { prefixed, retraction } from "../chat/inbox.ts";
 import { parseJson } from "../net/json.ts";
 import { turnedAway, watchdog, whileOpen } from "../net/socket.ts";
 import { decodeFrame, encodePacket, OPERATION, type Packet } from "./packets.ts";
@@ -47,9 +47,8 @@ function onNotification(socket: WebSocket, watching: Watching, body: string): vo
   const room = { id: `bilibili:${ticket.roomId}`, kind: "group" } as const;
   const notification = notificationSchema.parse(parseJson(body));
   for (const event of route.read(notification.cmd.split(":")[0] ?? "", notification)) {
-    if ("comment" in event) void stored(host, hear(watching, room, event.comment));
-    else if ("removed" in event)
-      for (const id of event.removed) void stored(host, host.hear(retraction("bilibili", room, id)));
+    if ("comment" in event) hear(watching, room, event.comment);
+    else if ("removed" in event) for (const id of event.removed) host.hear(retraction("bilibili", room, id));
     else if (event.ended === ticket.id) socket.terminate();
   }
 }

@@ -1,15 +1,6 @@
-import { type ChannelHost, GreenroomError, type Room, type Turn } from "@greenroom/core";
+import type { ChannelHost, Room } from "@greenroom/core";
 import { type Attempt, readAttempt } from "../requests/answering.ts";
 import type { ChatInput, ChatMessage, Inbox } from "./platform.ts";
-
-/** Resolves to whether the input was new. Nobody awaits a channel's turns, so a failure to store one is told. */
-export async function stored(host: ChannelHost, turn: Turn): Promise<boolean> {
-  if (await turn.accepted) return true;
-  void turn.outcome.then((outcome) => {
-    if (outcome.status === "failed") host.report(new GreenroomError(outcome.error.code, outcome.error));
-  });
-  return false;
-}
 
 /** A person's id on a platform. A character whose id looks like one is not mistaken for them. */
 export function prefixed(host: ChannelHost, platform: string, userId: string): string {
@@ -40,9 +31,9 @@ export function createInbox(
   /** Resolves once the input has its place in the room, which is before it is synced. */
   async function pass(input: ChatInput): Promise<{ synced: Promise<unknown> }> {
     const attempt = isMessage(input) && (await readAttempt(host, input));
-    if (!attempt) return { synced: stored(host, host.hear(input)) };
+    if (!attempt) return { synced: host.hear(input).accepted };
     const turn = host.hear({ ...input, attachments: undefined }, { respond: "never" });
-    const isNew = await stored(host, turn);
+    const isNew = await turn.accepted;
     const outcome = await turn.outcome;
     // The process may have died before acting on it. A request takes one answer, so trying again is safe.
     const isRedelivery = outcome.status === "dropped" && outcome.reasons.includes("duplicate");

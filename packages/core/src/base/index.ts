@@ -5,3 +5,4 @@ export { type Attributes, escapeText, fence, renderAttributes } from "./fence.ts
 export { newId, newShortId } from "./id.ts";
 export type { Json, JsonSchema } from "./json.ts";
 export { LIMITS } from "./limits.ts";
+export { meantName, spelt } from "./spelling.ts";

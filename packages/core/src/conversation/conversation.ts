@@ -9,12 +9,12 @@ import type { Outcome, Turn, TurnEvent, TurnSummary } from "./turn.ts";
 
 export interface HearOptions {
   /** Overrules the gate. */
-  readonly respond?: "always" | "never";
+  readonly respond?: "always" | "never" | undefined;
   /** Added to this turn's prompt, and never stored. */
-  readonly context?: string;
-  /** Passed to tools. The model never sees it. */
-  readonly data?: Json;
-  readonly signal?: AbortSignal;
+  readonly context?: string | undefined;
+  /** Passed to tools, as JSON. The model never sees it. */
+  readonly data?: Json | object | undefined;
+  readonly signal?: AbortSignal | undefined;
 }
 
 /** Something that happened in the world, with no speaker. */

@@ -1,7 +1,7 @@
 import type { Decision } from "../actions/decision.ts";
 import type { RoomFile } from "../storage/room-files.ts";
 import type { Cue } from "../text/cues.ts";
-import type { Citation } from "../work/report.ts";
+import type { Citation } from "../work/citation.ts";
 import type { Person } from "./message.ts";
 
 /** A stored file, or a link. */

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { LIMITS } from "../base/limits.ts";
+import { spelt } from "../base/spelling.ts";
 
 export const ROOM_KINDS = ["group", "direct", "desktop"] as const;
 export type RoomKind = (typeof ROOM_KINDS)[number];
@@ -9,7 +10,7 @@ export interface Person {
   readonly id: string;
   readonly name: string;
   /** Marks another bot. */
-  readonly bot?: boolean;
+  readonly bot?: boolean | undefined;
 }
 
 /** A room as a message names it. The first message fixes its kind, space and isolation. */
@@ -17,14 +18,14 @@ export interface RoomRef {
   readonly id: string;
   readonly kind: RoomKind;
   /** Group rooms of one space share what is heard in them. */
-  readonly space?: string;
+  readonly space?: string | undefined;
   /** Nothing is remembered into or out of an isolated room. */
-  readonly isolated?: boolean;
+  readonly isolated?: boolean | undefined;
 }
 
 export interface Room extends RoomRef {
   /** The one person whose private room this is. Absent in a group, and once a second person has spoken. */
-  readonly person?: string;
+  readonly person?: string | undefined;
 }
 
 /** New bytes, a file already saved in this room, or a link that Greenroom passes on and never fetches. */
@@ -35,31 +36,31 @@ export type Attachment =
 
 interface Arrival {
   /** Unique in its room. A repeat is a redelivery. Generated when absent. */
-  readonly id?: string;
+  readonly id?: string | undefined;
   readonly room: RoomRef;
   readonly from: Person;
   /** When it was said. Defaults to now. */
-  readonly at?: Date;
+  readonly at?: Date | undefined;
 }
 
 export interface Message extends Arrival {
   readonly type?: "message";
   readonly text: string;
   /** Ids of the people that the platform says were mentioned. */
-  readonly mentions?: readonly string[];
+  readonly mentions?: readonly string[] | undefined;
   /** The id of the quoted message, with its author's id where the platform tells. */
-  readonly replyTo?: string | { readonly id: string; readonly personId?: string };
-  readonly attachments?: readonly Attachment[];
+  readonly replyTo?: string | { readonly id: string; readonly personId?: string } | undefined;
+  readonly attachments?: readonly Attachment[] | undefined;
   /** Transcribed speech, which is answered without waiting for more. */
-  readonly voice?: boolean;
+  readonly voice?: boolean | undefined;
   /** What its sender paid for it, in the platform's currency, as for a gift on a stream. */
-  readonly paid?: number;
+  readonly paid?: number | undefined;
 }
 
 /** A platform nudge, aimed at the character unless `target` names someone else. */
 export interface Poke extends Arrival {
   readonly type: "poke";
-  readonly target?: string;
+  readonly target?: string | undefined;
 }
 
 export interface Reaction extends Arrival {
@@ -79,7 +80,7 @@ export interface Retraction extends Arrival {
   readonly type: "retraction";
   readonly messageId: string;
   /** The platform itself has removed the message, whoever asked. */
-  readonly moderator?: boolean;
+  readonly moderator?: boolean | undefined;
 }
 
 /** What the owner is doing on their computer. Desktop rooms only; shown to the model, never stored. */
@@ -101,7 +102,7 @@ export const idSchema = z
 const nameSchema = z.string().max(LIMITS.idLength).overwrite(wellFormed);
 export const messageTextSchema = z.string().max(LIMITS.messageLength).overwrite(wellFormed);
 
-export const roomSchema = z
+const roomFields = z
   .object({
     id: idSchema,
     kind: z.enum(ROOM_KINDS),
@@ -109,6 +110,7 @@ export const roomSchema = z
     isolated: z.boolean().optional(),
   })
   .refine((room) => !room.space || room.kind === "group", "only a group room can be in a space");
+export const roomSchema = spelt(roomFields, ["space", "isolated"], ["id", "kind"]);
 
 const described = { name: nameSchema, mediaType: nameSchema };
 const attachmentSchema = z.union([
@@ -124,7 +126,7 @@ const arrival = {
   at: z.date().optional(),
 };
 
-export const roomInputSchema: z.ZodType<RoomInput> = z.discriminatedUnion("type", [
+const inputFields = z.discriminatedUnion("type", [
   z.object({
     ...arrival,
     type: z.literal("message").optional(),
@@ -146,3 +148,9 @@ export const roomInputSchema: z.ZodType<RoomInput> = z.discriminatedUnion("type"
   }),
   z.object({ ...arrival, type: z.literal("activity"), text: messageTextSchema }),
 ]);
+
+export const roomInputSchema: z.ZodType<RoomInput> = spelt(
+  inputFields,
+  ["mentions", "replyTo", "attachments", "voice", "moderator"],
+  [...Object.keys(arrival), "type", "text"],
+);

@@ -6,7 +6,8 @@ import type { Usage } from "../ports/model.ts";
 import type { RoomFile } from "../storage/room-files.ts";
 import type { Bubble } from "../text/bubbles.ts";
 import type { Cue } from "../text/cues.ts";
-import type { Citation, OpenRequest, WorkEvent } from "../work/report.ts";
+import type { Citation } from "../work/citation.ts";
+import type { OpenRequest, WorkEvent } from "../work/report.ts";
 
 /** Why a message got no turn, besides the gate's own reasons. */
 export type DropReason =

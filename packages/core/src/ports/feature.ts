@@ -3,8 +3,8 @@ import type { Line } from "../conversation/line.ts";
 import type { Room } from "../conversation/message.ts";
 import type { Audience } from "../storage/audience.ts";
 import type { Source } from "../storage/erasure.ts";
+import type { Citation } from "../work/citation.ts";
 import type { JobDefinition } from "../work/job.ts";
-import type { Citation } from "../work/report.ts";
 
 /** What a feature may know about the turn that it serves. */
 export interface TurnView {

@@ -104,8 +104,11 @@ export type ModelPart =
 
 export const NO_USAGE: Usage = { inputTokens: 0, outputTokens: 0, cachedTokens: 0 };
 
+/** One odd figure from a service must not spoil a total that spending limits rest on. */
+const count = (tokens: number | undefined) => Math.max(0, Number(tokens) || 0);
+
 export const addUsage = (total: Usage, more: Partial<Usage>): Usage => ({
-  inputTokens: total.inputTokens + (more.inputTokens ?? 0),
-  outputTokens: total.outputTokens + (more.outputTokens ?? 0),
-  cachedTokens: total.cachedTokens + (more.cachedTokens ?? 0),
+  inputTokens: total.inputTokens + count(more.inputTokens),
+  outputTokens: total.outputTokens + count(more.outputTokens),
+  cachedTokens: total.cachedTokens + count(more.cachedTokens),
 });

@@ -5,6 +5,7 @@ const TERM_LENGTH = 64;
 const CACHED_STEMS = 50_000;
 
 const NOT_ASCII = /[^\0-\x7f]/;
+const NUMBER = /^\d+$/;
 const ASCII_WORD = /[a-z0-9]+/g;
 /** Invisible characters that do not end a word, and signs that would normalise into letters of one. */
 const IGNORED = /(?!\u200b)\p{Default_Ignorable_Code_Point}|[™℠]/gu;
@@ -17,7 +18,8 @@ const stems = new Map<string, string>();
 
 function toTerm(word: string): string {
   if (word.length > TERM_LENGTH) return word.slice(0, TERM_LENGTH).toWellFormed();
-  if (word.length < 3) return word;
+  // Numbers are endless, and would keep emptying the cache.
+  if (word.length < 3 || NUMBER.test(word)) return word;
   let term = stems.get(word);
   if (term === undefined) {
     if (stems.size >= CACHED_STEMS) stems.clear();

@@ -12,7 +12,7 @@ const name = z
   .regex(/^[A-Za-z_][\w-]{0,63}$/, "must be 1 to 64 letters, digits, _ or -, and start with a letter or _");
 const description = z.string().trim().min(1, "must not be empty");
 const callback = z.custom((value) => typeof value === "function", "must be a function");
-const schema = z.instanceof(z.ZodType, { error: "must be a zod schema" });
+const schema = z.instanceof(z.ZodType, { error: "must be a schema of zod 4" });
 // A timer longer than 2^31 ms fires at once.
 const timeoutMs = z
   .number()

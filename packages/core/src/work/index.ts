@@ -1,3 +1,4 @@
+export { CITATION_MARK, type Citation, placeLabel } from "./citation.ts";
 export { ASK_TOOL, jsonSchemaOf } from "./definition.ts";
 export type { Delegator, Handoff, RunOptions } from "./delegator.ts";
 export {
@@ -12,7 +13,6 @@ export { type Permission, type Policy, permissionOf, policySchema } from "./poli
 export { createRegistry, type RegisteredTool, type Registry } from "./registry.ts";
 export type {
   Answer,
-  Citation,
   EffectStatus,
   InputField,
   OpenRequest,

@@ -3,17 +3,7 @@ import type { Json } from "../base/json.ts";
 import type { Person, Room } from "../conversation/message.ts";
 import type { Usage } from "../ports/model.ts";
 import type { RoomFile } from "../storage/room-files.ts";
-
-/** A passage that was really retrieved. The character cites it by writing `[id]`. */
-export interface Citation {
-  readonly id: string;
-  readonly title: string;
-  readonly text: string;
-  readonly documentId?: string;
-  readonly url?: string;
-  readonly page?: number;
-  readonly section?: string;
-}
+import type { Citation } from "./citation.ts";
 
 /** Something that only a person can supply. */
 export interface InputField {

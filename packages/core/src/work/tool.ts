@@ -3,9 +3,10 @@ import type { Json, JsonSchema } from "../base/json.ts";
 import type { Person, Room } from "../conversation/message.ts";
 import type { Audience } from "../storage/audience.ts";
 import type { RoomFile, RoomFiles } from "../storage/room-files.ts";
+import type { Citation } from "./citation.ts";
 import { checkTool } from "./definition.ts";
 import type { JobDefinition, Jobs } from "./job.ts";
-import type { Citation, Progress } from "./report.ts";
+import type { Progress } from "./report.ts";
 
 /** Where work is done and for whom. The runtime fills it in, and no model can change it. */
 export interface WorkScope {

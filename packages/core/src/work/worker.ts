@@ -3,9 +3,10 @@ import type { Json } from "../base/json.ts";
 import type { Feature } from "../ports/feature.ts";
 import type { Model } from "../ports/model.ts";
 import type { RoomFile } from "../storage/room-files.ts";
+import type { Citation } from "./citation.ts";
 import { checkWorker } from "./definition.ts";
 import type { JobDefinition } from "./job.ts";
-import type { Citation, InputField } from "./report.ts";
+import type { InputField } from "./report.ts";
 import type { ToolSpec, WorkScope } from "./tool.ts";
 
 export interface Task {

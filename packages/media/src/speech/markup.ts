@@ -1,3 +1,5 @@
+import { CITATION_MARK } from "@greenroom/core";
+
 /** Marks that are meant as they stand wait in the Private Use Area, where no later rule sees them. */
 const SHIELD = 0xe000;
 const SHIELDED = /[\ue021-\ue07e]/g;
@@ -43,6 +45,7 @@ const RULES: readonly Rule[] = [
     /<\/?(?:[a-z][\w-]*|(?<!\w<)[A-Z]+\d?)(?:\s+[\w-]+=(?:"[^"]*"|'[^']*'))*\s*\/?>|<[@#a]?[!&:][\w:]+>|<[@#]\d+>/g,
     " ",
   ],
+  [CITATION_MARK, ""],
   [CITATION, ""],
   [/(?<!\w):[a-z][a-z_]{1,30}:(?!\w)/g, " "],
   [/^[ \t]*(?:[-*_=|:][ \t]*){3,}$/gm, ""],

@@ -23,6 +23,7 @@ test.each([
   ["See [the docs](https://example.com/a_(b)) or https://example.com/a.b?x=1&y=2.", "See the docs or."],
   ["看 https://example.com/a?x=1，很好", "看，很好"],
   ["Press [Enter] now [nervously] :3", "Press Enter now"],
+  ["It opens at nine [k7oyob].", "It opens at nine."],
   ["It opens at nine [k1].", "It opens at nine."],
   ["<b>Bold</b> move <@123> :tada:", "Bold move"],
   ["| Tea | 3 |\n|---|---|", "Tea, 3"],

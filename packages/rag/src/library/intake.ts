@@ -48,7 +48,16 @@ const TITLE_LENGTH = 300;
 const UNTITLED_LENGTH = 60;
 export const EVERYONE = [audienceKeys.workspace];
 
+/** A document may carry fields of the host's own. These would seem to make it private, and leave it public. */
+const seemsPrivate = z
+  .never("is not read: to keep a document to one room, pass `{ origin }` as the second argument")
+  .optional();
+const noReaders = { room: seemsPrivate, roomId: seemsPrivate, audience: seemsPrivate, private: seemsPrivate };
+const optionsSchema = z.object(noReaders);
+
 const labelsShape = {
+  ...noReaders,
+  origin: seemsPrivate,
   id: z.string().min(1).max(2_048).optional(),
   title: z.string().optional(),
   url: z.string().max(2_048).optional(),
@@ -75,8 +84,11 @@ function filingOf(id: string, origin: Origin | undefined) {
   };
 }
 
-const guardsOf = async ({ store }: Base, origin: Origin | undefined): Promise<Write[]> =>
-  origin ? [await guardAgainstErasure(store, origin.characterId, origin.room.id)] : [];
+async function guardsOf({ store }: Base, options: AddOptions): Promise<Write[]> {
+  check(optionsSchema, options, { what: "options", hint: "See AddOptions." });
+  const { origin } = options;
+  return origin ? [await guardAgainstErasure(store, origin.characterId, origin.room.id)] : [];
+}
 
 export async function intakeText(base: Base, given: TextSource, options: AddOptions): Promise<Publication> {
   const hint = "Pass `{ id, title, text }`. For a file's bytes, use `addFile`.";
@@ -84,7 +96,7 @@ export async function intakeText(base: Base, given: TextSource, options: AddOpti
   const title = tidyTitle(named || id || clip(text.trimStart(), UNTITLED_LENGTH).replace(/\n.*/s, ""));
   checkFileSize(title, Buffer.byteLength(text));
   if (!text.trim()) throw empty(title || "The document");
-  const guards = await guardsOf(base, options.origin);
+  const guards = await guardsOf(base, options);
   const hash = digest(await hashOf(Buffer.from(text)), title, url);
   return {
     ...options,
@@ -107,11 +119,12 @@ export async function readTitled(
 }
 
 /** The host's files are known by name. In a room, people's files often share one, so they are known by content. */
-export async function intakeFile(base: Base, given: FileSource, { origin }: AddOptions) {
+export async function intakeFile(base: Base, given: FileSource, options: AddOptions) {
+  const { origin } = options;
   const hint = "Pass its `name` and its `bytes`.";
   const { id, title, url, bytes, ...file } = check(fileSchema, given, { what: "file", hint });
   checkFileSize(file.name, bytes.length);
-  const guards = await guardsOf(base, origin);
+  const guards = await guardsOf(base, options);
   const content = await hashOf(bytes);
   const document: Described = {
     base: base.name,

@@ -15,9 +15,9 @@ export interface Passage {
   readonly url?: string | undefined;
 }
 
-/** Short enough for a model to copy, and the same in every search that finds the same thing. */
+/** `k`, a digit and four more: short enough for a model to copy, and the same in every search that finds the thing. */
 export const citationId = (source: string): string =>
-  `k${(createHash("sha256").update(source).digest().readUInt32BE() % 36 ** 5).toString(36).padStart(5, "0")}`;
+  `k${(createHash("sha256").update(source).digest().readUInt32BE() % (10 * 36 ** 4)).toString(36).padStart(5, "0")}`;
 
 export const citationOf = ({ id, documentId, title, text, headings, page, url }: Passage): Citation => ({
   id: citationId(id),
@@ -28,7 +28,3 @@ export const citationOf = ({ id, documentId, title, text, headings, page, url }:
   ...(page && { page }),
   ...(headings.length > 0 && { section: headings.join(" › ") }),
 });
-
-/** Where a citation stands, such as "Handbook › Returns, p. 3". */
-export const placeLabel = ({ title, section, page }: Citation): string =>
-  `${title}${section ? ` › ${section}` : ""}${page ? `, p. ${page}` : ""}`;

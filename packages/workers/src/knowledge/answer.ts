@@ -1,4 +1,4 @@
-import { GreenroomError, type WorkerContext } from "@greenroom/core";
+import { CITATION_MARK, GreenroomError, type WorkerContext } from "@greenroom/core";
 import { faultOf } from "./check.ts";
 import type { Evidence } from "./evidence.ts";
 import { ANSWER, type Claim, promptOf, VERIFY } from "./prompts.ts";
@@ -8,9 +8,6 @@ export type Attempt =
   | { readonly answer: string; readonly cited: readonly Evidence[] }
   | { readonly problem: string; readonly rejected?: boolean };
 
-/** Only the pipeline writes citations, so that each names evidence that was checked. */
-const MARKER = /\s*\[k[0-9a-z]{5}\]/g;
-
 /** Undefined if the model cannot keep to the schema. Anything else, a pause included, goes on up. */
 export const unlessMalformed = <Value>(generated: Promise<Value>): Promise<Value | undefined> =>
   generated.catch((error) => {
@@ -19,7 +16,8 @@ export const unlessMalformed = <Value>(generated: Promise<Value>): Promise<Value
   });
 
 const tidied = ({ text, support }: Claim): Claim => ({
-  text: text.replace(MARKER, ""),
+  // Only the pipeline writes citations, so that each names evidence that was checked.
+  text: text.replace(CITATION_MARK, ""),
   support: support.map(({ id, quote }) => ({ id: id.replace(/[[\]\s]/g, ""), quote })),
 });
 

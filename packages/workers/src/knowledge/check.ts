@@ -1,5 +1,4 @@
-import type { Citation } from "@greenroom/core";
-import { placeLabel } from "@greenroom/rag";
+import { type Citation, placeLabel } from "@greenroom/core";
 import type { Claim } from "./prompts.ts";
 
 const FIGURE = /\d+(?:[.,]\d+)*/g;

@@ -12,6 +12,7 @@ import { enqueue } from "../outbox.ts";
 import type { RoomServices } from "../room-services.ts";
 import type { RoomDraft } from "../stored/room-draft.ts";
 import { replied } from "../stored/turn-records.ts";
+import { withSources } from "./sources.ts";
 
 const DIRECT_WAIT_MS = 10_000;
 const STICKER_DELAY_MS = 1_500;
@@ -116,12 +117,13 @@ function say(concluding: Concluding, decision: Decision, reports: readonly Line[
   if (!draft.state.channel) return { outcome, line };
 
   const quote = quoteOf(concluding, decision);
-  const sends: { content: DeliveryContent; delayMs?: number }[] = outcome.bubbles.map(
-    ({ text, delayMs }, position) => ({
-      content: { type: "text", text, ...(quote && position === 0 && { quote }) },
-      delayMs,
-    }),
-  );
+  const sends: { content: DeliveryContent; delayMs?: number }[] = withSources(
+    outcome.bubbles,
+    outcome.citations,
+  ).map(({ text, delayMs }, position) => ({
+    content: { type: "text", text, ...(quote && position === 0 && { quote }) },
+    delayMs,
+  }));
   if (outcome.sticker)
     sends.push({
       content: { type: "sticker", sticker: outcome.sticker },

@@ -80,7 +80,7 @@ function meet(draft: RoomDraft, personId: string): void {
   const { state } = draft;
   const { characterId, room } = state;
   if (room.kind !== "group" && room.person !== personId && (room.person || !state.peopled)) {
-    if (room.person) state.privateUntil = state.head;
+    if (room.person) Object.assign(state, { privateTo: room.person, privateUntil: state.head });
     state.room = { ...room, person: state.peopled ? undefined : personId };
   }
   state.peopled = true;

@@ -1,7 +1,8 @@
-import type { HearOptions, Line, OpenRequest, RoomRef, RunReport, Usage } from "@greenroom/core";
+import type { HearOptions, Json, Line, OpenRequest, RoomRef, RunReport, Usage } from "@greenroom/core";
 
 /** A line on its way into a room's log. */
-export interface Arrival extends Pick<HearOptions, "respond" | "context" | "data"> {
+export interface Arrival extends Pick<HearOptions, "respond" | "context"> {
+  readonly data?: Json;
   /** Absent when the room must exist already. */
   readonly room?: RoomRef;
   readonly line: Omit<Line, "seq">;

@@ -53,7 +53,8 @@ export interface RoomState {
   channel?: string;
   /** Someone has spoken, so a room with no `person` by now never gets one. */
   peopled?: true;
-  /** The last line before a second person spoke in what was one person's room. */
+  /** Once a second person has spoken in a private room: whose it was, and its last line before that. */
+  privateTo?: string;
   privateUntil?: number;
 
   /** The last line's sequence number. */
@@ -109,6 +110,10 @@ export const newRoomState = (characterId: string, room: Room, createdAt: number)
   erasing: [],
   fence: 0,
 });
+
+/** Whether this is the person's private chat, even if someone else has since joined in. */
+export const isChatOf = (state: RoomState | undefined, personId: string): boolean =>
+  (state?.room.person ?? state?.privateTo) === personId;
 
 /** When the pending lines can have their turn. Undefined if there are none, or they wait for another message. */
 export function turnDueAt({ pending, waiting }: RoomState): number | undefined {

@@ -1,4 +1,12 @@
-import { check, defineCollection, type Policy, policySchema, type Store } from "@greenroom/core";
+import {
+  check,
+  defineCollection,
+  meantName,
+  type Policy,
+  policySchema,
+  type Registry,
+  type Store,
+} from "@greenroom/core";
 
 /** One character's capability policy: the rules given in code, under those that were stored. */
 export interface StoredPolicy {
@@ -13,8 +21,27 @@ const policies = defineCollection<Policy>("policies");
 
 const hint = 'Map patterns such as "shop/*" to "enabled", "disabled" or "confirm".';
 
-export function storedPolicy(store: Store, characterId: string, given: Policy): StoredPolicy {
-  const base = check(policySchema, given, { what: "policy", hint, code: "invalid_options" });
+/** An unknown name may be a tool that is yet to come. One that is nearly a known name would leave that tool unguarded. */
+const schemaFor = (registry: Registry) =>
+  policySchema.superRefine((policy, context) => {
+    const known = [...registry.workers, ...registry.list().map(({ tool }) => tool)].map(({ name }) => name);
+    for (const pattern of Object.keys(policy)) {
+      const meant = pattern
+        .split("/")
+        .map((name) => !name.includes("*") && meantName(name, known))
+        .find(Boolean);
+      if (meant) context.addIssue({ code: "custom", path: [pattern], message: `did you mean ${meant}?` });
+    }
+  });
+
+export function storedPolicy(
+  store: Store,
+  characterId: string,
+  given: Policy,
+  registry: Registry,
+): StoredPolicy {
+  const schema = schemaFor(registry);
+  const base = check(schema, given, { what: "policy", hint, code: "invalid_options" });
   let known = { version: 0, policy: base };
 
   async function get(): Promise<Policy> {
@@ -31,7 +58,7 @@ export function storedPolicy(store: Store, characterId: string, given: Policy): 
     },
     get,
     async set(policy) {
-      await store.commit([policies.put(characterId, check(policySchema, policy, { what: "policy", hint }))]);
+      await store.commit([policies.put(characterId, check(schema, policy, { what: "policy", hint }))]);
       await get();
     },
   };
