@@ -12,22 +12,23 @@ const SOURCE = "--conditions=greenroom-source";
 const scratch = mkdtempSync(join(tmpdir(), "greenroom-soak-"));
 afterAll(() => rmSync(scratch, { recursive: true }));
 
-/** Bounded caches fill and empty, so low points are compared. A leak of 100 bytes a turn would show. */
-function expectLevel(heapMiB: number[]) {
-  expect(Math.min(...heapMiB.slice(-2)) - Math.min(...heapMiB.slice(0, 2)), heapMiB.join()).toBeLessThan(4);
-}
+/** Bounded caches fill and empty, so the low points of the first and last `count` samples are compared. */
+const growthOf = (samples: number[], count: number) =>
+  Math.min(...samples.slice(-count)) - Math.min(...samples.slice(0, count));
 
 test.concurrent.for(["on", "off"])(
   "100,000 troubled turns leak no memory, timer or handle, with learning %s",
-  async (learning, { signal }) => {
+  async (learning, { signal, expect }) => {
     const script = join(import.meta.dirname, "support/soak.ts");
     const args = [SOURCE, "--expose-gc", script, join(scratch, learning), learning];
     // The process has to end by itself, which it cannot while anything holds it.
     const { stdout } = await promisify(execFile)(process.execPath, args, { signal });
-    const { counts, heapMiB, left } = JSON.parse(stdout);
+    const { counts, memoryMiB, before, after, left } = JSON.parse(stdout);
 
-    expect(left).toEqual({ timers: 0, files: 0, listeners: 0, handles: [] });
-    expectLevel(heapMiB);
+    expect.soft(left).toEqual({ timers: 0, listeners: 0 });
+    expect.soft(after).toEqual(before);
+    // The first fifth is the warm-up. After it, 20 bytes a turn would show.
+    expect.soft(growthOf(memoryMiB.slice(10), 10), memoryMiB.join()).toBeLessThan(1);
     expect(Object.keys(counts).filter((name) => name.startsWith("background"))).toEqual([]);
     expect(counts).toMatchObject({ restarts: 100 });
     for (const name of ["replied", "failed", "interrupted", "waiting", "lookup", "broken", "refund"])
@@ -39,6 +40,7 @@ test.concurrent.for(["on", "off"])(
 test.concurrent("of 100,000 rooms, only the active ones take memory", async () => {
   const { samples, firstRoom } = await measureCrowd([SOURCE]);
   expect(samples.at(-1).rooms).toBe(100_000);
-  expectLevel(samples.slice(1).map(({ heapMiB }) => heapMiB));
+  const heap = samples.slice(1).map(({ heapMiB }) => heapMiB);
+  expect(growthOf(heap, 2), heap.join()).toBeLessThan(4);
   expect(firstRoom).toEqual(["Morning!", "Good morning."]);
 });

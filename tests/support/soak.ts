@@ -2,6 +2,8 @@
 import { getEventListeners } from "node:events";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { queryObjects } from "node:v8";
 import { type Character, createCharacter, defineTool, type ModelRequest } from "greenroom";
 import { type Clock, systemClock } from "greenroom/core";
 import { sqliteStore } from "greenroom/sqlite";
@@ -11,8 +13,10 @@ import { z } from "zod";
 const [folder, learning] = process.argv.slice(2);
 const TURNS = 100_000;
 const ROOMS = 100;
-const SAMPLE_EVERY = TURNS / 5;
+const SAMPLE_EVERY = 2_000;
 const RESTART_EVERY = 1_000;
+/** Ever new words would fill the bounded cache of stems, whose rise and fall would hide a small leak. */
+const ORDERS = 997;
 const TROUBLES = ["outage", "nonsense", "cut", "abort", "lookup", "broken", "refund"];
 
 const counts: Record<string, number> = {};
@@ -43,7 +47,7 @@ const tool = (name: string, mutatesData: boolean) =>
     },
   });
 
-/** What the next response to each message does, by the message's number. */
+/** What the next response to each message does, by the order that it names. */
 const plans = new Map<number, { trouble: string; controller: AbortController }>();
 
 async function* halfway(then: () => void) {
@@ -72,12 +76,15 @@ function answer({ purpose, messages }: ModelRequest) {
 }
 
 const model = scriptedModel(answer);
+const stores: WeakRef<object>[] = [];
 const open = (file: string) => {
+  const store = sqliteStore(join(folder, file));
+  stores.push(new WeakRef(store));
   const character = createCharacter({
     persona: { name: "Mira" },
     model,
     clock,
-    store: sqliteStore(join(folder, file)),
+    store,
     owners: ["ann"],
     tools: [tool("lookup", false), tool("broken", false), tool("refund", true)],
     gate: { limits: false },
@@ -93,15 +100,16 @@ const { signal: shutdown } = new AbortController();
 async function talk(character: Character, number: number): Promise<void> {
   const trouble = TROUBLES[number % 67];
   const controller = new AbortController();
-  if (trouble) plans.set(number, { trouble, controller });
+  const order = number % ORDERS;
+  if (trouble) plans.set(order, { trouble, controller });
   const room = { id: `room-${number % ROOMS}`, kind: "direct" } as const;
   const signal = trouble === "abort" ? controller.signal : shutdown;
-  const message = { room, from: { id: "ann", name: "Ann" }, text: `Where is order ${number}?` };
+  const message = { room, from: { id: "ann", name: "Ann" }, text: `Where is order ${order}?` };
   const outcome = await character.hear(message, { signal }).outcome;
   count(outcome.status);
   if (outcome.status === "waiting")
     await character.resume(outcome.request.id, { by: "ann", approve: number % 2 === 0 }, { signal }).outcome;
-  plans.delete(number);
+  plans.delete(order);
 }
 
 const wave = (character: Character, first: number) =>
@@ -116,29 +124,40 @@ async function shortLife(first: number): Promise<void> {
   count("restarts");
 }
 
-const openFiles = () => readdirSync("/dev/fd").length;
-await shortLife(0);
-const filesBefore = openFiles();
+const Timeout = setTimeout(() => {}).constructor;
 
-// One character lives throughout, since a restart would hide what it leaks.
-const steady = open("steady.db");
-const heapMiB: number[] = [];
-for (let turns = ROOMS; turns < TURNS; ) {
-  await (turns % RESTART_EVERY === 0 ? shortLife(turns) : Promise.all(wave(steady, turns)));
-  model.requests.length = 0;
-  turns += ROOMS;
-  if (turns % SAMPLE_EVERY > 0) continue;
-  gc();
-  heapMiB.push(process.memoryUsage().heapUsed / 2 ** 20);
+/** Counts also what keeps no process alive, and so would never be noticed. */
+async function held() {
+  // Handles close, and weak references let go, only in a later turn of the event loop.
+  await sleep(100);
+  return {
+    systemTimers: queryObjects(Timeout, { format: "count" }),
+    handles: process.report.getReport().libuv.length,
+    files: readdirSync("/dev/fd").length,
+    stores: stores.filter((store) => store.deref()).length,
+  };
 }
-await steady.close();
-// The request whose callback ended `close` is listed until that callback returns.
-await new Promise(setImmediate);
 
-const left = {
-  timers: timers.size,
-  files: openFiles() - filesBefore,
-  listeners: getEventListeners(shutdown, "abort").length,
-  handles: process.getActiveResourcesInfo().filter((kind) => kind !== "PipeWrap"),
-};
-console.log(JSON.stringify({ counts, heapMiB, left }));
+/** One character lives throughout, since a restart would hide what it leaks. */
+async function longLife(): Promise<number[]> {
+  const steady = open("steady.db");
+  const memoryMiB: number[] = [];
+  for (let turns = ROOMS; turns < TURNS; ) {
+    await (turns % RESTART_EVERY === 0 ? shortLife(turns) : Promise.all(wave(steady, turns)));
+    model.requests.length = 0;
+    turns += ROOMS;
+    if (turns % SAMPLE_EVERY > 0) continue;
+    gc();
+    const { heapUsed, external } = process.memoryUsage();
+    memoryMiB.push((heapUsed + external) / 2 ** 20);
+  }
+  await steady.close();
+  return memoryMiB;
+}
+
+await shortLife(0);
+const before = await held();
+const memoryMiB = await longLife();
+const after = await held();
+const left = { timers: timers.size, listeners: getEventListeners(shutdown, "abort").length };
+console.log(JSON.stringify({ counts, memoryMiB, before, after, left }));
