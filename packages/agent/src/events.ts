@@ -5,6 +5,7 @@ type Name = keyof CharacterEvents;
 
 const NAMES = Object.keys({
   "lines.stored": true,
+  "lines.changed": true,
   "turn.started": true,
   "turn.streamed": true,
   "turn.ended": true,

@@ -60,8 +60,8 @@ export interface Character
 
 export interface RoomRecords {
   readonly rooms: {
-    /** Newest first, 100 by default. With `person`, those that they have spoken in, by id. */
-    list(query?: { person?: string; limit?: number }): Promise<Room[]>;
+    /** Newest first, 100 by default. With `person`, those that they have spoken in, by id. `after` is the last of the page before. */
+    list(query?: { person?: string; limit?: number; after?: RoomId }): Promise<Room[]>;
     get(room: RoomId): Promise<Room | undefined>;
   };
   readonly turns: {

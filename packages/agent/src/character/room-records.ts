@@ -1,8 +1,9 @@
-import { check, idSchema, storeKey } from "@greenroom/core";
+import { check, idSchema, type Room, storeKey } from "@greenroom/core";
 import { z } from "zod";
 import { pageSize, roomIdSchema } from "../queries.ts";
 import type { RoomServices } from "../rooms/room-services.ts";
 import { listFailures } from "../rooms/stored/failures.ts";
+import { noSuchRoom } from "../rooms/stored/room-log.ts";
 import { loadRoomState, roomKeys, roomStates, speakers } from "../rooms/stored/room-state.ts";
 import { readRecords } from "../rooms/stored/turn-records.ts";
 import type { RoomRecords } from "./character.ts";
@@ -10,26 +11,55 @@ import type { RoomRecords } from "./character.ts";
 const querySchema = (fallback: number) =>
   z.strictObject({ room: roomIdSchema.optional(), limit: pageSize(fallback) });
 const pageOf50 = querySchema(50);
-const roomsQuery = z.strictObject({ person: idSchema.optional(), limit: pageSize(100) });
+const roomsQuery = z.strictObject({
+  person: idSchema.optional(),
+  limit: pageSize(100),
+  after: roomIdSchema.optional(),
+});
 const QUERY = { what: "query", hint: "Pass { room, limit? }." };
 
 export const readRoomId = (room: unknown): string =>
   check(roomIdSchema, room, { what: "room", hint: "Pass the room's id, or { id }." });
+
+interface Page {
+  readonly limit: number;
+  readonly after?: string;
+}
+
+async function newestRooms({ store, self }: RoomServices, { limit, after }: Page): Promise<Room[]> {
+  const last = after === undefined ? undefined : await loadRoomState(store, self.id, after);
+  if (after !== undefined && !last) throw noSuchRoom(after);
+  const place = last && { order: last.createdAt, id: roomKeys.id(self.id, last.room.id) };
+  const found = await roomStates.find(store, {
+    keys: [roomKeys.all(self.id)],
+    descending: true,
+    limit,
+    after: place,
+  });
+  return found.map(({ value }) => value.room);
+}
+
+async function roomsOf(
+  { store, self }: RoomServices,
+  person: string,
+  { limit, after }: Page,
+): Promise<Room[]> {
+  const place = after === undefined ? undefined : { order: 0, id: storeKey(self.id, person, after) };
+  const spoken = await speakers.find(store, { keys: [storeKey(self.id, person)], limit, after: place });
+  const ids = spoken.map(({ value }) => roomKeys.id(self.id, value.roomId));
+  return (await roomStates.getMany(store, ids)).flatMap((found) => found?.value.room ?? []);
+}
 
 export function createRoomRecords(services: RoomServices): RoomRecords {
   const { store, self } = services;
   return {
     rooms: {
       async list(query = {}) {
-        const { limit, person } = check(roomsQuery, query, { ...QUERY, hint: "Pass { person?, limit? }." });
-        if (person !== undefined) {
-          const spoken = await speakers.find(store, { keys: [storeKey(self.id, person)], limit });
-          const ids = spoken.map(({ value }) => roomKeys.id(self.id, value.roomId));
-          return (await roomStates.getMany(store, ids)).flatMap((found) => found?.value.room ?? []);
-        }
-        return (await roomStates.find(store, { keys: [roomKeys.all(self.id)], descending: true, limit })).map(
-          ({ value }) => value.room,
-        );
+        const { person, ...page } = check(roomsQuery, query, {
+          ...QUERY,
+          hint: "Pass { person?, limit?, after? }.",
+        });
+        return person === undefined ? newestRooms(services, page) : roomsOf(services, person, page);
       },
       get: async (room) => (await loadRoomState(store, self.id, readRoomId(room)))?.room,
     },

@@ -171,3 +171,29 @@ test("retractions share one purge of the store, and a removal has its own at onc
   await mira.close();
   expect(purge).toHaveBeenCalledTimes(3);
 });
+
+test("listeners are told of a line that is retracted or cut short", async () => {
+  const { mira } = stage([reply("It is a long story.")]);
+  const changed = [];
+  mira.on("lines.changed", ({ room, messageIds }) => changed.push([room.id, ...messageIds]));
+  const turn = mira.hear(inPrivate("Well?", { id: "m1" }));
+  const { messageId } = await turn.outcome;
+  await turn.interrupt({ heard: "It is" });
+  await mira.hear({ type: "retraction", room: chat, from: ann, messageId: "m1" }).outcome;
+  expect(changed).toEqual([
+    ["chat", messageId],
+    ["chat", "m1"],
+  ]);
+});
+
+test.each([undefined, "ann"])("the rooms of %s can be read a page at a time", async (person) => {
+  const { mira, clock } = stage();
+  for (const id of ["a", "b", "c", "d", "e"]) {
+    await mira.record(inPrivate("Hi", { room: { id, kind: "direct" } }));
+    if (id === "c") clock.skip(1);
+  }
+  const first = await mira.rooms.list({ person, limit: 3 });
+  const rest = await mira.rooms.list({ person, after: first.at(-1) });
+  expect([first.length, rest.length]).toEqual([3, 2]);
+  expect([...first, ...rest]).toEqual(await mira.rooms.list({ person }));
+});

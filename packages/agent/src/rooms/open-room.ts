@@ -37,6 +37,7 @@ export class OpenRoom implements RoomParts {
       recentLines: Math.max(GATE_WINDOW, 2 * window.messages),
       now: () => clock.now(),
       onStored: (room, lines) => events.emit("lines.stored", { room, lines }),
+      onChanged: (room, messageIds) => events.emit("lines.changed", { room, messageIds }),
     });
     this.lease = new RoomLease(this.log, services);
     this.callers = new Callers(this.log, services);
@@ -132,7 +133,7 @@ export class OpenRoom implements RoomParts {
       if (line?.kind !== "message" || line.erased || text === line.text) return;
       if (line.from?.id !== this.services.self.id) return;
       draft.state.outbox = draft.state.outbox.filter(({ seq }) => seq !== line.seq);
-      if (text) draft.replace({ ...line, text, interrupted: true });
+      if (text) draft.rewrite({ ...line, text, interrupted: true });
       else eraseInDraft(draft, [line], this.services.clock.now());
     });
     await finishErasure(this);

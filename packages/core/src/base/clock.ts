@@ -11,7 +11,7 @@ export type Random = () => number;
 export const systemClock: Clock = {
   now: () => Date.now(),
   after(delayMs, callback, options) {
-    const timer = setTimeout(callback, delayMs);
+    const timer = setTimeout(callback, Math.max(0, delayMs));
     // Browsers return a number, which has no `unref`.
     if (options?.background) timer.unref?.();
     return () => clearTimeout(timer);

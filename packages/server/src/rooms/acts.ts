@@ -88,15 +88,11 @@ export async function regenerate(services: Services, seat: Seat): Promise<Turn> 
   refuseIfShared(seat, "have a message answered again");
   const { character, caller, roomId } = seat;
   await interrupt(services, seat);
-  const turn = services.traffic.track(seat, character.regenerate({ room: roomId }, { data: caller.data }));
-  void turn.outcome.then(({ status }) => status === "replied" && services.feeds.historyChanged(seat));
-  return turn;
+  return services.traffic.track(seat, character.regenerate({ room: roomId }, { data: caller.data }));
 }
 
 /** Erases everything after the message `to`, or without it the whole history. */
-export async function rewind({ feeds }: Services, seat: Seat, to: string | undefined): Promise<number> {
+export async function rewind(seat: Seat, to: string | undefined): Promise<number> {
   refuseIfShared(seat, "erase the history");
-  const erased = await seat.character.history.rewind({ room: seat.roomId, to });
-  feeds.historyChanged(seat);
-  return erased;
+  return seat.character.history.rewind({ room: seat.roomId, to });
 }

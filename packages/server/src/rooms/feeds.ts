@@ -36,6 +36,7 @@ function listen(character: Character, publish: (room: Room, frame: RoomFrame) =>
     character.on("lines.stored", ({ room, lines }) => {
       for (const message of toHistory(lines)) publish(room, { type: "message", message });
     }),
+    character.on("lines.changed", ({ room }) => publish(room, { type: "history.changed" })),
     character.on("action.recorded", ({ room, event: { status, inputs, gate } }) => {
       if (status !== "gate_dropped") return;
       for (const messageId of inputs.messageIds)
@@ -106,10 +107,5 @@ export class Feeds {
     return () => {
       if (readers.delete(reader) && readers.size === 0) rooms?.readers.delete(roomId);
     };
-  }
-
-  historyChanged({ character, roomId }: Pick<Seat, "character" | "roomId">): void {
-    for (const reader of this.#characters.get(character.id)?.readers.get(roomId) ?? [])
-      reader.push?.({ type: "history.changed" });
   }
 }

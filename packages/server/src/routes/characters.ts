@@ -1,5 +1,5 @@
 import type { Character } from "@greenroom/agent";
-import { policySchema, type RoomFiles } from "@greenroom/core";
+import { policySchema, type Room, type RoomFiles } from "@greenroom/core";
 import { z } from "zod";
 import { type Caller, mayReach, operatorOnly } from "../access/caller.ts";
 import { characterOf } from "../access/seat.ts";
@@ -82,15 +82,17 @@ export const characterRoutes = [
     costly: true,
     response: schemas.erased,
     async handle(call) {
-      const { caller, services } = call;
+      const { caller } = call;
       const [character, person] = [characterOf(call), call.param("person")];
       if (!caller.operator && (person !== caller.person.id || person === character.id))
         throw operatorOnly("erase another person");
-      const rooms = await character.rooms.list({ person, limit: 1_000 });
-      for (const room of rooms) if (room.person === person) await eraseFiles(character.files(room));
+      let rooms: Room[] = [];
+      do {
+        rooms = await character.rooms.list({ person, after: rooms.at(-1) });
+        for (const room of rooms) if (room.person === person) await eraseFiles(character.files(room));
+      } while (rooms.length > 0);
       const erased = await character.history.remove({ person });
       await character.memory.forget({ person });
-      for (const { id } of rooms) services.feeds.historyChanged({ character, roomId: id });
       return { erased };
     },
   }),

@@ -61,7 +61,6 @@ export const historyRoutes = [
     async handle(call) {
       const seat = await seatOf(call);
       await remove(seat, call.param("message"));
-      call.services.feeds.historyChanged(seat);
     },
   }),
   defineRoute({
@@ -73,6 +72,6 @@ export const historyRoutes = [
     costly: true,
     query: z.strictObject({ to: idSchema.optional().describe("The id of the last message to keep.") }),
     response: schemas.erased,
-    handle: async (call) => ({ erased: await rewind(call.services, await seatOf(call), call.query.to) }),
+    handle: async (call) => ({ erased: await rewind(await seatOf(call), call.query.to) }),
   }),
 ];

@@ -56,15 +56,13 @@ async function locate({ character, roomId: room }: Seat, id: string) {
 }
 
 /** Erases a message and all that followed it. */
-async function eraseFrom(services: Services, seat: Seat, { id }: HistoryMessage): Promise<void> {
+async function eraseFrom(seat: Seat, { id }: HistoryMessage): Promise<void> {
   const { character, roomId: room } = seat;
   const [previous] = await character.history.list({ room, before: id, limit: 1 });
   // After a person's line may stand the report of work that it asked for, which has to stay.
   const isClean = !previous || previous.from?.id === character.id;
-  await rewind(services, seat, isClean ? previous?.id : id);
-  if (isClean) return;
-  await character.history.remove({ room, id });
-  services.feeds.historyChanged(seat);
+  await rewind(seat, isClean ? previous?.id : id);
+  if (!isClean) await character.history.remove({ room, id });
 }
 
 async function send(
@@ -83,7 +81,7 @@ async function send(
   refuseIfShared(seat, "edit a message");
   await interrupt(services, seat);
   const old = await locate(seat, id);
-  if (old) await eraseFrom(services, seat, old.message);
+  if (old) await eraseFrom(seat, old.message);
   return start();
 }
 
@@ -91,7 +89,7 @@ async function answerAgain(services: Services, seat: Seat, last: UIMessage): Pro
   const found = await locate(seat, messageIdOf(seat, last.id));
   // It never arrived, and the client is retrying.
   if (!found) return send(services, seat, last, false);
-  if (!found.isLast) await rewind(services, seat, found.message.id);
+  if (!found.isLast) await rewind(seat, found.message.id);
   return regenerate(services, seat);
 }
 

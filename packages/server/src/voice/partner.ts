@@ -16,12 +16,11 @@ export function partnerOf(
 ): LiveVoiceOptions["character"] {
   // It may be replaced during the call.
   const current = () => characters.get(seat.character.id) ?? seat.character;
-  const shortened = () => feeds.historyChanged(seat);
   const followed = (turn: Turn): Turn => ({
     accepted: turn.accepted,
     outcome: turn.outcome,
     [Symbol.asyncIterator]: () => turn[Symbol.asyncIterator](),
-    interrupt: (cut) => (seat.shared ? turn.interrupt() : turn.interrupt(cut).then(shortened)),
+    interrupt: (cut) => turn.interrupt(seat.shared ? undefined : cut),
   });
   const unread = new Set<string>();
 
@@ -37,8 +36,7 @@ export function partnerOf(
   return {
     hear: (input, options) =>
       followed(traffic.track(seat, current().hear(input, { ...options, data: seat.caller.data }))),
-    keepHeard: async (cut) =>
-      unread.delete(cut.messageId) ? current().keepHeard(cut).then(shortened) : undefined,
+    keepHeard: async (cut) => (unread.delete(cut.messageId) ? current().keepHeard(cut) : undefined),
     on: (name, listener) =>
       name === "reply.committed" ? listen(listener as (reply: Reply) => void) : current().on(name, listener),
   };

@@ -20,6 +20,8 @@ export class RoomDraft {
   /** The room's recent lines, with this draft's changes and without erased ones. */
   readonly lines: Line[];
   readonly appended: Line[] = [];
+  /** The ids of lines whose text was erased or cut. */
+  readonly changed: string[] = [];
   /** Other writes for the same commit. */
   readonly writes: Write[] = [];
   /** An earlier draft of this change met a conflict, perhaps over a message id that the log already has. */
@@ -41,6 +43,12 @@ export class RoomDraft {
     this.writes.push({ op: "append", log: this.#log, seq: line.seq, id: line.id, value: line });
     if (this.state.head - this.state.indexed >= INDEX_BATCH) this.index();
     return line;
+  }
+
+  /** For a change that people can see. */
+  rewrite(line: Line): void {
+    this.replace(line);
+    this.changed.push(line.id);
   }
 
   replace(line: Line): void {

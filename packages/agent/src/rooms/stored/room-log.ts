@@ -16,6 +16,7 @@ export interface RoomLogOptions {
   readonly recentLines: number;
   now(): number;
   onStored(room: Room, lines: readonly Line[]): void;
+  onChanged(room: Room, messageIds: readonly string[]): void;
 }
 
 export interface UpdateOptions<Result> {
@@ -112,6 +113,7 @@ export class RoomLog {
         }
         options.onCommitted?.(result);
         if (draft.appended.length > 0) this.#options.onStored(draft.state.room, draft.appended);
+        if (draft.changed.length > 0) this.#options.onChanged(draft.state.room, draft.changed);
         return result;
       }
       throw new GreenroomError("storage_error", {
