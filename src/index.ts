@@ -64,4 +64,4 @@ export {
   type TurnEvent,
   type WorkerContext,
   type WorkerSpec,
-} from "../packages/core/src/index.ts";
+} from "../packages/core/src/public.ts";

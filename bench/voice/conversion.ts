@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { createCharacter } from "greenroom";
-import { bytesOfSamples, encodeWav } from "greenroom/core";
+import { encodeWav } from "greenroom/core";
 import { sqliteStore } from "greenroom/sqlite";
 import { scriptedModel } from "greenroom/testing";
 import { rvcWorker } from "greenroom/workers";
@@ -12,7 +12,7 @@ const second = Int16Array.from({ length: 16_000 }, (_, at) => 8_000 * Math.sin(a
 
 async function* recording() {
   yield encodeWav({ sampleRate: 16_000, samples: new Int16Array() }).fill(0xff, 40);
-  for (let count = 0; count < Number(minutes) * 60; count++) yield bytesOfSamples(second);
+  for (let count = 0; count < Number(minutes) * 60; count++) yield new Uint8Array(second.buffer);
 }
 
 const store = sqliteStore(join(directory, "mira.db"));

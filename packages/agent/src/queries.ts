@@ -1,5 +1,5 @@
 import { idSchema } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 
 /** A room's id, or the room as a message names it. */
 export type RoomId = string | { readonly id: string };

@@ -1,5 +1,5 @@
 import { type Clock, having, systemClock } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { LANGUAGES, type Language } from "./requests/wording.ts";
 
 /** What every chat platform takes. */

@@ -1,4 +1,4 @@
-// Each folder's index lists its public names.
+// What the other packages share, listed in each folder's index. `greenroom/core` is public.ts.
 export * from "./actions/index.ts";
 export * from "./audio/index.ts";
 export * from "./base/index.ts";

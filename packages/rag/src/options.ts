@@ -7,7 +7,7 @@ import {
   type Store,
   type VectorStore,
 } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import type { SqlLimits } from "./tables/query.ts";
 import type { UrlPolicy } from "./web/download.ts";
 

@@ -5,7 +5,7 @@ import { check, GreenroomError } from "@greenroom/core";
 import { createAdaptorServer } from "@hono/node-server";
 import type { Hono } from "hono";
 import { WebSocketServer } from "ws";
-import { z } from "zod";
+import * as z from "zod";
 import { isLoopback } from "./access/origins.ts";
 import type { Settings } from "./options.ts";
 

@@ -1,6 +1,6 @@
 import type { Character } from "@greenroom/agent";
 import { type Clock, check, idSchema, type Person, type Store, systemClock } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import type { Authenticate } from "./access/caller.ts";
 import { newSecret } from "./access/secrets.ts";
 import type { Route } from "./http/route.ts";

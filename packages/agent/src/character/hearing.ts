@@ -13,7 +13,7 @@ import {
   type RoomInput,
   roomSchema,
 } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { errorInfo } from "../events.ts";
 import { TurnStream } from "../rooms/answering/turn-stream.ts";
 import { roomMismatch } from "../rooms/arriving/admit.ts";

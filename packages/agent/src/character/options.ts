@@ -20,7 +20,7 @@ import {
   type ToolSpec,
   type WorkerSpec,
 } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { type InitiativeOptions, initiativeSchema } from "../initiative/options.ts";
 import type { LearningOptions } from "../learning/options.ts";
 import { DEFAULT_DEADLINES, type ModelDeadlines } from "../models/call-model.ts";

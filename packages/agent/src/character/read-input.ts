@@ -16,7 +16,7 @@ import {
   type RoomInput,
   roomInputSchema,
 } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { roomIdSchema } from "../queries.ts";
 import { type Arrival, RESERVED_ID_PREFIX } from "../rooms/arriving/arrival.ts";
 

@@ -1,5 +1,5 @@
 import { check, idSchema, type Room, storeKey } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { pageSize, roomIdSchema } from "../queries.ts";
 import type { RoomServices } from "../rooms/room-services.ts";
 import { listFailures } from "../rooms/stored/failures.ts";

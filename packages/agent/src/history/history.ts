@@ -7,7 +7,7 @@ import {
   messageTextSchema,
   storeKey,
 } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { pageSize, type RoomId, roomIdSchema } from "../queries.ts";
 import { oneLine } from "../rooms/erasure.ts";
 import type { OpenRoom } from "../rooms/open-room.ts";

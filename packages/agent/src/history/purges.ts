@@ -1,5 +1,5 @@
 import { type Clock, defineJob, type Jobs, type Store } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 
 const PURGE_EVERY_MS = 10 * 60_000;
 

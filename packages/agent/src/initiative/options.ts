@@ -1,5 +1,5 @@
 import type { Room } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 
 export const WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"] as const;
 export type Weekday = (typeof WEEKDAYS)[number];

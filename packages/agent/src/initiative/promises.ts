@@ -9,7 +9,7 @@ import {
   traceWords,
   type Write,
 } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { instantOf } from "../prompt/local-time.ts";
 import type { Reply } from "../rooms/answering/replies.ts";
 import { roomKeys } from "../rooms/stored/room-state.ts";

@@ -1,5 +1,5 @@
 import { defineJob, type JobContext, type Line, type Room } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { dayOf, nextMidnight } from "../prompt/local-time.ts";
 import { loadRoomState, roomKeys } from "../rooms/stored/room-state.ts";
 import type { InitiativeOptions } from "./options.ts";

@@ -1,5 +1,5 @@
 import { check, GreenroomError, type JobDefinition, type Json } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 
 const definitionSchema = z.object({
   name: z.string().min(1),

@@ -10,7 +10,7 @@ import {
   systemClock,
   type Write,
 } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { pageSize } from "../queries.ts";
 import { leaseLost } from "./attempt.ts";
 import { byName, storedInput } from "./definitions.ts";

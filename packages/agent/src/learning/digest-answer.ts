@@ -1,5 +1,5 @@
 import { FACT_KINDS, FACT_SLOTS } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { ATMOSPHERES } from "../memory/records.ts";
 
 /** Models write an id as a number or as a string. */

@@ -1,5 +1,5 @@
 import { audienceKeys, clip, fence, type Room, readerKeys, type Subject } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { profileId, readProfile } from "../memory/profile.ts";
 import { latest, speakersOf } from "../memory/recall.ts";
 import { joinOrigins, type MemoryRecord } from "../memory/records.ts";

@@ -7,7 +7,7 @@ import {
   toError,
   type Write,
 } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { noteFailure } from "../memory/failures.ts";
 import { guardAgainstRemoval } from "../memory/shelf.ts";
 import { readState } from "../memory/site.ts";

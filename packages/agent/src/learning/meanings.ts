@@ -1,5 +1,5 @@
 import { clip, fence, type Line, traceWords, type Versioned, type Write } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { joinOrigins, lineOrigin, type TermRecord } from "../memory/records.ts";
 import { findKept, guardAgainstRemoval, kept, listed } from "../memory/shelf.ts";
 import { readLines } from "../memory/site.ts";

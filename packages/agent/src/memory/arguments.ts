@@ -8,7 +8,7 @@ import {
   messageTextSchema,
   ROOM_KINDS,
 } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 
 const MEMORY_LENGTH = 2_000;
 const MEANING_LENGTH = 200;

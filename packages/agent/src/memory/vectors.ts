@@ -11,7 +11,7 @@ import {
   storeKey,
   toError,
 } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { isSearchable } from "../rooms/stored/room-draft.ts";
 import { roomKeys } from "../rooms/stored/room-state.ts";
 import { noteFailure } from "./failures.ts";

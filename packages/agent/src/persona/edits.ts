@@ -7,7 +7,7 @@ import {
   type PersonaField,
   personaSchema,
 } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { fingerprint } from "../prompt/fingerprint.ts";
 
 /** Values that replace those in code. `over` stands for the value in code that each was made over. */

@@ -12,7 +12,7 @@ import {
   type Store,
   storeKey,
 } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { pageSize } from "../queries.ts";
 import { applyEdits, differences, type Edits, editsFor, outrankedIn, readEdit, withEdit } from "./edits.ts";
 import { otherNames } from "./names.ts";

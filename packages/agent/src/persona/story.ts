@@ -11,7 +11,7 @@ import {
   type RoomRef,
   type Turn,
 } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import type { Character } from "../character/character.ts";
 import { charName, userName } from "./names.ts";
 

@@ -8,7 +8,7 @@ import {
   storeKey,
 } from "@greenroom/core";
 import PQueue from "p-queue";
-import { z } from "zod";
+import * as z from "zod";
 import { dayOf, type LocalTime } from "../prompt/local-time.ts";
 
 export interface Spent {

@@ -1,5 +1,5 @@
 import { check, idSchema, type SpendingScope } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import type { Settings } from "../character/options.ts";
 import { localTime } from "../prompt/local-time.ts";
 import { type RoomId, roomIdSchema } from "../queries.ts";

@@ -10,7 +10,7 @@ import {
   roomFiles,
   type ToolSpec,
 } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { withDeadline } from "../deadline.ts";
 import { NO_OWNER } from "./calls/admit.ts";
 import { isOwner, type Runtime } from "./runtime.ts";

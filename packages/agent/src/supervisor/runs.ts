@@ -9,7 +9,7 @@ import {
   type RunStep,
   stepStatusOf,
 } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { pageSize, type RoomId, roomIdSchema } from "../queries.ts";
 import { cancelRun } from "./cancel.ts";
 import { abandonStep, effectsOf } from "./reports/conclude.ts";

@@ -1,5 +1,5 @@
 import { type Channel, type ChannelHost, type Clock, checkOptions } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { refused } from "../errors.ts";
 import { redial } from "../net/redial.ts";
 import { dial } from "../net/socket.ts";

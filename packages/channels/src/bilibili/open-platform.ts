@@ -1,6 +1,6 @@
 import { createHmac, randomUUID } from "node:crypto";
 import type { Clock } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { jsonInteger, wireId } from "../net/json.ts";
 import {
   giftText,

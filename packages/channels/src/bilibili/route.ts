@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { GreenroomError } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { parseJson } from "../net/json.ts";
 
 const REQUEST_TIMEOUT_MS = 10_000;

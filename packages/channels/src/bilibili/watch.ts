@@ -1,6 +1,6 @@
 import { type ChannelHost, type Clock, clip, LIMITS, type Room } from "@greenroom/core";
 import type { WebSocket } from "ws";
-import { z } from "zod";
+import * as z from "zod";
 import { prefixed, retraction } from "../chat/inbox.ts";
 import { parseJson } from "../net/json.ts";
 import { turnedAway, watchdog, whileOpen } from "../net/socket.ts";

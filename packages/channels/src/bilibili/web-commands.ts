@@ -1,5 +1,5 @@
 import { PbfReader } from "pbf";
-import { z } from "zod";
+import * as z from "zod";
 import { wireId } from "../net/json.ts";
 import { giftText, guardText, type LiveEvent, md5, superChatId } from "./route.ts";
 

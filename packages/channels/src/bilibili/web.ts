@@ -1,5 +1,5 @@
 import type { Clock } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { jsonInteger, wireId } from "../net/json.ts";
 import { md5, type Route, readReply, withTimeout } from "./route.ts";
 import { readWebCommand } from "./web-commands.ts";

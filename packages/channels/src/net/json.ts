@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 const keepDigits = (_key: string, value: unknown, context?: { source?: string }) =>
   Number.isInteger(value) && !Number.isSafeInteger(value) ? context?.source : value;

@@ -1,5 +1,5 @@
 import type { Room } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { nativeId, type Platform, type Sending } from "../chat/platform.ts";
 import { jsonInteger, wireId } from "../net/json.ts";
 import { FACES } from "./faces.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { wireId } from "../net/json.ts";
 import { segmentsSchema } from "./segments.ts";
 

@@ -1,6 +1,6 @@
 import { type Clock, GreenroomError, sleep } from "@greenroom/core";
 import type { WebSocket } from "ws";
-import { z } from "zod";
+import * as z from "zod";
 import { refused, unknownResult } from "../errors.ts";
 import { parseJson } from "../net/json.ts";
 import { turnedAway, watchdog, whileOpen } from "../net/socket.ts";

@@ -1,5 +1,5 @@
 import { having, type Transcriber } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { type ChatOptions, chatSchema } from "../options.ts";
 import { LANGUAGES } from "../requests/wording.ts";
 

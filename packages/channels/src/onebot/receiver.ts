@@ -1,5 +1,5 @@
 import { check, clip, LIMITS, type Person, type Room } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { retraction } from "../chat/inbox.ts";
 import { type Media, withMedia } from "../chat/media.ts";
 import type { ChatFile, ChatMessage, Inbox } from "../chat/platform.ts";

@@ -1,5 +1,5 @@
 import { decodeWav, GreenroomError, joinSamples, type Transcriber } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import type { ChatFile } from "../chat/platform.ts";
 import type { Link } from "./link.ts";
 

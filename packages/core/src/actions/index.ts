@@ -1,6 +1,6 @@
 export { type Decision, type Validation, validateDecision } from "./decision.ts";
 export { declareActions } from "./declarations.ts";
-export { ACTION_STATUSES, type ActionEvent, type ActionStatus } from "./event.ts";
+export type { ActionEvent, ActionStatus } from "./event.ts";
 export { type ActionFacts, availableActions, type Capabilities, type DecisionFrame } from "./frame.ts";
 export { describeActions, renderHeader } from "./header.ts";
 export {

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { type ErrorCode, GreenroomError } from "./errors.ts";
 
 /** One line that names each wrong field and what is wrong with it. */

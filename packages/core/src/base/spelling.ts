@@ -1,5 +1,5 @@
 import { distance } from "fastest-levenshtein";
-import { z } from "zod";
+import * as z from "zod";
 
 /** A shorter name is one slip away from too many real words. */
 const SHORTEST_NAME = 4;

@@ -4,7 +4,6 @@ export { gate } from "./gate.ts";
 export { isLive, triage } from "./live.ts";
 export { type GateLimits, type GateSettings, gateSettingsSchema } from "./settings.ts";
 export {
-  ADDRESSED_REASONS,
   type Disposition,
   GATE_REASONS,
   type GateReason,

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 export const GATE_MODES = ["signal", "frequency", "necessity", "live"] as const;
 

@@ -8,7 +8,7 @@ export {
   mayReplace,
   onlyAdds,
 } from "./facts.ts";
-export { bestHits, type Hits, sumOf } from "./hits.ts";
+export { bestHits, sumOf } from "./hits.ts";
 export {
   drawPool,
   JARGON_RUNGS,
@@ -34,5 +34,5 @@ export {
 export { loadLines } from "./neighbours.ts";
 export { DAY_MS } from "./period.ts";
 export { indexTerms, longestTerm, readQuery, type Subject } from "./query.ts";
-export { type Candidate, type Corpus, rank } from "./ranking.ts";
+export { type Corpus, rank } from "./ranking.ts";
 export { echoesOf, isSupported, tellingTerms, traceWords } from "./tracing.ts";

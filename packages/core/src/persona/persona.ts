@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { idSchema } from "../conversation/message.ts";
 
 /** Who the character is. Plain data, so that it can be stored, versioned and read from a card. Its texts may hold macros. */

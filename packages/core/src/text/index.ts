@@ -3,7 +3,7 @@ export { clip } from "./clip.ts";
 export { type Cue, EMOTIONS, type Emotion, findCue, GESTURES, type Gesture, toCue } from "./cues.ts";
 export { decodeText } from "./decode.ts";
 export { alternateRoles, repairHistory } from "./history.ts";
-export { pickTone, type RelationshipLabel, relationshipLabel } from "./manner.ts";
+export { pickTone, relationshipLabel } from "./manner.ts";
 export { repairOwnText } from "./own-text.ts";
 export { createRepeatCheck, type RepeatCheck } from "./repeats.ts";
 export {

@@ -21,7 +21,6 @@ export type {
   WorkEvent,
 } from "./report.ts";
 export {
-  canMove,
   hasEnded,
   moveRun,
   RUN_STATUSES,

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 // From the strictest, which wins a tie.
 const PERMISSIONS = ["disabled", "confirm", "enabled"] as const;

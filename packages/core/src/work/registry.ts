@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { check } from "../base/check.ts";
 import { GreenroomError } from "../base/errors.ts";
 import { definedTool } from "./definition.ts";

@@ -1,5 +1,5 @@
 import { checkOptions, defineCollection, having, type Store } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { hidingPaths, invalidInput, notFound } from "../system/errors.ts";
 import { type CueMapping, changeMapping, type MappingChange, mappingOf } from "./mapping.ts";
 import { type AvatarModel, findModels, type Live2dModel } from "./model-files.ts";

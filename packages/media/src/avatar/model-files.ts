@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { join, posix } from "node:path";
 import { describeIssues } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { filesUnder, statOf } from "../system/files.ts";
 
 /** What a model can show, by its own names. */

@@ -1,5 +1,5 @@
 import type { Emotion, Gesture, Store } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { mappingOf } from "./mapping.ts";
 import type { AvatarModel } from "./model-files.ts";
 import { errorIdOf, type VtubeSocket } from "./vtube-socket.ts";

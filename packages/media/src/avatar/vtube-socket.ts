@@ -1,5 +1,5 @@
 import { GreenroomError } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { engineMissing } from "../system/errors.ts";
 
 const START_API = 'Start VTube Studio, and switch on "Start API (allow plugins)" in its settings.';

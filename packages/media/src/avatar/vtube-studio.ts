@@ -11,7 +11,7 @@ import {
   systemClock,
   toError,
 } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import type { Avatar, AvatarCue } from "./cues.ts";
 import type { AvatarModel } from "./model-files.ts";
 import { type Pose, Puppet } from "./vtube-puppet.ts";

@@ -1,7 +1,7 @@
 import { readFile, writeFile } from "node:fs/promises";
 import { join, posix, resolve } from "node:path";
 import { checkOptions } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { engineFailed, notFound } from "../system/errors.ts";
 import { filesUnder, hasContent, inScratch } from "../system/files.ts";
 import { type Program, PYTHON_ENV, runProgram } from "../system/program.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 /** How a voice is changed. What is left out takes the back end's default. */
 export const conversionSettings = z.object({

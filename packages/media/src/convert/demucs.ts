@@ -1,6 +1,6 @@
 import { join, parse } from "node:path";
 import { checkOptions } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { engineFailed } from "../system/errors.ts";
 import { hasContent } from "../system/files.ts";
 import { PYTHON_ENV, runProgram } from "../system/program.ts";

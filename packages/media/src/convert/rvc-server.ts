@@ -1,5 +1,5 @@
 import { checkOptions } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { baseUrlSchema, exchangeError, request } from "../system/server.ts";
 import { createLock, timeoutSchema, withTimeout } from "../system/waiting.ts";
 import type { ConversionSettings, Converter } from "./converter.ts";

@@ -1,5 +1,5 @@
 import { type Channel, checkOptions, having } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { withTimeout } from "../system/waiting.ts";
 import { Broadcast } from "./broadcast.ts";
 import type { VoiceOutput } from "./events.ts";

@@ -10,7 +10,7 @@ import {
   roomSchema,
   type Turn,
 } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { invalidInput } from "../system/errors.ts";
 import { errorEvent, type VoiceOutput } from "./events.ts";
 import { Listener, type VoiceInput } from "./listener.ts";

@@ -1,5 +1,5 @@
 import { having } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 
 export const rateSchema = z.int().min(8_000).max(192_000).optional();
 

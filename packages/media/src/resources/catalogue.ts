@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 export interface ResourceFile {
   /** Where it goes in the resource's folder, with forward slashes. */

@@ -1,5 +1,5 @@
 import { defineJob, type JobDefinition } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import type { Resources } from "./resources.ts";
 
 export type InstallJob = JobDefinition<{ resourceId: string }>;

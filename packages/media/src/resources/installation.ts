@@ -1,7 +1,7 @@
 import { chmod, readFile, rename, rmdir, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { GreenroomError } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { ifMissing, makeFolder, removeAll, statOf, writeWhole } from "../system/files.ts";
 import { innerPath, type Resource } from "./catalogue.ts";
 import { hashOf } from "./download.ts";

@@ -1,7 +1,7 @@
 import { readdir } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { checkOptions, type Progress } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { hidingPaths, notFound } from "../system/errors.ts";
 import { filesUnder, ifMissing, removeAll, statOf } from "../system/files.ts";
 import { createLock } from "../system/waiting.ts";

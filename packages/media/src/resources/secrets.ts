@@ -1,5 +1,5 @@
 import { type Clock, checkOptions, defineCollection, having, type Store, systemClock } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { invalidInput, notFound } from "../system/errors.ts";
 
 export interface SecretsOptions {

@@ -10,7 +10,7 @@ import {
   type Synthesizer,
   type Transcriber,
 } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { collect } from "../audio/pieces.ts";
 import { resample } from "../audio/resample.ts";
 import { engineFailed } from "../system/errors.ts";

@@ -1,5 +1,5 @@
 import { delimiter, join, resolve } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { type Program, PYTHON_ENV } from "../system/program.ts";
 
 /** A checkout of GPT-SoVITS on this machine. */

@@ -1,5 +1,5 @@
 import { audible, checkOptions, decodeWav, type Pcm, type Synthesizer } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { baseUrlSchema, exchangeError, request, type Server } from "../system/server.ts";
 import { createLock, timeoutSchema, withTimeout } from "../system/waiting.ts";
 import {

@@ -1,5 +1,5 @@
 import { checkOptions, type Synthesizer, type Transcriber } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { type CommandOptions, commandSpeech, commandTranscriber } from "./commands.ts";
 
 /** `command` replaces the program's usual name on PATH. */

@@ -1,5 +1,5 @@
 import { GreenroomError } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { engineFailed, engineMissing } from "./errors.ts";
 
 /** An engine that is reached over HTTP. */

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 /** A timer that is set for longer fires at once. */
 export const timeoutSchema = z

@@ -7,7 +7,7 @@ import {
   readAll,
   type Transcriber,
 } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { prepareTracks } from "../audio/prepare.ts";
 import type { Separator } from "../convert/converter.ts";
 import type { VoiceDetector } from "../live/detectors.ts";

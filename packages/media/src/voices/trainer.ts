@@ -1,7 +1,7 @@
 import { readFile, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { checkOptions, type Progress } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import {
   BASE_WEIGHTS,
   type GptSovitsInstall,

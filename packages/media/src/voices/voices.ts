@@ -10,7 +10,7 @@ import {
   type Synthesizer,
   systemClock,
 } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import type { GptSovits } from "../speech/gpt-sovits.ts";
 import { VOICE_LANGUAGES, type VoiceLanguage } from "../speech/gpt-sovits-install.ts";
 import { engineMissing, hidingPaths, invalidInput, notFound } from "../system/errors.ts";

@@ -5,7 +5,7 @@ import type {
   LanguageModelV4CallOptions,
 } from "@ai-sdk/provider";
 import { checkOptions, type Model, type ModelImage, type ModelRequest } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { type ChatOptions, chatShape, createChatModel } from "../chat/chat-model.ts";
 import { AUTO_TOOL_CHOICE, type Concessions, sendsImages } from "../chat/concessions.ts";
 import { contentOf, toPrompt } from "./prompt.ts";

@@ -6,7 +6,7 @@ import type {
   RerankingModelV4,
 } from "@ai-sdk/provider";
 import { checkOptions, type Embedder, type Reranker } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { type BatchOptions, batchShape, createEmbedder, createReranker } from "../search/batches.ts";
 import { type AiSdkCallOptions, callShape, serviceOf } from "./service.ts";
 

@@ -1,6 +1,6 @@
 import type { APICallError, SharedV4ProviderOptions } from "@ai-sdk/provider";
 import { GreenroomError } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { readError } from "../service/error-body.ts";
 import { type Failure, rootCause, type Service } from "../service/failure.ts";
 import { retryAfterMs } from "../service/retry.ts";

@@ -15,7 +15,7 @@ import {
   type Synthesizer,
   type Transcriber,
 } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { callService, type RetryOptions, retryShape } from "../service/retry.ts";
 import { type AiSdkCallOptions, callShape, serviceOf } from "./service.ts";
 

@@ -1,5 +1,5 @@
 import type { Model, ModelMessage, ModelPart, ModelRequest } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { failureOf, providerError, type Service } from "../service/failure.ts";
 import { type RetryOptions, retryShape, waitToRetry } from "../service/retry.ts";
 import { type Concession, type Concessions, IMAGE_CONCESSIONS, sendsImages } from "./concessions.ts";

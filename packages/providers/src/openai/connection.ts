@@ -1,6 +1,6 @@
 import { describeIssues } from "@greenroom/core";
 import type OpenAI from "openai";
-import { z } from "zod";
+import * as z from "zod";
 import { readError } from "../service/error-body.ts";
 import { BadResponse, type Failure, malformed, rootCause, type Service } from "../service/failure.ts";
 import { retryAfterMs } from "../service/retry.ts";

@@ -1,5 +1,5 @@
 import { checkOptions, type Model, type ModelRequest } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { type ChatOptions, chatShape, createChatModel } from "../chat/chat-model.ts";
 import { AUTO_TOOL_CHOICE, type Concessions } from "../chat/concessions.ts";
 import { readError } from "../service/error-body.ts";

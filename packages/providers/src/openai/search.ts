@@ -1,5 +1,5 @@
 import { checkOptions, type Embedder, type Reranker } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { type BatchOptions, batchShape, createEmbedder, createReranker } from "../search/batches.ts";
 import { type ConnectionOptions, connectionShape, createConnection, readBody } from "./connection.ts";
 

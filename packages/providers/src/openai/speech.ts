@@ -7,7 +7,7 @@ import {
   type Synthesizer,
   type Transcriber,
 } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { failureOf, malformed, providerError } from "../service/failure.ts";
 import { callService, type RetryOptions, retryShape } from "../service/retry.ts";
 import { type ConnectionOptions, connectionShape, createConnection, readBody } from "./connection.ts";

@@ -1,5 +1,5 @@
 import type { Embedder, Reranker } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { malformed, type Service } from "../service/failure.ts";
 import { callService, type RetryOptions, retryShape } from "../service/retry.ts";
 

@@ -1,5 +1,5 @@
 import { sleep, systemClock } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { type Failure, failureOf, isTransient, providerError, type Service } from "./failure.ts";
 
 export interface RetryOptions {

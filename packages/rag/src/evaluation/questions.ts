@@ -1,5 +1,5 @@
 import { check, decodeText, GreenroomError } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import type { DocumentFile } from "../read/document.ts";
 import { encodingOf } from "../read/encoding.ts";
 import { containerOf } from "../read/formats.ts";

@@ -8,7 +8,7 @@ import {
   toError,
   type Versioned,
 } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import type { Base } from "./base.ts";
 import { loosen } from "./discard.ts";
 import { Draft, overtaken } from "./draft.ts";

@@ -9,7 +9,7 @@ import {
   sourceKey,
   type Write,
 } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import type { DocumentFile, Parsed } from "../read/document.ts";
 import { markdownSections } from "../read/markdown.ts";
 import { fileShape, readForIndex } from "../read/read-document.ts";

@@ -1,5 +1,5 @@
 import { check } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { DOCUMENT_LIMITS } from "../limits.ts";
 import { createSandbox, type RunTask, type TaskLimits } from "../sandbox/sandbox.ts";
 import { rowsOf, type TableSchema, type Value } from "../tables/table.ts";

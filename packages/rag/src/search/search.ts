@@ -7,7 +7,7 @@ import {
   toError,
   tokenizeQuery,
 } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { type Base, textIndexOf, vectorIndexOf } from "../library/base.ts";
 import { EVERYONE } from "../library/intake.ts";
 import { inContext } from "../library/records.ts";

@@ -1,5 +1,5 @@
 import { type Audience, canRead, check, GreenroomError, readAll } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import type { Base } from "../library/base.ts";
 import { EVERYONE } from "../library/intake.ts";
 import { type DocumentRecord, documents, fileId, keys } from "../library/records.ts";

@@ -1,5 +1,5 @@
 import { checkOptions, clip, GreenroomError } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { readBody, reasonOf } from "./body.ts";
 
 export interface WebResult {

@@ -1,5 +1,5 @@
 import { GreenroomError, idSchema, type Json, type Person } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 
 /** Who made a request. Nothing in the request's body can change it. */
 export interface Caller {

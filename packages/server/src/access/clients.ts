@@ -1,5 +1,5 @@
 import { type Clock, check, defineCollection, GreenroomError, idSchema, type Store } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import type { Caller } from "./caller.ts";
 import { digest, newSecret, sameDigest } from "./secrets.ts";
 

@@ -1,5 +1,5 @@
 import { type Attachment, GreenroomError, idSchema, LIMITS } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { fromDataUrl } from "./files.ts";
 import type { Spoken } from "./threads.ts";
 

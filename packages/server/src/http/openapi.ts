@@ -1,5 +1,5 @@
 import { GreenroomError, type JsonSchema } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { HEALTH_PATH } from "./app.ts";
 import { EVENT_STREAM } from "./event-stream.ts";
 import type { Route } from "./route.ts";

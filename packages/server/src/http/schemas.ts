@@ -9,7 +9,7 @@ import {
   RUN_STATUSES,
   type Run,
 } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 
 // What routes answer with. These describe responses in the OpenAPI document, and never run on one.
 

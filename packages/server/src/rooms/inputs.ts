@@ -1,5 +1,5 @@
 import { idSchema, LIMITS, messageTextSchema } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 
 const forOperator = {
   from: z

@@ -1,7 +1,7 @@
 import { check, GreenroomError, idSchema, type Turn } from "@greenroom/core";
 import type { WSEvents } from "hono/ws";
 import type { WebSocket } from "ws";
-import { z } from "zod";
+import * as z from "zod";
 import { type Seat, seatOf } from "../access/seat.ts";
 import { parseJson } from "../http/body.ts";
 import { explainThrown } from "../http/responses.ts";

@@ -1,6 +1,6 @@
 import { Readable } from "node:stream";
 import { idSchema, type RoomFile, type RoomFiles } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { refuseIfShared, type Seat, seatOf } from "../access/seat.ts";
 import { defineRoute, ROOM_PATH } from "../http/route.ts";
 import * as schemas from "../http/schemas.ts";

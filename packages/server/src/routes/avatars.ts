@@ -3,7 +3,7 @@ import { realpath, stat } from "node:fs/promises";
 import { dirname, extname, join, sep } from "node:path";
 import { GreenroomError, idSchema } from "@greenroom/core";
 import type { AvatarModel, CueMapping } from "@greenroom/media";
-import { z } from "zod";
+import * as z from "zod";
 import { characterOf } from "../access/seat.ts";
 import { type Call, CHARACTER_PATH, defineRoute } from "../http/route.ts";
 import * as schemas from "../http/schemas.ts";

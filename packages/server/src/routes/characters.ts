@@ -1,6 +1,6 @@
 import type { Character } from "@greenroom/agent";
 import { policySchema, type Room, type RoomFiles } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { type Caller, mayReach, operatorOnly } from "../access/caller.ts";
 import { characterOf } from "../access/seat.ts";
 import { CHARACTER_PATH, defineRoute } from "../http/route.ts";

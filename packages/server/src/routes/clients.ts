@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { grantSchema } from "../access/clients.ts";
 import { defineRoute } from "../http/route.ts";
 

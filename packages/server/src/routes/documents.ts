@@ -1,6 +1,6 @@
 import { GreenroomError, type Job } from "@greenroom/core";
 import { type DocumentInfo, type FileSource, readOptionsShape } from "@greenroom/rag";
-import { z } from "zod";
+import * as z from "zod";
 import { characterOf } from "../access/seat.ts";
 import { type Call, CHARACTER_PATH, defineRoute } from "../http/route.ts";
 import * as schemas from "../http/schemas.ts";

@@ -1,6 +1,6 @@
 import type { HistoryMessage } from "@greenroom/agent";
 import { GATE_WINDOW, type Room } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { type Seat, seatOf } from "../access/seat.ts";
 import { type Call, defineRoute, ROOM_PATH } from "../http/route.ts";
 import * as schemas from "../http/schemas.ts";

@@ -1,6 +1,6 @@
 import { check } from "@greenroom/core";
 import { type HttpBindings, upgradeWebSocket } from "@hono/node-server";
-import { z } from "zod";
+import * as z from "zod";
 import { seatOf } from "../access/seat.ts";
 import { eventStream, sseEvent } from "../http/event-stream.ts";
 import { type Call, defineRoute, ROOM_PATH } from "../http/route.ts";

@@ -1,5 +1,5 @@
 import { GreenroomError, idSchema, messageTextSchema } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { type Seat, seatOf } from "../access/seat.ts";
 import { defineRoute, ROOM_PATH } from "../http/route.ts";
 import * as schemas from "../http/schemas.ts";

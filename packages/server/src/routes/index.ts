@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { describeApi, refuseDuplicates } from "../http/openapi.ts";
 import { defineRoute, type Route } from "../http/route.ts";
 import { attachmentRoutes } from "./attachments.ts";

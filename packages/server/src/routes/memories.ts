@@ -7,7 +7,7 @@ import {
   type Profile,
   type Remembered,
 } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { memoryOf, ownMemories, refuseOthers, viewMemory } from "../access/memories.ts";
 import { characterOf, nameFor, seatOf } from "../access/seat.ts";
 import { type Call, CHARACTER_PATH, defineRoute, ROOM_PATH } from "../http/route.ts";

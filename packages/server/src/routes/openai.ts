@@ -1,6 +1,6 @@
 import type { Character } from "@greenroom/agent";
 import { check, GreenroomError, idSchema, NO_USAGE, type OpenRequest, type Turn } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { mayReach } from "../access/caller.ts";
 import { characterOf, type Seat, seatOf } from "../access/seat.ts";
 import { completionChunks, type Reply, wholeCompletion } from "../chat-clients/openai-reply.ts";

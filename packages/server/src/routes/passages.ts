@@ -6,7 +6,7 @@ import {
   readQuestions,
   scoreRetrieval,
 } from "@greenroom/rag";
-import { z } from "zod";
+import * as z from "zod";
 import { characterOf, type Seat, seatOf } from "../access/seat.ts";
 import { CHARACTER_PATH, defineRoute, ROOM_PATH } from "../http/route.ts";
 import * as schemas from "../http/schemas.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { characterOf, seatOf } from "../access/seat.ts";
 import { viewRequest } from "../access/views.ts";
 import { CHARACTER_PATH, defineRoute, ROOM_PATH } from "../http/route.ts";

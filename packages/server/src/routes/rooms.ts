@@ -1,6 +1,6 @@
 import type { Character } from "@greenroom/agent";
 import { GreenroomError, type Room } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import type { Caller } from "../access/caller.ts";
 import { characterOf, isClosedTo, nameFor, seatOf } from "../access/seat.ts";
 import { CHARACTER_PATH, defineRoute, ROOM_PATH } from "../http/route.ts";

@@ -1,5 +1,5 @@
 import { GreenroomError, hasEnded, RUN_STATUSES, type Run, sleep } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { operatorOnly } from "../access/caller.ts";
 import { characterOf, isClosedTo, nameFor, seatOf } from "../access/seat.ts";
 import { viewRun } from "../access/views.ts";

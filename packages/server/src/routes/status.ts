@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { defineRoute } from "../http/route.ts";
 import * as schemas from "../http/schemas.ts";
 

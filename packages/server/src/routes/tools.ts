@@ -1,5 +1,5 @@
 import { permissionOf } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { characterOf } from "../access/seat.ts";
 import { CHARACTER_PATH, defineRoute } from "../http/route.ts";
 

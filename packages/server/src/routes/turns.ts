@@ -1,5 +1,5 @@
 import { idSchema } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { characterOf, seatOf } from "../access/seat.ts";
 import { CHARACTER_PATH, defineRoute, ROOM_PATH } from "../http/route.ts";
 import * as schemas from "../http/schemas.ts";

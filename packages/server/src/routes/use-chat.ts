@@ -1,6 +1,6 @@
 import type { HistoryMessage } from "@greenroom/agent";
 import { GreenroomError, idSchema, type Turn } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { refuseIfShared, type Seat, seatOf } from "../access/seat.ts";
 import { viewError } from "../access/views.ts";
 import { fromDataUrl } from "../chat-clients/files.ts";

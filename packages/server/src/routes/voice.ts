@@ -1,6 +1,6 @@
 import { AUDIO_FORMATS, type AudioFormat, synthesize, transcribe } from "@greenroom/media";
 import { upgradeWebSocket } from "@hono/node-server";
-import { z } from "zod";
+import * as z from "zod";
 import { characterOf, seatOf } from "../access/seat.ts";
 import { CHARACTER_PATH, defineRoute, ROOM_PATH } from "../http/route.ts";
 import * as schemas from "../http/schemas.ts";

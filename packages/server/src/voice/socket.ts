@@ -2,7 +2,7 @@ import { check, GreenroomError } from "@greenroom/core";
 import { createLiveVoice, type LiveVoiceOptions, type VoiceEvent } from "@greenroom/media";
 import type { WSEvents } from "hono/ws";
 import type { WebSocket } from "ws";
-import { z } from "zod";
+import * as z from "zod";
 import type { Caller } from "../access/caller.ts";
 import type { Seat } from "../access/seat.ts";
 import { viewError, viewOutcome } from "../access/views.ts";

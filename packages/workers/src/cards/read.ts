@@ -1,5 +1,5 @@
 import { GreenroomError, type Lorebook, type Persona } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { decoding, MOST_FILE_BYTES, notACard, parseJson, toLatin1, tooLarge } from "./bytes.ts";
 import { labelOf, readData, TEXT_FIELDS } from "./card-data.ts";
 import { findArchive, readCharx, refuseEscape } from "./charx.ts";

@@ -1,5 +1,5 @@
 import { check, type Persona, personaSchema } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { embedFiles, inlineFiles, portraitOf } from "./assets.ts";
 import { encodeJson, fromBase64, toBase64 } from "./bytes.ts";
 import { writeData } from "./card-data.ts";

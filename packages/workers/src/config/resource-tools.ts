@@ -1,6 +1,6 @@
 import { defineTool, GreenroomError, type Store } from "@greenroom/core";
 import type { Resources } from "@greenroom/media";
-import { z } from "zod";
+import * as z from "zod";
 import { describeJob, type StartedJobs, startedJobs } from "./started-jobs.ts";
 
 const input = z.strictObject({ resourceId: z.string().describe("An id from list_resources") });

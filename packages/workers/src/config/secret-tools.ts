@@ -1,6 +1,6 @@
 import { decodeText, defineTool, GreenroomError, readAll } from "@greenroom/core";
 import type { Secrets } from "@greenroom/media";
-import { z } from "zod";
+import * as z from "zod";
 
 const name = z.string().describe("A name from list_secrets");
 const LARGEST_FILE = 32_768;

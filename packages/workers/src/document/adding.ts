@@ -17,7 +17,7 @@ import {
   type Knowledge,
   readOptionsShape,
 } from "@greenroom/rag";
-import { z } from "zod";
+import * as z from "zod";
 
 /** Who may add documents, and who confirms it. */
 export type AddingPolicy = Pick<

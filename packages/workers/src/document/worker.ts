@@ -10,7 +10,7 @@ import {
   type WorkerSpec,
 } from "@greenroom/core";
 import { type Knowledge, readOptionsShape } from "@greenroom/rag";
-import { z } from "zod";
+import * as z from "zod";
 import { knowledgeSchema } from "../knowledge/worker.ts";
 import { type AddingPolicy, addingTools, readAttachment } from "./adding.ts";
 

@@ -1,6 +1,6 @@
 import { defineTool, GreenroomError } from "@greenroom/core";
 import { citationOf, type Knowledge, type Profile, type WebSearch } from "@greenroom/rag";
-import { z } from "zod";
+import * as z from "zod";
 import { describeTables, type Evidence, rowsEvidence, webEvidence } from "./evidence.ts";
 
 /** What one plan brought. `problem` is for the model that writes the next. */

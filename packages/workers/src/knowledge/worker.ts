@@ -1,6 +1,6 @@
 import { checkOptions, defineWorker, type Model, type WorkerSpec } from "@greenroom/core";
 import type { Knowledge, Profile, WebSearch } from "@greenroom/rag";
-import { z } from "zod";
+import * as z from "zod";
 import { answerQuestion } from "./pipeline.ts";
 import { knowledgeTools, webTool } from "./tools.ts";
 

@@ -9,7 +9,7 @@ import {
   type WorkerSpec,
 } from "@greenroom/core";
 import type { Avatars, VtubeStudio } from "@greenroom/media";
-import { z } from "zod";
+import * as z from "zod";
 import { needs } from "../config/needs.ts";
 
 export interface Live2dWorkerOptions {

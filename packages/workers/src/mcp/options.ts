@@ -1,5 +1,5 @@
 import { check, type ToolSpec, type WorkerOptions } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 
 interface ServerOptions {
   /** Begins the names of its tools, as in `files_read_file`. */

@@ -8,7 +8,7 @@ import {
   type ToolSpec,
 } from "@greenroom/core";
 import type { JsonSchemaType } from "@modelcontextprotocol/client";
-import { z } from "zod";
+import * as z from "zod";
 import { attachFiles, textOf } from "./content.ts";
 import { digest, type Link, type Listed } from "./link.ts";
 import type { McpGrant } from "./options.ts";

@@ -1,5 +1,5 @@
 import { audienceKeys, defineTool, type Memory, type Remembered, type ToolSpec } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { findQuoted, quoted, saidIn } from "./quoted.ts";
 
 const note = z.string().trim().min(1).max(2_000);

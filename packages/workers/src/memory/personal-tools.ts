@@ -8,7 +8,7 @@ import {
   type ToolSpec,
   type WorkScope,
 } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { findQuoted, quoted, saidIn } from "./quoted.ts";
 
 const statement = z.string().trim().min(1).max(300);

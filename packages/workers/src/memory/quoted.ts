@@ -1,5 +1,5 @@
 import { GreenroomError, type Memory, type Remembered, type WorkScope } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 
 /** An approval shows a call's arguments, and an id alone would tell nobody what they were agreeing to. */
 export const quoted = {

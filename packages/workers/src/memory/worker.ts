@@ -1,5 +1,5 @@
 import { defineTool, defineWorker, GreenroomError, type Memory, type WorkerSpec } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { layerOf, noteTools } from "./note-tools.ts";
 import { personalTools } from "./personal-tools.ts";
 

@@ -1,5 +1,5 @@
 import { defineTool, GreenroomError } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { type ExportedMessage, FORMATS } from "./formats.ts";
 
 /** The part of a character's `history` that an export needs. */

@@ -6,7 +6,7 @@ import {
   type Personas,
   type ToolContext,
 } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 
 const text = (meaning: string) => z.string().max(20_000).nullable().optional().describe(meaning);
 const texts = (meaning: string) => z.array(z.string().max(20_000)).nullable().optional().describe(meaning);

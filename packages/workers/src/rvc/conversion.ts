@@ -10,7 +10,7 @@ import {
   JOB_ATTEMPTS,
   type Separator,
 } from "@greenroom/media";
-import { z } from "zod";
+import * as z from "zod";
 import { filesAt, placeSchema } from "../voice/room-audio.ts";
 import { noSeparator } from "../voice/studio-tools.ts";
 

@@ -1,5 +1,5 @@
 import { fence, GreenroomError, type InputField, type Task, type WorkerContext } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { AUDIO_TYPES, mayHoldAudio } from "../voice/room-audio.ts";
 import { noSeparator } from "../voice/studio-tools.ts";
 import { conversionInput } from "./conversion.ts";

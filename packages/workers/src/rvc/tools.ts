@@ -1,5 +1,5 @@
 import { defineTool, GreenroomError, type ToolOptions } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { describeJob, type StartedJobs, startedJobs } from "../config/started-jobs.ts";
 import { placeOf, recentAudio } from "../voice/room-audio.ts";
 import { type ConversionOptions, conversionInput, type conversionJob } from "./conversion.ts";

@@ -1,6 +1,6 @@
 import { defineTool, GreenroomError } from "@greenroom/core";
 import { readRecording, VOICE_LANGUAGES, type VoiceClip, type Voices } from "@greenroom/media";
-import { z } from "zod";
+import * as z from "zod";
 import { ENGINE_TIMEOUT_MS, voiceId } from "./speaking-tools.ts";
 import { clipAt, secondsOf } from "./studio-tools.ts";
 

@@ -1,5 +1,5 @@
 import { type RoomFile, type RoomFiles, roomFiles, type Store, type WorkScope } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 
 /** Chat platforms often send audio under the last two. */
 export const AUDIO_TYPES = ["audio/", "video/", "application/ogg", "application/octet-stream"];

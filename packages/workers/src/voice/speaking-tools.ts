@@ -1,6 +1,6 @@
 import { defineTool, GreenroomError, type Transcriber } from "@greenroom/core";
 import { AUDIO_FORMATS, synthesize, transcribe, type Voices } from "@greenroom/media";
-import { z } from "zod";
+import * as z from "zod";
 import { madeFrom } from "./room-audio.ts";
 
 /** For tools that wait on an engine: all of the worker's time but what it needs to report. */

@@ -10,7 +10,7 @@ import {
   type VoiceDetector,
   type Voices,
 } from "@greenroom/media";
-import { z } from "zod";
+import * as z from "zod";
 import { describeJob, type StartedJobs } from "../config/started-jobs.ts";
 import { filesAt, placeOf, placeSchema, recentAudio } from "./room-audio.ts";
 

@@ -1,6 +1,6 @@
 import { defineJob, defineTool } from "@greenroom/core";
 import { JOB_ATTEMPTS, type Voices } from "@greenroom/media";
-import { z } from "zod";
+import * as z from "zod";
 import { describeJob, type StartedJobs } from "../config/started-jobs.ts";
 import { describeClip } from "./cloning-tools.ts";
 import { voiceId } from "./speaking-tools.ts";

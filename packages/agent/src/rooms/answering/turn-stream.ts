@@ -1,5 +1,5 @@
 import { check, type Outcome, type Turn, type TurnEvent } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 
 type Interrupt = (heard: string | undefined) => Promise<void>;
 

@@ -9,7 +9,7 @@ import {
   type ToolSpec,
   type WorkerSpec,
 } from "@greenroom/core";
-import { z } from "zod";
+import * as z from "zod";
 import { asText } from "../stored/payloads.ts";
 import type { Step } from "../stored/records.ts";
 import { jsonFormat } from "./consult.ts";
