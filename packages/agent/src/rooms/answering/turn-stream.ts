@@ -5,9 +5,10 @@ type Interrupt = (heard: string | undefined) => Promise<void>;
 
 const interruptSchema = z.object({ heard: z.string().optional() }).default({});
 
-/** A call to `next` that awaits the event at its position. */
+/** A call to `next` that awaits the event at its position. They form a list, which is nearly always of one. */
 interface Reader {
   readonly position: number;
+  readonly next: Reader | undefined;
   resolve(result: IteratorResult<TurnEvent>): void;
 }
 
@@ -27,7 +28,7 @@ export class TurnStream implements Turn {
   readonly accept: (stored: boolean) => void;
   readonly #resolve: (outcome: Outcome) => void;
   readonly #events: TurnEvent[] = [];
-  readonly #readers: Reader[] = [];
+  #readers: Reader | undefined;
   #hasText = false;
   #unlisten: (() => void) | undefined;
 
@@ -81,29 +82,20 @@ export class TurnStream implements Turn {
 
   [Symbol.asyncIterator](): AsyncIterator<TurnEvent> {
     let position = 0;
-    return { next: () => this.#read(position++) };
-  }
-
-  #read(position: number): Promise<IteratorResult<TurnEvent>> {
-    return this.#has(position)
-      ? Promise.resolve(this.#at(position))
-      : new Promise((resolve) => this.#readers.push({ position, resolve }));
+    const read = (resolve: Reader["resolve"]) => this.#serve(position++, resolve);
+    return { next: () => new Promise(read) };
   }
 
   #wake(): void {
-    for (let left = this.#readers.length; left > 0; left--) {
-      const reader = this.#readers.shift() as Reader;
-      if (this.#has(reader.position)) reader.resolve(this.#at(reader.position));
-      else this.#readers.push(reader);
-    }
+    let reader = this.#readers;
+    this.#readers = undefined;
+    for (; reader; reader = reader.next) this.#serve(reader.position, reader.resolve);
   }
 
-  #has(position: number): boolean {
-    return position < this.#events.length || this.ended !== undefined;
-  }
-
-  #at(position: number): IteratorResult<TurnEvent> {
+  #serve(position: number, resolve: Reader["resolve"]): void {
     const value = this.#events[position];
-    return value ? { done: false, value } : { done: true, value: undefined };
+    if (value) resolve({ done: false, value });
+    else if (this.ended) resolve({ done: true, value: undefined });
+    else this.#readers = { position, resolve, next: this.#readers };
   }
 }
