@@ -19,6 +19,8 @@ export default defineConfig({
   dts: { ...shared.dts, entry },
   esbuildOptions(options) {
     options.conditions = ["greenroom-source"];
+    // Otherwise core is cut into twenty chunks by who uses which file, and each one slows every import.
+    options.ignoreAnnotations = true;
   },
   async onSuccess() {
     await mkdir("dist/console", { recursive: true });
