@@ -26,6 +26,11 @@ test.each([
   expect(await mira.rooms.list()).toEqual([]);
 });
 
+test("a fact is not remembered into a room that only seems isolated", async () => {
+  const fact = { room: { ...message.room, isolate: true }, about: "ann", text: "Ann is a pirate" };
+  await expect(character([]).mira.memory.remember(fact)).rejects.toThrow("did you mean isolated?");
+});
+
 test("a message may carry fields of the host's own", async () => {
   const { mira } = character([reply("Hi.")]);
   const room = { ...message.room, name: "Story", person: "ann" };

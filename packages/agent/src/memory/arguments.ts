@@ -7,6 +7,7 @@ import {
   MEMORY_TYPES,
   messageTextSchema,
   ROOM_KINDS,
+  spelt,
 } from "@greenroom/core";
 import * as z from "zod";
 
@@ -21,17 +22,20 @@ const words = (most: number) =>
     .max(most)
     .overwrite((text) => text.toWellFormed());
 const limit = (fallback: number) => z.int().min(1).max(1_000).default(fallback);
-const room = z.union([
-  idSchema,
-  z
-    .object({
-      id: idSchema,
-      kind: z.enum(ROOM_KINDS).optional(),
-      space: idSchema.optional(),
-      isolated: z.boolean().optional(),
-    })
-    .refine(({ space, kind }) => !space || kind === "group", "only a group room can be in a space"),
-]);
+const room = spelt(
+  z.union([
+    idSchema,
+    z
+      .object({
+        id: idSchema,
+        kind: z.enum(ROOM_KINDS).optional(),
+        space: idSchema.optional(),
+        isolated: z.boolean().optional(),
+      })
+      .refine(({ space, kind }) => !space || kind === "group", "only a group room can be in a space"),
+  ]),
+  ["space", "isolated"],
+);
 const person = z.union([
   idSchema,
   z.object({ id: idSchema, name: z.string().max(LIMITS.idLength).optional() }),

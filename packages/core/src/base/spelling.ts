@@ -13,16 +13,20 @@ export function meantName(given: string, known: readonly string[]): string | und
   return known.find((name) => name.length >= SHORTEST_NAME && isClose(name));
 }
 
-/** Lets an object carry fields of the host's own, but not a misspelling of an optional one, which would silently do nothing. */
+/**
+ * Lets an object carry fields of the host's own, but not a misspelling of an `optional` one, which would silently
+ * do nothing. Naming its `usual` fields spares them the comparison.
+ */
 export const spelt = <Schema extends z.ZodType>(
   schema: Schema,
   optional: readonly string[],
-  others: readonly string[] = [],
+  usual: readonly string[] = [],
 ) =>
   z.preprocess((given, context) => {
-    for (const key in Object(given)) {
-      const meant = others.includes(key) ? undefined : meantName(key, optional);
-      if (meant && !(meant in Object(given)))
+    if (typeof given !== "object" || !given) return given;
+    for (const key in given) {
+      const meant = usual.includes(key) ? undefined : meantName(key, optional);
+      if (meant && !(meant in given))
         context.addIssue({ code: "custom", path: [key], message: `did you mean ${meant}?` });
     }
     return given;
