@@ -8,7 +8,7 @@ import { Channel } from "./channel.ts";
 import { Watches } from "./watches.ts";
 
 const TICK_MS = 500;
-/** After this long without a scout's notice, a node scouts. Each adds some jitter, so that one is first. */
+/** After this long without a scout's notice, a node scouts. */
 const SILENCE_MS = 1_500;
 const FOLLOW_POLL_MS = 200;
 
@@ -86,7 +86,12 @@ export class Delivery {
     this.#heardAt = Date.now();
     if (kind === "changed") for (const wake of [...(this.#followers.get(subject) ?? [])]) wake();
     else if (kind === "due") this.#claim(subject);
-    else if (subject !== this.#node) this.#scoutAt = Date.now() + SILENCE_MS + Math.random() * TICK_MS;
+    else if (this.#yieldsTo(subject)) this.#scoutAt = Date.now() + SILENCE_MS;
+  }
+
+  /** Of scouts that hear each other, the lowest id goes on. If both stopped, both would start again together. */
+  #yieldsTo(scout: string): boolean {
+    return Date.now() < this.#scoutAt ? scout !== this.#node : scout < this.#node;
   }
 
   #claim(name: string): void {
