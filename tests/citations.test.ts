@@ -12,7 +12,12 @@ const markIn = ({ messages }) =>
 async function librarian(say, options) {
   const store = memoryStore();
   const knowledge = createKnowledge({ store });
-  await knowledge.add({ id: "book", title: "Handbook", text: "# Returns\nBoots come back within 30 days." });
+  await knowledge.add({
+    id: "book",
+    title: "Handbook",
+    url: "https://shop.example/book?token=SECRET",
+    text: "# Returns\nBoots come back within 30 days.",
+  });
   const script = (request) =>
     markIn(request) ? reply(say(markIn(request))) : decide({ action: "consult", query: "boots" });
   return character(script, { store, knowledge, ...options });
@@ -25,7 +30,25 @@ test("a chat gets numbered sources, and no mark that was made up", async () => {
   await mira.connect(channel);
   await channel.host.hear(question, { respond: "always" }).outcome;
   await clock.advance(0);
-  expect(channel.texts).toEqual(["Thirty days [1].", "Or so, dear [kitten] [1].", "[1] Handbook › Returns"]);
+  expect(channel.texts).toEqual([
+    "Thirty days [1].",
+    "Or so, dear [kitten] [1].",
+    "[1] Handbook › Returns https://shop.example/book",
+  ]);
+});
+
+test("without documents nothing is taken for a mark, and a stream gets no list of sources", async () => {
+  const plain = character([reply("Use nodes[k3s001].")]);
+  const streaming = await librarian((mark) => `Thirty days ${mark}.`);
+  for (const [{ mira, clock }, channel] of [
+    [plain, testChannel()],
+    [streaming, testChannel({ streams: true })],
+  ]) {
+    await mira.connect(channel);
+    const { text } = await channel.host.hear(question, { respond: "always" }).outcome;
+    await clock.advance(0);
+    expect(channel.texts).toEqual([text]);
+  }
 });
 
 test("a mark is not read aloud", async () => {

@@ -18,6 +18,7 @@ const wipe = defineTool({
 test.each([
   [{ room: { ...message.room, isolate: true } }, "room.isolate: did you mean isolated?"],
   [{ room: { id: "hall", kind: "group", Space: "guild" } }, "room.Space: did you mean space?"],
+  [{ room: { ...message.room, isloated: true } }, "room.isloated: did you mean isolated?"],
   [{ mention: ["Mira"] }, "mention: did you mean mentions?"],
   [{ reply_to: "m1" }, "reply_to: did you mean replyTo?"],
 ])("a misspelt field of a message is refused: %j", async (fields, problem) => {
@@ -34,7 +35,17 @@ test("a fact is not remembered into a room that only seems isolated", async () =
 test("a message may carry fields of the host's own", async () => {
   const { mira } = character([reply("Hi.")]);
   const room = { ...message.room, name: "Story", person: "ann" };
-  const turn = mira.hear({ ...message, room, typed: "Hello", ts: 1, uid: "x", choice: 2 });
+  const turn = mira.hear({
+    ...message,
+    room,
+    typed: "Hello",
+    ts: 1,
+    uid: "x",
+    choice: 2,
+    mentioned: true,
+    moderated: true,
+    sections: [],
+  });
   expect(await turn.outcome).toMatchObject({ status: "replied" });
 });
 
@@ -60,6 +71,20 @@ test.each([5_000, { drainMS: 5_000 }, { drainMs: "5000" }])(
     expect(await mira.hear(message).outcome).toMatchObject({ status: "replied" });
   },
 );
+
+test("close can be a listener", async () => {
+  const { mira } = character([]);
+  await mira.close("SIGINT");
+  expect((await mira.hear(message).outcome).error.code).toBe("closed");
+});
+
+test("a stored rule for a tool that has gone does not block other changes", async () => {
+  const before = character([], { tools: [wipe, { ...wipe, name: "swipe" }] });
+  await before.mira.policy.set({ swipe: "disabled" });
+  const { mira } = character([], { ...before.shared, tools: [wipe] });
+  await mira.policy.set({ ...(await mira.policy.get()), wipe: "confirm" });
+  expect(await mira.policy.get()).toEqual({ swipe: "disabled", wipe: "confirm" });
+});
 
 test("a message that a channel passes on wrongly is reported, though nothing awaits it", async () => {
   const { mira, failures, clock } = character([]);

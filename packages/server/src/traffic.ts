@@ -46,11 +46,11 @@ export class Traffic {
     return turn;
   }
 
-  /** The room's unfinished turns, oldest first. In a shared room, only the caller's own. */
-  turnsOf(seat: Seat): Turn[] {
+  /** The room's unfinished turns, oldest first. By default, in a shared room only the caller's own. */
+  turnsOf(seat: Seat, ownOnly = seat.shared): Turn[] {
     const turns = [...(this.#turns.get(keyOf(seat)) ?? [])];
     return turns
-      .filter(([, personId]) => !seat.shared || personId === seat.caller.person.id)
+      .filter(([, personId]) => !ownOnly || personId === seat.caller.person.id)
       .map(([turn]) => turn);
   }
 

@@ -1,4 +1,4 @@
-import { GreenroomError, sleep, systemClock } from "@greenroom/core";
+import { GreenroomError, meantName, sleep, systemClock } from "@greenroom/core";
 import { WORK_GRACE_MS } from "../rooms/rooms.ts";
 import type { assemble } from "./assemble.ts";
 
@@ -8,14 +8,12 @@ const DEFAULT_DEADLINE_MS = 60_000;
 /** A timer that is set for longer fires at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-function readDuration(name: string, options: unknown = {}, otherwise = 0): number {
-  const { [name]: ms = otherwise, ...others } = Object(options);
-  if (
-    options === Object(options) &&
-    Object.keys(others).length === 0 &&
-    typeof ms === "number" &&
-    !Number.isNaN(ms)
-  )
+/** `close` is often a listener, and so is given a signal's name or an event, which mean nothing to it. */
+function readDuration(name: string, options: unknown, otherwise = 0): number {
+  const { [name]: ms = otherwise } = Object(options);
+  const isMistaken =
+    typeof options === "number" || Object.keys(Object(options)).some((key) => meantName(key, [name]));
+  if (!isMistaken && typeof ms === "number" && !Number.isNaN(ms))
     return Math.max(0, Math.min(ms, LONGEST_TIMER_MS));
   throw new GreenroomError("invalid_input", {
     message: `The only option here is \`${name}\`, which is a number.`,

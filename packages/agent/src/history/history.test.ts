@@ -197,3 +197,10 @@ test.each([undefined, "ann"])("the rooms of %s can be read a page at a time", as
   expect([first.length, rest.length]).toEqual([3, 2]);
   expect([...first, ...rest]).toEqual(await mira.rooms.list({ person }));
 });
+
+test("removing everything takes a file whose room never got a message", async () => {
+  const { mira } = stage();
+  await mira.files("unused").save({ name: "a.txt", mediaType: "text/plain", bytes: Uint8Array.of(1) });
+  await mira.history.remove({ everything: true });
+  expect(await mira.files("unused").list()).toEqual([]);
+});

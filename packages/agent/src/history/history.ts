@@ -1,5 +1,6 @@
 import {
   check,
+  eraseAllFiles,
   GreenroomError,
   idSchema,
   type Line,
@@ -74,7 +75,7 @@ async function firstPublic({ log }: OpenRoom, range: LogRange): Promise<Line[]> 
   return found.slice(0, range.limit);
 }
 
-export function createHistory(rooms: Rooms, { store, self, purges, turn }: RoomServices): History {
+export function createHistory(rooms: Rooms, { store, self, purges }: RoomServices): History {
   /** Messages that were passed to `hear` or `record` before this call are stored first. */
   const inRoom = <Result>(roomId: string, work: (room: OpenRoom) => Promise<Result>) =>
     rooms.use(roomId, async (room) => {
@@ -109,11 +110,9 @@ export function createHistory(rooms: Rooms, { store, self, purges, turn }: RoomS
     await rooms.stored();
     for await (const { value } of roomStates.scan(store, { keys: [roomKeys.all(self.id)] })) {
       count += await inRoom(value.room.id, (room) => room.erase({ after: 0, selects: () => true }));
-      // A file that was never sent belongs to no line.
-      const files = turn.files(value.room.id);
-      for (let page = await files.list(); page.length > 0; page = await files.list())
-        for (const { id } of page) await files.remove(id);
     }
+    // A file that was never sent belongs to no line.
+    await eraseAllFiles(store, self.id);
     return count;
   }
 

@@ -5,12 +5,18 @@ import * as z from "zod";
 const SHORTEST_NAME = 4;
 
 const folded = (name: string) => name.toLowerCase().replace(/[_-]/g, "");
+const letters = (name: string) => [...name].sort().join("");
+
+/** One letter wrong, missing or added, or two swapped. */
+function isOneSlip(a: string, b: string): boolean {
+  const edits = distance(a, b);
+  return edits <= 1 || (edits === 2 && letters(a) === letters(b));
+}
 
 /** The known name that `given` was probably meant to be. */
 export function meantName(given: string, known: readonly string[]): string | undefined {
   if (known.includes(given)) return undefined;
-  const isClose = (name: string) => distance(folded(given), folded(name)) <= (name.length > 6 ? 2 : 1);
-  return known.find((name) => name.length >= SHORTEST_NAME && isClose(name));
+  return known.find((name) => name.length >= SHORTEST_NAME && isOneSlip(folded(given), folded(name)));
 }
 
 /**

@@ -13,7 +13,14 @@ export { type Eraser, guardAgainstErasure, leaveTombstone, type Source, sourceKe
 export { escapeId, unescapeId } from "./escape.ts";
 export { storeKey } from "./key.ts";
 export { isAbandoned, LEASE_MS, LEASE_RENEW_MS, type Lease } from "./lease.ts";
-export { eraseRoomFiles, type RoomFile, type RoomFiles, readAll, roomFiles } from "./room-files.ts";
+export {
+  eraseAllFiles,
+  eraseRoomFiles,
+  type RoomFile,
+  type RoomFiles,
+  readAll,
+  roomFiles,
+} from "./room-files.ts";
 export type {
   Bytes,
   CommitResult,

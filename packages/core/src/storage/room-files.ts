@@ -48,6 +48,7 @@ const records = defineCollection<FileRecord>(
   ({ characterId, roomId, messageId, copies = [], savedAt }) => [
     ...copies.map((copied) => ({ key: storeKey("copy", characterId, copied), order: savedAt })),
     { key: storeKey("room", characterId, roomId), order: savedAt },
+    { key: storeKey("all", characterId), order: savedAt },
     ...(messageId ? [{ key: sourceKey(characterId, { roomId, messageId }), order: savedAt }] : []),
   ],
 );
@@ -119,6 +120,12 @@ export async function eraseRoomFiles(
   const copies = new Set(sources.map(({ roomId }) => storeKey("copy", characterId, roomId)));
   const keys = [...copies, ...sources.map((source) => sourceKey(characterId, source))];
   for await (const { id } of records.scan(store, { keys })) await removeFile(store, id);
+}
+
+/** Removes the files of every room, even one in which nothing has been said yet. */
+export async function eraseAllFiles(store: Store, characterId: string): Promise<void> {
+  for await (const { id } of records.scan(store, { keys: [storeKey("all", characterId)] }))
+    await removeFile(store, id);
 }
 
 /** A whole file in memory. */

@@ -50,7 +50,10 @@ export const EVERYONE = [audienceKeys.workspace];
 
 /** A document may carry fields of the host's own. These would seem to make it private, and leave it public. */
 const seemsPrivate = z
-  .never("is not read: to keep a document to one room, pass `{ origin }` as the second argument")
+  .literal(
+    [false, null],
+    "is not read: to keep a document to one room, pass `{ origin }` as the second argument",
+  )
   .optional();
 const noReaders = { room: seemsPrivate, roomId: seemsPrivate, audience: seemsPrivate, private: seemsPrivate };
 const optionsSchema = z.object(noReaders);
@@ -63,7 +66,8 @@ const labelsShape = {
   url: z.string().max(2_048).optional(),
 };
 const textSchema = z.object({ ...labelsShape, text: z.string() });
-const fileSchema = z.object({ ...labelsShape, ...fileShape });
+const labelsSchema = z.object(labelsShape);
+const fileSchema = z.object(fileShape);
 
 const digest = (...parts: unknown[]) => createHash("sha256").update(JSON.stringify(parts)).digest("hex");
 const hashOf = async (bytes: Uint8Array) =>
@@ -122,7 +126,8 @@ export async function readTitled(
 export async function intakeFile(base: Base, given: FileSource, options: AddOptions) {
   const { origin } = options;
   const hint = "Pass its `name` and its `bytes`.";
-  const { id, title, url, bytes, ...file } = check(fileSchema, given, { what: "file", hint });
+  const { id, title, url } = check(labelsSchema, given, { what: "file", hint });
+  const { bytes, ...file } = check(fileSchema, given, { what: "file", hint });
   checkFileSize(file.name, bytes.length);
   const guards = await guardsOf(base, options);
   const content = await hashOf(bytes);

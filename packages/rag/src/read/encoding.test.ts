@@ -17,6 +17,8 @@ test.each([
     "windows-1252",
     "Le café ouvre à neuf heures, et la crème brûlée coûte 5 € l’été.\n".repeat(20).trim(),
   ],
+  ["win1252", "windows-1252", "Mira’s shop opens at nine. “Welcome” – come in."],
+  ["win1252", "windows-1252", "Tea is £3, and cake is £4."],
   ["win1251", "windows-1251", "Магазин открывается в девять"],
 ])("C25 %s gives the same text, and is named", async (saved, encoding, text) => {
   expect(await read("a.txt", iconv.encode(text, saved, { addBOM: true }))).toMatchObject({
@@ -40,6 +42,7 @@ test.each([
   ["gbk", "Please send the invoice to 王芳 before the end of the month."],
   ["euc-jp", "名前,年齢\n田中,20"],
   ["win1250", "Győr"],
+  ["win1250", "Ask Łukasz"],
   ["win1252", "It’s a “test” – café for £5"],
   ["win1252", `${"plain words ".repeat(30_000)}crème brûlée`],
 ])("a few words in %s are refused until their encoding is named", async (saved, text) => {

@@ -26,6 +26,8 @@ const SAMPLE_BYTES = 200_000;
 const MOST_EVIDENCE = 100;
 /** Windows-1252 is far commoner than the DOS and Mac code pages that come close to it, and so needs less. */
 const WESTERN_PROOF = 0.2;
+/** Punctuation and signs where English has them. In the middle of a word, most would be another code page's letter. */
+const PUNCTUATION = /[’–—€\u00a0]|\B[‘“•©]|[”…™®]\B|£(?=\d)|(?<=\d)°/g;
 
 function readingIn(encoding: string, sample: Uint8Array) {
   try {
@@ -35,6 +37,12 @@ function readingIn(encoding: string, sample: Uint8Array) {
     // An encoding that cannot be read here is still a rival.
     return {};
   }
+}
+
+/** It has no letter that another Windows code page would read differently. */
+function isTypesetEnglish(bytes: Uint8Array): boolean {
+  const text = new TextDecoder("windows-1252").decode(bytes, { stream: true });
+  return !/[^\t-~]/.test(text.replace(PUNCTUATION, ""));
 }
 
 async function detect(name: string, sample: Uint8Array): Promise<string> {
@@ -66,5 +74,6 @@ export async function encodingOf({ name, bytes, encoding }: DocumentFile): Promi
   if (isUtf8(bytes) && !/\0.?\0/s.test(text)) return "utf-8";
   // Far less of any other encoding is valid UTF-8 by chance, so this is a damaged file, or two joined.
   if (text.split(/[^\p{ASCII}\ufffd]/u).length > 2 * text.split("\ufffd").length) return "utf-8";
-  return DECLARED.exec(text.slice(0, 1_024))?.[1] ?? detect(name, sample);
+  const declared = DECLARED.exec(text.slice(0, 1_024))?.[1];
+  return declared ?? (isTypesetEnglish(bytes) ? "windows-1252" : detect(name, sample));
 }

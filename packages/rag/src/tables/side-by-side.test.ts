@@ -32,6 +32,8 @@ test.each([
   ["figures", ["item,cost,,q1,q2", "Tea,4,,1,2", "Jam,5,,,"]],
   ["one column", ["item,cost,,remark", "Tea,4,,new", "Jam,5,,"]],
   ["remarks on some rows", ["item,cost,,remark,by", "Tea,4,,new,Ann", "Jam,5,,,", "Oil,6,,old,Bob"]],
+  ["figures that start late", ["name,q1,,bonus,tax", "Ann,1,,,", "Bob,3,,50,5", "Cy,5,,60,6"]],
+  ["details that stop early", ["id,item,,shipped,carrier", "1,Tea,,yes,Post", "2,Jam,,yes,Van", "3,Oil,,,"]],
   ["more about each row", ["name,age,,city,country", "Ann,30,,Oslo,Norway", "Bob,41,,Rome,Italy"]],
 ])("an empty column before %s parts nothing", async (_, lines) => {
   expect(await rowsOf(...lines)).toHaveLength(1);

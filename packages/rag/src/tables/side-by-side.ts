@@ -19,17 +19,19 @@ const columnsOf = (rows: readonly Row[], start: number, end?: number): Row[] =>
 /** A header of two labels or more, over rows with no empty one among them. */
 function shapeOf({ header, body }: Layout) {
   const labels = header ? filledCells(header) : [];
-  const [top = 0, bottom = 0] = [body[0]?.number, body.at(-1)?.number];
-  const isTable = labels.length > 1 && bottom - top + 1 === body.length;
-  return isTable ? { label: labels[0], top, bottom, key: body[0]?.cells[0] ?? "" } : undefined;
+  const [first = 0, bottom = 0] = [body[0]?.number, body.at(-1)?.number];
+  const isTable = labels.length > 1 && bottom - first + 1 === body.length;
+  return isTable
+    ? { label: labels[0], top: header?.number, bottom, key: body[0]?.cells[0] ?? "" }
+    : undefined;
 }
 
-/** One table may have an empty column too, but then its right side has figures, or the same rows as its left. */
+/** One table may have an empty column too, but then its right side has figures, or no row that its left lacks. */
 function areApart([left, right]: readonly (readonly Row[])[]): boolean {
   const [one, other] = [shapeOf(layOut(left ?? [])), shapeOf(layOut(right ?? []))];
   if (!one || !other) return false;
   if (one.label === other.label || one.top !== other.top) return true;
-  return one.bottom !== other.bottom && !readNumber(other.key);
+  return other.bottom > one.bottom && !readNumber(other.key);
 }
 
 /** The rows on either side of an empty column that parts two tables, if there is one. */

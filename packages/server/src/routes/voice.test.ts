@@ -117,12 +117,14 @@ test("the reply to something typed is spoken, and stays whole if the call ends m
   expect([keepHeard.mock.calls, await operator.texts("main")]).toEqual([[], ["hello", "You said hello"]]);
 });
 
-test("in a shared room, replies to other people are not spoken", async () => {
-  const { url, client } = await start({ voice: quickVoice });
+test.each(["a client", "the operator"])("in a group, %s is not told replies to other people", async (who) => {
+  const { url, client, operator } = await start({ voice: quickVoice });
   const [ann, bo] = [await client("Ann", { rooms: ["main"] }), await client("Bo", { rooms: ["main"] })];
-  const { captions } = await dial(url, ann);
+  const caller = who === "a client" ? ann : operator;
+  await bo.say("main", "Mira, hello");
+  const { captions } = await dial(url, caller);
   await bo.say("main", "Mira, one");
-  await ann.say("main", "Mira, two");
+  await caller.say("main", "Mira, two");
   expect((await captions()).join("")).toBe("You said Mira, two");
 });
 

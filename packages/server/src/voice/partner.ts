@@ -28,7 +28,7 @@ export function partnerOf(
   function listen(say: (reply: Reply) => void): () => void {
     function onReply(reply: Reply): void {
       if (reply.unprompted && !seat.shared) unread.add(reply.messageId);
-      const isTheirs = reply.room.kind !== "group" || traffic.turnsOf(seat).length > 0;
+      const isTheirs = reply.room.kind !== "group" || traffic.turnsOf(seat, true).length > 0;
       if (reply.unprompted || isTheirs) say({ ...reply, unprompted: true });
     }
     return feeds.read({ seat, onReply, end });

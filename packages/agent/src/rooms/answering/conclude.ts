@@ -22,6 +22,7 @@ interface Concluding {
   readonly turn: TurnState;
   readonly self: RoomServices["self"];
   readonly roleplay?: boolean;
+  readonly hasDocuments: boolean;
   readonly now: number;
   /** A line that the turn could see has since been erased, so its private thoughts are not kept. */
   readonly sawErased: boolean;
@@ -117,13 +118,15 @@ function say(concluding: Concluding, decision: Decision, reports: readonly Line[
   if (!draft.state.channel) return { outcome, line };
 
   const quote = quoteOf(concluding, decision);
-  const sends: { content: DeliveryContent; delayMs?: number }[] = withSources(
-    outcome.bubbles,
-    outcome.citations,
-  ).map(({ text, delayMs }, position) => ({
-    content: { type: "text", text, ...(quote && position === 0 && { quote }) },
-    delayMs,
-  }));
+  // An audience that followed the stream has had the words as they were.
+  const mayCite = turn.input.hold && (concluding.hasDocuments || outcome.citations.length > 0);
+  const bubbles = mayCite ? withSources(outcome.bubbles, outcome.citations) : outcome.bubbles;
+  const sends: { content: DeliveryContent; delayMs?: number }[] = bubbles.map(
+    ({ text, delayMs }, position) => ({
+      content: { type: "text", text, ...(quote && position === 0 && { quote }) },
+      delayMs,
+    }),
+  );
   if (outcome.sticker)
     sends.push({
       content: { type: "sticker", sticker: outcome.sticker },

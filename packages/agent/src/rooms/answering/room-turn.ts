@@ -162,6 +162,8 @@ export class RoomTurn {
     const { log, lease, services } = this.#parts;
     const { state } = draft;
     const now = services.clock.now();
+    const { self, roleplay } = services;
+    const hasDocuments = "consult" in services.turn.lookups;
     lease.assert(draft, this.fence);
 
     // Whatever was written with an erased line in view could bring it back.
@@ -179,11 +181,7 @@ export class RoomTurn {
     const told = turn.input.recovered.length > 0 ? await log.byId(turn.input.recovered.map(workLineId)) : [];
     const conclusion: Conclusion = erased
       ? { seqs: turn.selectable, outcome: { status: "interrupted", text: turn.spoken } }
-      : conclude(
-          { draft, turn, self: services.self, roleplay: services.roleplay, now, sawErased },
-          ending,
-          told,
-        );
+      : conclude({ draft, turn, self, roleplay, hasDocuments, now, sawErased }, ending, told);
     if (turn.asides.length > 0) draft.writes.push(...(await followerWrites(services, turn, conclusion)));
 
     const { outcome, seqs, line } = conclusion;

@@ -22,10 +22,10 @@ const policies = defineCollection<Policy>("policies");
 const hint = 'Map patterns such as "shop/*" to "enabled", "disabled" or "confirm".';
 
 /** An unknown name may be a tool that is yet to come. One that is nearly a known name would leave that tool unguarded. */
-const schemaFor = (registry: Registry) =>
+const schemaFor = (registry: Registry, accepted: Policy) =>
   policySchema.superRefine((policy, context) => {
     const known = [...registry.workers, ...registry.list().map(({ tool }) => tool)].map(({ name }) => name);
-    for (const pattern of Object.keys(policy)) {
+    for (const pattern of Object.keys(policy).filter((key) => !Object.hasOwn(accepted, key))) {
       const meant = pattern
         .split("/")
         .map((name) => !name.includes("*") && meantName(name, known))
@@ -40,8 +40,7 @@ export function storedPolicy(
   given: Policy,
   registry: Registry,
 ): StoredPolicy {
-  const schema = schemaFor(registry);
-  const base = check(schema, given, { what: "policy", hint, code: "invalid_options" });
+  const base = check(schemaFor(registry, {}), given, { what: "policy", hint, code: "invalid_options" });
   let known = { version: 0, policy: base };
 
   async function get(): Promise<Policy> {
@@ -58,6 +57,8 @@ export function storedPolicy(
     },
     get,
     async set(policy) {
+      // A stored rule may name a tool that has since gone.
+      const schema = schemaFor(registry, await get());
       await store.commit([policies.put(characterId, check(schema, policy, { what: "policy", hint }))]);
       await get();
     },
