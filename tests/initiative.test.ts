@@ -1,4 +1,4 @@
-import { manualClock, reply, silent, testChannel } from "greenroom/testing";
+import { fail, manualClock, reply, silent, testChannel } from "greenroom/testing";
 import { describe, expect, test } from "vitest";
 import { character } from "./support/character-rig.ts";
 import { STORES } from "./support/work-rig.ts";
@@ -114,6 +114,42 @@ describe.each(STORES)("on %s", (_, store) => {
   });
 });
 
+test("a promise whose turn fails is tried again, and kept once", async () => {
+  let isDown = true;
+  const unprompted = {
+    type: "reply",
+    chunks: {
+      *[Symbol.iterator]() {
+        if (isDown) throw new Error("Down.");
+        yield "The dentist!";
+      },
+    },
+  };
+  const { chances, pass, say, replies, collect } = living(
+    { promises: true },
+    { answers: [promising("2027-01-01 12:05")], unprompted },
+  );
+  collect("turn.failed");
+  await say();
+  await pass(10 * MINUTE);
+  isDown = false;
+  await pass(3 * HOUR);
+  expect(chances.map((chance) => chance.slice(4, 9))).toEqual(["12:05", "12:07", "12:15"]);
+  expect(replies.map(({ text }) => text)).toEqual(["I will.", "The dentist!"]);
+});
+
+test("a promise that no turn keeps is reported in the end", async () => {
+  const { chances, pass, say, failures, collect } = living(
+    { promises: true },
+    { answers: [promising("2027-01-01 12:05")], unprompted: fail() },
+  );
+  collect("turn.failed");
+  await say();
+  await pass(3 * HOUR);
+  expect(chances).toHaveLength(5);
+  expect(failures.splice(0)).toMatchObject([{ error: { message: expect.stringContaining("not kept") } }]);
+});
+
 test("a promise is kept on the timer, with no call from the host", async () => {
   const { clock, chances, say } = living(
     { promises: true },
@@ -126,6 +162,8 @@ test("a promise is kept on the timer, with no call from the host", async () => {
 
 test.each([
   ["2027-07-01 09:00", "2027-07-01T07:00Z"],
+  ["2027-7-1 8:30", "2027-07-01T06:30Z"],
+  ["Thu 2027-07-01T09:30:00", "2027-07-01T07:30Z"],
   ["2027-03-28 02:30", "2027-03-28T01:30Z"],
   ["2027-03-28 09:00", "2027-03-28T07:00Z"],
   ["2027-10-31 02:30", "2027-10-31T00:30Z"],

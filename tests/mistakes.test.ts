@@ -138,3 +138,18 @@ test.each([
     expect(await knowledge.search("Ann")).toEqual([]);
   },
 );
+
+test("a preview for a second person in someone's private chat shows what their turn would", async () => {
+  const { mira } = character([]);
+  await mira.record(message);
+  await mira.memory.remember({
+    room: { id: "other", kind: "direct" },
+    about: "ann",
+    from: "ann",
+    text: "Ann has a kayak",
+  });
+  const shown = async (id) =>
+    JSON.stringify(await mira.preview({ ...message, from: { id, name: id }, text: "A kayak?" }));
+  expect(await shown("ann")).toContain("Ann has a kayak");
+  expect(await shown("bob")).not.toContain("Ann has a kayak");
+});

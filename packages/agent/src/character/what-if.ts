@@ -7,7 +7,7 @@ import {
 } from "@greenroom/core";
 import type { NamedText } from "../prompt/system.ts";
 import { frameTurn } from "../rooms/answering/turn-input.ts";
-import { gateIn, resolveQuote, roomMismatch } from "../rooms/arriving/admit.ts";
+import { gateIn, noteSpeaker, resolveQuote, roomMismatch } from "../rooms/arriving/admit.ts";
 import type { OpenRoom } from "../rooms/open-room.ts";
 import { newRoomState } from "../rooms/stored/room-state.ts";
 import { frameOf, openPrompt, viewOf } from "../turn/run-turn.ts";
@@ -57,8 +57,8 @@ async function suppose({ log, intake, services }: OpenRoom, input: Utterance) {
     ...resolveQuote({ ...said, at: input.at ? said.at : (place?.at ?? said.at) }, [...older, ...recent]),
   };
 
-  const room = { ...input.room, person: input.room.kind === "group" ? undefined : input.from.id };
-  const current = stored ?? newRoomState(self.id, room, line.at);
+  const current = { ...(stored ?? newRoomState(self.id, input.room, line.at)) };
+  if (input.from.id !== self.id) noteSpeaker(current, input.from.id);
   const earlier = (mark: number | undefined) => (mark !== undefined && mark < seq ? mark : undefined);
   const state = {
     ...current,

@@ -22,7 +22,7 @@ export interface PromiseRecord {
   readonly what: string;
   readonly dueAt: number;
   readonly sources: readonly Source[];
-  /** Its notice is on the way. The record stays a while, for the turn to read. */
+  /** Its notice is on the way. The record stays until a reply has kept it. */
   readonly cued?: true;
   /** It came from a backup, so once it is overdue, the original may have kept it. */
   readonly copied?: true;

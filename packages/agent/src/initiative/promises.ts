@@ -12,7 +12,7 @@ import {
 import * as z from "zod";
 import { instantOf } from "../prompt/local-time.ts";
 import type { Reply } from "../rooms/answering/replies.ts";
-import { roomKeys } from "../rooms/stored/room-state.ts";
+import { loadRoomState, roomKeys } from "../rooms/stored/room-state.ts";
 import { findOpen, MOST_OPEN, type PromiseRecord, records } from "./promise-records.ts";
 import { CUES, cueId, cueKindOf, type InitiativeSite } from "./site.ts";
 
@@ -21,6 +21,8 @@ const WHAT_LENGTH = 300;
 const TRACED_LINES = 200;
 /** After downtime, a promise that is later than this is reported and not kept. */
 const EXPIRY_MS = 2 * 3_600_000;
+/** How long after its time a promise gets each chance of a turn. */
+const CHANCES_MS = [0, 2, 10, 30, 90].map((minutes) => minutes * 60_000);
 const COPY_EXPIRY_MS = 60_000;
 
 export const PROMISING =
@@ -28,12 +30,21 @@ export const PROMISING =
   '<promise at="YYYY-MM-DD HH:MM" what="what to say, and to whom"/> after the say tag, in the time zone of <now>. ' +
   "Without that tag nothing happens. Repeat an open one with a new time to move it, or with a past time to drop it.";
 
-const missed = ({ roomId, copied }: PromiseRecord) =>
+const missed = ({ roomId, copied, cued }: PromiseRecord) =>
   new GreenroomError("job_failed", {
     message: `A promise in the room "${roomId}" was not kept: it is ${copied ? "overdue, and came from a backup" : "more than two hours overdue"}.`,
-    hint: "Keep a process running, or call `runDue` more often.",
+    hint: cued
+      ? "Its turns gave no reply: see `turns.list`."
+      : "Keep a process running, or call `runDue` more often.",
   });
 
+/** The promises whose time these lines announce. */
+const dueIn = (batch: readonly Line[]): string[] =>
+  batch
+    .filter((line) => cueKindOf(line) === "promise")
+    .map(({ id }) => id.slice(cueId("promise").length, id.lastIndexOf("#")));
+
+/** A promise's record lasts until the reply that keeps it. For as long as it does, the room is cued again. */
 function definePromiseJob(site: InitiativeSite, onError: (error: unknown) => void) {
   const { store, clock } = site;
   return defineJob({
@@ -45,25 +56,26 @@ function definePromiseJob(site: InitiativeSite, onError: (error: unknown) => voi
       const found = await records.get(store, id);
       if (!found) return undefined;
       const { roomId, dueAt, cued, copied } = found.value;
-      if (clock.now() < dueAt) return { againAt: dueAt };
-      if (clock.now() > dueAt + (copied ? COPY_EXPIRY_MS : EXPIRY_MS)) {
-        await store.commit([records.delete(id)]);
-        if (!cued) onError(missed(found.value));
+      const lateMs = clock.now() - dueAt;
+      if (lateMs < 0) return { againAt: dueAt };
+      if (lateMs > (copied ? COPY_EXPIRY_MS : EXPIRY_MS)) {
+        if ((await store.commit([records.delete(id, found.version)])).ok) onError(missed(found.value));
         return undefined;
       }
+      const chance = CHANCES_MS.findLastIndex((ms) => ms <= lateMs);
+      const again = { againAt: dueAt + (CHANCES_MS[chance + 1] ?? EXPIRY_MS + 1) };
+      // The last chance may still be waiting for its turn.
+      if (cued && (await loadRoomState(store, site.id, roomId))?.pending.length) return again;
       const claim = records.put(id, { ...found.value, cued: true }, found.version);
       if (!(await store.commit([claim])).ok) return { againAt: clock.now() };
-      await site.cue(roomId, { id: cueId("promise", id), text: CUES.promise, forced: true });
-      return { againAt: dueAt + EXPIRY_MS + 1 };
+      await site.cue(roomId, { id: cueId("promise", `${id}#${chance}`), text: CUES.promise, forced: true });
+      return again;
     },
   });
 }
 
 async function render(site: InitiativeSite, { room, batch }: TurnView): Promise<string> {
-  const dueIds = batch.flatMap((line) =>
-    cueKindOf(line) === "promise" ? line.id.slice(cueId("promise").length) : [],
-  );
-  const [due, open] = await Promise.all([records.getMany(site.store, dueIds), findOpen(site, room.id)]);
+  const [due, open] = await Promise.all([records.getMany(site.store, dueIn(batch)), findOpen(site, room.id)]);
   const shown = ({ what, dueAt }: PromiseRecord) => fence("memory", what, { at: site.localTime(dueAt) });
   return [
     ...due.flatMap((found) => (found ? `Keep this promise now: ${shown(found.value)}` : [])),
@@ -77,7 +89,7 @@ export function createPromises(site: InitiativeSite, onError: (error: unknown) =
   const characterId = site.id;
   const job = definePromiseJob(site, onError);
 
-  async function writes({ room, line, batch, asides }: Reply): Promise<Write[]> {
+  async function make({ room, line, batch, asides }: Reply): Promise<Write[]> {
     const made = asides.filter((aside) => aside.type === "promise");
     // With nobody to promise to, one promise could beget the next for ever.
     if (made.length === 0 || !batch.some(({ from, request }) => from ?? request)) return [];
@@ -114,6 +126,11 @@ export function createPromises(site: InitiativeSite, onError: (error: unknown) =
       }),
     ];
   }
+
+  const writes = async (reply: Reply) => [
+    ...dueIn(reply.batch).map((id) => records.delete(id)),
+    ...(await make(reply)),
+  ];
 
   return { job, writes, render: (turn: TurnView) => render(site, turn) };
 }

@@ -8,6 +8,8 @@ import type { Markup } from "./vocabulary.ts";
 /** Moods, promises and discards past this many are left unreported, so that a looping model fills no list. */
 const NOTE_LIMIT = 32;
 const LOCAL_TIME = /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01]) (?:[01]\d|2[0-3]):[0-5]\d$/;
+/** As models also write it: with the weekday that the prompt shows, a `T`, single digits or seconds. */
+const WRITTEN_TIME = /^(?:[a-z]{3,9},? )?(\d{4})-(\d\d?)-(\d\d?)[T ](\d\d?):(\d\d)(?::\d\d)?$/i;
 const EMPTY = "The reply holds no speech. Write what you say inside <say></say>, with no tool syntax.";
 
 export const OVERLONG = `A tag is longer than ${LIMITS.headerLength} characters. Shorten it, and close its quotes.`;
@@ -22,7 +24,11 @@ function readMood({ attributes }: Markup): ParserEvent | undefined {
 
 function readPromise({ attributes }: Markup): ParserEvent | undefined {
   const values = readAttributes(attributes);
-  const at = values.at?.trim().replace("T", " ") ?? "";
+  const [year, month, day, hour, minute] =
+    WRITTEN_TIME.exec(values.at?.trim() ?? "")
+      ?.slice(1)
+      .map((part) => part.padStart(2, "0")) ?? [];
+  const at = `${year}-${month}-${day} ${hour}:${minute}`;
   const what = values.what?.trim();
   return what && LOCAL_TIME.test(at) ? { type: "promise", at, what } : undefined;
 }

@@ -16,7 +16,7 @@ export interface Reply {
 
 /** How a part of the character follows what it says. */
 export interface ReplyFollower {
-  /** What its asides come to, committed together with the reply. It may be asked more than once. */
+  /** What follows from it and its asides, committed together with the reply. It may be asked more than once. */
   writes?(reply: Reply): Promise<Write[]>;
   /** Runs once the caller has its outcome, and before the room's next turn. A failure is reported. */
   committed(reply: Reply): Promise<void>;

@@ -182,7 +182,8 @@ export class RoomTurn {
     const conclusion: Conclusion = erased
       ? { seqs: turn.selectable, outcome: { status: "interrupted", text: turn.spoken } }
       : conclude({ draft, turn, self, roleplay, hasDocuments, now, sawErased }, ending, told);
-    if (turn.asides.length > 0) draft.writes.push(...(await followerWrites(services, turn, conclusion)));
+    if (services.followers.length > 0)
+      draft.writes.push(...(await followerWrites(services, turn, conclusion)));
 
     const { outcome, seqs, line } = conclusion;
     if (outcome.status === "deferred") {

@@ -76,14 +76,18 @@ function judge(draft: RoomDraft, line: Line, { respond }: Arrival, services: Roo
 }
 
 /** A private room is one person's only for as long as nobody else has spoken in it. */
-function meet(draft: RoomDraft, personId: string): void {
-  const { state } = draft;
-  const { characterId, room } = state;
+export function noteSpeaker(state: RoomState, personId: string): void {
+  const { room } = state;
   if (room.kind !== "group" && room.person !== personId && (room.person || !state.peopled)) {
     if (room.person) Object.assign(state, { privateTo: room.person, privateUntil: state.head });
     state.room = { ...room, person: state.peopled ? undefined : personId };
   }
   state.peopled = true;
+}
+
+function meet(draft: RoomDraft, personId: string): void {
+  const { characterId, room } = draft.state;
+  noteSpeaker(draft.state, personId);
   if (draft.lines.findLast((line) => line.from?.id === personId)) return;
   draft.writes.push(
     speakers.put(storeKey(characterId, personId, room.id), { characterId, personId, roomId: room.id }),
