@@ -91,7 +91,7 @@ describe("jargon", () => {
 });
 
 describe("expressions", () => {
-  async function chatty(count, learning = true) {
+  async function chatty(count, learning = {}) {
     const rig = learner({}, { learning });
     const talk = async (text, answer, ms = 10 * MINUTE) => {
       rig.answers.digest = answer;

@@ -43,6 +43,32 @@ describe("when a room is read", () => {
     expect(await mira.jobs.list({ name: "learn" })).toMatchObject([{ status: "completed" }]);
   });
 
+  test("a trickle that is only overheard, four times a day", async () => {
+    const { say, quiet, asked } = learner({}, { learning: true });
+    for (const line of upTo(100)) {
+      await say(lobby, ann, `line ${line}`);
+      await quiet(15 * MINUTE);
+    }
+    expect(asked("digest")).toHaveLength(4);
+    await quiet(5 * 60 * MINUTE);
+    expect(linesRead(asked("digest"))).toEqual(upTo(100));
+  });
+
+  test.each([
+    ["is answered", ({ ask }) => ask(lobby, ann, "I play chess")],
+    ["names the character", ({ say }) => say(lobby, ann, "I play chess, Mira")],
+    ["mentions it", ({ say, mira }) => say(lobby, ann, "I play chess", { mentions: [mira.id] })],
+    ["is private", ({ say }) => say(annChat, ann, "I play chess")],
+  ])("but within ten minutes of a line that %s", async (_, tell) => {
+    const rig = learner({ digest: chess }, { learning: true });
+    await rig.say(lobby, bob, "what a day");
+    await rig.quiet(60 * MINUTE);
+    expect(rig.model.requests).toEqual([]);
+    await tell(rig);
+    await rig.quiet();
+    expect(await rig.texts()).toEqual(["Plays chess"]);
+  });
+
   test("by itself in the background, on a model of its own, while replies go on", async () => {
     const released = Promise.withResolvers();
     const cheap = scriptedModel(async (request) =>

@@ -44,6 +44,7 @@ export async function playMemory(situation: MemorySituation, answer: string) {
     clock,
     store: memoryStore(),
     background: "manual",
+    learning: { overheardMs: QUIET_MS },
     timeZone: "UTC",
     random: () => 0.5,
   });

@@ -30,7 +30,10 @@ const BLANK: Answers = {
   "jargon-context": () => ({ meanings: [] }),
 };
 
-/** Mira, learning as by default, but only when `quiet` or `runDue` lets her. `answers` may be changed as a test goes. */
+/**
+ * Mira, learning only when `quiet` or `runDue` lets her. What she overhears does not wait, except with
+ * `learning: true`. `answers` may be changed as a test goes.
+ */
 export function learner(answers: Answers = {}, options: Partial<CharacterOptions> = {}) {
   const model = scriptedModel(async (request) => {
     const purpose = request.purpose ?? "";
@@ -38,6 +41,7 @@ export function learner(answers: Answers = {}, options: Partial<CharacterOptions
     return "type" in Object(answer) ? (answer as Step) : raw(JSON.stringify(answer));
   });
   const clock = (options.clock as ReturnType<typeof manualClock> | undefined) ?? manualClock();
+  const { learning } = options;
   const mira = createCharacter({
     persona: { name: "Mira", description: "A dry-witted shopkeeper." },
     model,
@@ -46,6 +50,7 @@ export function learner(answers: Answers = {}, options: Partial<CharacterOptions
     timeZone: "UTC",
     gate: { limits: false },
     ...options,
+    learning: typeof learning === "boolean" ? learning : { overheardMs: 1, ...learning },
     clock,
   });
   const printed: unknown[] = [];

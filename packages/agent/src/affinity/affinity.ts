@@ -57,6 +57,13 @@ interface Site {
   readonly localTime: LocalTime;
 }
 
+/** Undefined until something has moved it. */
+export const readAffinity = async (
+  { id, store }: Pick<Site, "id" | "store">,
+  room: Room,
+  personId: string,
+): Promise<number | undefined> => (await ties.get(store, tieIdOf(id, room, personId)))?.value.score;
+
 async function render({ store }: Site, { characterId, room, batch }: TurnView): Promise<string> {
   const senders = new Map(batch.flatMap(({ from }) => (from ? [[from.id, from] as const] : [])));
   const people = [...senders.values()].slice(-MOST_SHOWN);

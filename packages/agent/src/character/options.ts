@@ -103,6 +103,7 @@ const learningSchema = z
     model: models,
     batchLines: z.int().min(2).max(200),
     idleMs: durationMs,
+    overheardMs: durationMs,
     expressions: z.literal([true, false, "approved"]),
     jargon: z.boolean(),
     profiles: z.boolean(),

@@ -4,7 +4,7 @@ import {
   FACT_SLOTS,
   fence,
   type Line,
-  namesAnyOf,
+  pointsTo,
   type Room,
   readerKeys,
   type Subject,
@@ -13,7 +13,8 @@ import { endingOf, factsAbout, searchMemories, speakersOf, withoutRepeats } from
 import type { MemoryRecord, Provenance, RefusalRecord } from "../memory/records.ts";
 import { findRefusals } from "../memory/refusals.ts";
 import { findKept, listed } from "../memory/shelf.ts";
-import { type MemorySite, readLines } from "../memory/site.ts";
+import type { MemorySite } from "../memory/site.ts";
+import { readForgettings, readLearnable } from "../memory/withheld.ts";
 import { personHandle } from "../prompt/fingerprint.ts";
 import { isSearchable } from "../rooms/stored/room-draft.ts";
 import type { Range } from "./backlog.ts";
@@ -47,6 +48,8 @@ export interface Batch {
   readonly known: readonly MemoryRecord[];
   /** What was deleted, and must not be learned again. The model is not shown them. */
   readonly refusals: readonly RefusalRecord[];
+  /** Whether the line is from before this one of the cast was forgotten, and so teaches nothing of them. */
+  predatesForgetting(line: Line, personId: string): boolean;
   /** Those of the expressions that may be chosen. */
   readonly situations: readonly Stored[];
 }
@@ -102,18 +105,15 @@ export async function readBatch(
 ): Promise<Batch> {
   const { id: characterId, names } = site.self;
   const [earlier, page] = await Promise.all([
-    readLines(site, room.id, { before: after + 1, limit: EARLIER_LINES, newest: true }),
-    readLines(site, room.id, { after, before: upTo + 1, limit: most }).then(fitting),
+    readLearnable(site, room.id, { before: after + 1, limit: EARLIER_LINES, newest: true }),
+    readLearnable(site, room.id, { after, before: upTo + 1, limit: most }).then(fitting),
   ]);
   const lines = page.filter(isSearchable);
   const heard = lines.filter((line) => isByPerson(line, characterId));
   const lately = speakersOf([...earlier, ...page].filter((line) => isByPerson(line, characterId)));
   const takesPart = ({ id, name = "" }: Subject) =>
     heard.some(({ from }) => from?.id === id) ||
-    lines.some(
-      ({ mentions, replyTo, text }) =>
-        mentions?.includes(id) || replyTo?.personId === id || namesAnyOf(text, [name]),
-    );
+    lines.some((line) => pointsTo(line, { personId: id, names: [name] }));
   const batch = {
     room,
     reader: readerKeys(characterId, room),
@@ -124,14 +124,13 @@ export async function readBatch(
     cast: lately.filter(takesPart).map(({ id, name }) => ({ id, name })),
     names: [...names, ...lately.flatMap(({ name }) => name ?? [])],
   };
-  const [known, refusals] = await Promise.all([
+  const castIds = batch.cast.map(({ id }) => id);
+  const [known, refusals, predatesForgetting] = await Promise.all([
     findKnown(site, batch),
-    findRefusals(
-      site,
-      batch.cast.map(({ id }) => id),
-    ),
+    findRefusals(site, castIds),
+    readForgettings(site, room.id, castIds),
   ]);
-  return { ...batch, known, refusals, situations: [] };
+  return { ...batch, known, refusals, predatesForgetting, situations: [] };
 }
 
 /** Lines as the transcript shows them. Only the `citable` ones have an id. */

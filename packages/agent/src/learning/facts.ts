@@ -24,6 +24,7 @@ import type { Batch } from "./batch.ts";
 import type { Changes } from "./changes.ts";
 import type { DigestAnswer, ProposedFact } from "./digest-answer.ts";
 import { drawnFrom, isLine, provenanceOf } from "./origins.ts";
+import { tellsOfDeleted } from "./summaries.ts";
 
 const LONGEST_FACT = 300;
 
@@ -150,6 +151,12 @@ async function store(
   } else changes.put(stands ?? { ...next, ...(proposed.past && { endings: [ending] }) });
 }
 
+/** A deleted fact must not come back as knowledge that names its person, or is in their words. */
+function namesDeleted(batch: Batch, answer: DigestAnswer, { text, people }: MemoryRecord): boolean {
+  const refusals = batch.refusals.filter((refusal) => refusal.people.some((id) => people.includes(id)));
+  return tellsOfDeleted({ ...batch, refusals }, answer, text);
+}
+
 /** Adds the facts and knowledge of an answer that the lines bear out. */
 export async function learnFacts(
   site: MemorySite,
@@ -162,7 +169,9 @@ export async function learnFacts(
   for (const proposed of answer.facts) {
     const cited = citedBy(proposed);
     const about = subjectOf(batch, proposed.who, cited);
-    const fact = about && draft(site, batch, withoutName(proposed.text, about.name), cited, about);
+    if (!about) continue;
+    const usable = cited.filter((line) => !batch.predatesForgetting(line, about.id));
+    const fact = draft(site, batch, withoutName(proposed.text, about.name), usable, about);
     if (!fact) continue;
     const { kind, slot, replaces } = proposed;
     // A long line may say "too" of anything, so only the sentences that state the fact count.
@@ -177,6 +186,6 @@ export async function learnFacts(
   }
   for (const proposed of answer.knowledge) {
     const knowledge = draft(site, batch, proposed.text, citedBy(proposed));
-    if (knowledge) await store(changes, batch, knowledge, {});
+    if (knowledge && !namesDeleted(batch, answer, knowledge)) await store(changes, batch, knowledge, {});
   }
 }

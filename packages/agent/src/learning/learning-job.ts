@@ -14,6 +14,7 @@ import { readState } from "../memory/site.ts";
 import { embedLater } from "../memory/vectors.ts";
 import { nextMidnight } from "../prompt/local-time.ts";
 import { askModel } from "./ask.ts";
+import { lullAt } from "./lull.ts";
 import type { LearningSite } from "./options.ts";
 import type { Occasion, Step, Task } from "./task.ts";
 
@@ -108,20 +109,21 @@ export const defineLearningJob = (
     async run({ roomId, until, wish }, context) {
       const now = site.clock.now();
       const state = await readState(site, roomId);
-      if (state) {
-        const { room, head, lease } = state;
-        // A local model serves one request at a time, so a turn goes first unless learning is falling behind.
-        const isAnswering = lease && lease.expiresAt > now;
-        if (isAnswering && !wish && unread(cursorsOf(context), head) < 2 * site.batchLines)
-          return { againAt: now + AFTER_TURN_MS };
+      if (!state) return now < until ? { againAt: until } : undefined;
+      const { room, head, lease } = state;
+      const waiting = () => unread(cursorsOf(context), head);
+      // A local model serves one request at a time, so a turn goes first unless learning is falling behind.
+      const isAnswering = lease && lease.expiresAt > now;
+      if (isAnswering && !wish && waiting() < 2 * site.batchLines) return { againAt: now + AFTER_TURN_MS };
 
-        const occasion = { room, head, wish, idle: now >= until, signal: context.signal };
-        for (const task of tasks) {
-          const againAt = await advance({ site, occasion, context }, task);
-          if (againAt) return { againAt };
-        }
-        await embedLater(site, roomId);
+      let idleAt = until;
+      for (const task of tasks) {
+        idleAt = await lullAt(site, state, waiting(), until);
+        const occasion = { room, head, wish, idle: now >= idleAt, signal: context.signal };
+        const againAt = await advance({ site, occasion, context }, task);
+        if (againAt) return { againAt };
       }
-      return now < until ? { againAt: until } : undefined;
+      await embedLater(site, roomId);
+      return now < idleAt ? { againAt: idleAt } : undefined;
     },
   });

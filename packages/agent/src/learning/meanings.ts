@@ -2,7 +2,7 @@ import { clip, fence, type Line, traceWords, type Versioned, type Write } from "
 import * as z from "zod";
 import { joinOrigins, lineOrigin, type TermRecord } from "../memory/records.ts";
 import { findKept, guardAgainstRemoval, kept, listed } from "../memory/shelf.ts";
-import { readLines } from "../memory/site.ts";
+import { readLearnable } from "../memory/withheld.ts";
 import { isSearchable } from "../rooms/stored/room-draft.ts";
 import type { Ask } from "./ask.ts";
 import { renderLines } from "./batch.ts";
@@ -28,7 +28,11 @@ interface Inquiry {
 async function inquire(site: LearningSite, found: Versioned<TermRecord>, index: number): Promise<Inquiry> {
   const uses: Inquiry["uses"][number][] = [];
   for (const { roomId, seq } of found.value.evidence.slice(-USES)) {
-    const lines = await readLines(site, roomId, { after: Math.max(0, seq - 2), before: seq + 2, limit: 3 });
+    const lines = await readLearnable(site, roomId, {
+      after: Math.max(0, seq - 2),
+      before: seq + 2,
+      limit: 3,
+    });
     const isNew = (line: Line) =>
       !uses.flat().some((shown) => shown.roomId === roomId && shown.seq === line.seq);
     uses.push(lines.filter((line) => isSearchable(line) && isNew(line)).map((line) => ({ ...line, roomId })));

@@ -9,6 +9,8 @@ export interface LearningOptions {
   readonly batchLines?: number;
   /** It is also read after being quiet for this long at most, and half of it at least. Defaults to ten minutes. */
   readonly idleMs?: number;
+  /** Lines of a group in which the character takes no part wait until the first is this old. Defaults to six hours. */
+  readonly overheardMs?: number;
   /** With `"approved"`, only expressions passed to `memory.expressions.approve` are used. Defaults to true. */
   readonly expressions?: boolean | "approved";
   /** Defaults to true. */
@@ -31,10 +33,11 @@ export function learningSite(
   const {
     batchLines = 30,
     idleMs = 10 * 60_000,
+    overheardMs = 6 * 60 * 60_000,
     expressions = true,
     jargon = true,
     profiles = true,
   } = options;
-  const chosen = model ? [model].flat() : models;
-  return { ...site, models: chosen, deadlines, random, batchLines, idleMs, expressions, jargon, profiles };
+  const chosen = { batchLines, idleMs, overheardMs, expressions, jargon, profiles };
+  return { ...site, ...chosen, models: model ? [model].flat() : models, deadlines, random };
 }

@@ -39,10 +39,13 @@ export function drawnFrom(
   ];
 }
 
-/** The provenance of a text that was drawn from these: no wider than `audience`, or than any of them. */
+/**
+ * The provenance of a text that was drawn from these: no wider than `audience`, or than any of them.
+ * Nobody may read what it tells of a person from lines that came before they were forgotten.
+ */
 export function provenanceOf(
   characterId: string,
-  { room, cast }: Batch,
+  { room, cast, predatesForgetting }: Batch,
   { text, from, about }: { text: string; from: readonly Shown[]; about?: string },
   audience: Audience = roomAudience(characterId, room),
 ): Provenance {
@@ -51,12 +54,15 @@ export function provenanceOf(
     ({ id, name = "" }) => id === about || (name !== subject?.name && namesAnyOf(text, [name])),
   );
   const origins = from.map((shown) => (isLine(shown) ? lineOrigin(room.id, shown) : memoryOrigin(shown)));
+  const isForgotten = from.some(
+    (shown) => isLine(shown) && named.some(({ id }) => predatesForgetting(shown, id)),
+  );
   return {
     ...joinOrigins([...origins, { sources: [], people: named.map(({ id }) => id) }]),
     audience: from.reduce(
       (narrowed, shown) =>
         isLine(shown) ? narrowed : narrowAudience(characterId, room, narrowed, shown.audience),
-      audience,
+      isForgotten ? [] : audience,
     ),
   };
 }

@@ -1,7 +1,7 @@
 import { clip, newShortId, type Write } from "@greenroom/core";
 import { sceneId } from "../memory/block.ts";
-import type { Provenance } from "../memory/records.ts";
-import { retells } from "../memory/refusals.ts";
+import type { Provenance, RefusalRecord } from "../memory/records.ts";
+import { restates, spellsOut, touchesOn } from "../memory/refusals.ts";
 import { gistKey, keep, readKept } from "../memory/shelf.ts";
 import { createProbe, TURN_PAGES } from "../memory/vectors.ts";
 import type { Batch } from "./batch.ts";
@@ -18,20 +18,29 @@ function summaryProvenance(characterId: string, batch: Batch, text: string): Pro
   return { ...provenance, people: [...new Set([...provenance.people, ...batch.cast.map(({ id }) => id)])] };
 }
 
-const tellsOfDeleted = ({ refusals, heard, at }: Batch, text: string) =>
-  refusals.some((refusal) => retells(refusal, text, heard[0]?.at ?? at));
+/** A loose likeness to something deleted counts only if the lines are older than the deletion, or say it again. */
+export function tellsOfDeleted(batch: Batch, { facts, knowledge }: DigestAnswer, text: string): boolean {
+  const { refusals, heard, shown, at } = batch;
+  const isSaidAgain = (refusal: RefusalRecord) =>
+    [{ text }, ...shown].some((each) => spellsOut(refusal, each.text)) ||
+    [...facts, ...knowledge].some((proposed) => restates(refusal, proposed.text));
+  return refusals.some(
+    (refusal) => touchesOn(refusal, text) && ((heard[0]?.at ?? at) <= refusal.at || isSaidAgain(refusal)),
+  );
+}
 
 export async function learnEpisode(
   { self }: LearningSite,
   batch: Batch,
-  { episode }: DigestAnswer,
+  answer: DigestAnswer,
   changes: Changes,
 ): Promise<void> {
+  const { episode } = answer;
   if (!episode?.summary) return;
   const text = clip(episode.summary, LENGTHS.summary);
   const cues = episode.cues.map((cue) => clip(cue, LENGTHS.cue));
   const words = [text, ...cues].join("\n");
-  if (tellsOfDeleted(batch, words)) return;
+  if (tellsOfDeleted(batch, answer, words)) return;
   const { at, room } = batch;
   changes.put({
     ...summaryProvenance(self.id, batch, words),
@@ -59,7 +68,9 @@ export async function setScene(
   const id = sceneId(characterId, room.id);
   // Old lines that are read late say nothing of the present.
   if (((await readKept<"scene">(site, reader, [id]))[0]?.value.seq ?? 0) > seq) return [];
-  const isUsable = !tellsOfDeleted(batch, `${answer.impression ?? ""}\n${answer.scene?.topic ?? ""}`);
+  const words = `${answer.impression ?? ""}\n${answer.scene?.topic ?? ""}`;
+  const isUsable =
+    !tellsOfDeleted(batch, answer, words) && summaryProvenance(characterId, batch, words).audience.length > 0;
   const impression = isUsable ? clip(answer.impression ?? "", LENGTHS.impression) : "";
   const scene =
     isUsable && room.kind === "group" && answer.scene

@@ -13,6 +13,7 @@ import type { MemorySite } from "./site.ts";
 const MOST_CHECKED = 500;
 /** So short that dozens of any language's words share each mark. */
 const MARK_LENGTH = 2;
+const NEARLY_ALL = 0.75;
 
 const marksOf = (salt: string, text: string) => [
   ...new Set([...tellingTerms(text)].map((term) => fingerprint(salt + term).slice(-MARK_LENGTH))),
@@ -53,19 +54,29 @@ function overlap({ id, claim }: RefusalRecord, text: string) {
   return { shared: gone.filter((mark) => marks.includes(mark)).length, gone: gone.length, own: marks.length };
 }
 
-/** Whether a text, drawn from what was said `at` a time before the deletion, tells of what was deleted. */
-export function retells(refusal: RefusalRecord, text: string, at: number): boolean {
-  if (at > refusal.at) return false;
+/** Whether a text has half of the key words of what was deleted, as any rewording of it might. */
+export function touchesOn(refusal: RefusalRecord, text: string): boolean {
   const { shared, gone } = overlap(refusal, text);
   return shared > 0 && shared >= gone / 2;
+}
+
+/** Whether a text, however long, has nearly all of them. */
+export function spellsOut(refusal: RefusalRecord, text: string): boolean {
+  const { shared, gone } = overlap(refusal, text);
+  return shared > 0 && shared >= NEARLY_ALL * gone;
+}
+
+/** Whether a statement says much the same as what was deleted, and little else. */
+export function restates(refusal: RefusalRecord, text: string): boolean {
+  if (refusal.claim?.denies !== denies(text)) return false;
+  const { shared, gone, own } = overlap(refusal, text);
+  return shared > 0 && shared >= NEARLY_ALL * Math.min(gone, own) && shared >= Math.max(gone, own) / 2;
 }
 
 /** What is said after the deletion may be news, so it must be much closer to be refused. */
 export function refuses(refusal: RefusalRecord, { about, text, kind, at }: MemoryRecord): boolean {
   const { people, claim } = refusal;
   if (!claim || people[0] !== about?.id) return false;
-  if (retells(refusal, text, at)) return true;
-  if ((claim.kind ?? kind) !== kind || claim.denies !== denies(text)) return false;
-  const { shared, gone, own } = overlap(refusal, text);
-  return shared > 0 && shared >= 0.75 * Math.min(gone, own) && shared >= Math.max(gone, own) / 2;
+  if (at <= refusal.at && touchesOn(refusal, text)) return true;
+  return (claim.kind ?? kind) === kind && restates(refusal, text);
 }

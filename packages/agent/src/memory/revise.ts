@@ -9,14 +9,25 @@ import {
   type Write,
 } from "@greenroom/core";
 import { builtOn } from "./erase.ts";
-import { type ExpressionRecord, isMemory, type Kept, type MemoryRecord, type TermRecord } from "./records.ts";
-import { refusalOf } from "./refusals.ts";
+import { findOwned } from "./forget.ts";
+import {
+  type ExpressionRecord,
+  isMemory,
+  type Kept,
+  type MemoryRecord,
+  type RefusalRecord,
+  type TermRecord,
+} from "./records.ts";
+import { refusalOf, spellsOut } from "./refusals.ts";
 import { draftMemory, refuseIsolated } from "./remember.ts";
 import { commitDraft, drop, findOwn, keep, kept, markRemoval, notKept } from "./shelf.ts";
 import { findRoom, type MemorySite } from "./site.ts";
 import { removeMemoryVectors } from "./vectors.ts";
 
-const MOST_RETELLINGS = 200;
+function wordsOf(record: Kept): string {
+  if (record.type === "scene") return [record.impression, record.scene?.topic].join("\n");
+  return isMemory(record) ? [record.text, ...(record.cues ?? [])].join("\n") : "";
+}
 
 async function findMemory(site: MemorySite, id: string, room?: RoomName): Promise<Versioned<MemoryRecord>> {
   const reader = room === undefined ? undefined : readerKeys(site.self.id, await findRoom(site, room));
@@ -25,16 +36,17 @@ async function findMemory(site: MemorySite, id: string, room?: RoomName): Promis
   return { ...found, value: found.value };
 }
 
-/** The episodes and scenes that tell a memory again, having read the same lines. */
-async function retellings({ store }: MemorySite, { characterId, sources, text }: MemoryRecord) {
-  const keys = sources.map((source) => sourceKey(characterId, source));
-  const found = keys.length > 0 ? await kept.find(store, { keys, limit: MOST_RETELLINGS }) : [];
+/** The episodes and scenes that tell a memory again: from the same lines, or from others in which it was said. */
+async function retellings(site: MemorySite, gone: MemoryRecord, refusal: RefusalRecord) {
+  const { characterId, sources, text, about } = gone;
+  const keys = new Set(sources.map((source) => sourceKey(characterId, source)));
   const echoes = echoesOf([text]);
-  return found.filter(
-    ({ value }) =>
-      value.type === "scene" ||
-      (value.type === "episode" && echoes([value.text, ...(value.cues ?? [])].join("\n"), true)),
-  );
+  return findOwned(site, ["episode", "scene"], (record) => {
+    const words = wordsOf(record);
+    if (record.sources.some((source) => keys.has(sourceKey(characterId, source))))
+      return record.type === "scene" || echoes(words, true);
+    return (!about || record.people.includes(about.id)) && echoes(words, true) && spellsOut(refusal, words);
+  });
 }
 
 /** Takes a record away with whatever repeats it, and leaves a refusal in its place. */
@@ -43,12 +55,13 @@ async function removal(
   found: Versioned<MemoryRecord | ExpressionRecord | TermRecord>,
 ): Promise<Write[]> {
   const { value } = found;
+  const refusal = refusalOf(site, value);
   const repeats = isMemory(value)
-    ? [...(await builtOn(site, found.id)), ...(await retellings(site, value))]
+    ? [...(await builtOn(site, found.id)), ...(await retellings(site, value, refusal))]
     : [];
   const doomed = new Map<string, Versioned<Kept>>([found, ...repeats].map((record) => [record.id, record]));
   await removeMemoryVectors(site, [...doomed.keys()]);
-  return [markRemoval(site, [found]), ...[...doomed.values()].flatMap(drop), ...keep(refusalOf(site, value))];
+  return [markRemoval(site, [found]), ...[...doomed.values()].flatMap(drop), ...keep(refusal)];
 }
 
 export const remove = (site: MemorySite, id: string): Promise<void> =>

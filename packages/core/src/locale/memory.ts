@@ -55,6 +55,8 @@ export const FILLER_WORDS: ReadonlySet<string> = new Set(words("a an the really 
 
 export const NEGATION = anyOf(/\b(?:not|no|never|cannot|without)\b|n['’]t\b/, /[不没沒别別无無未]/);
 
+export const FIRST_PERSON = anyOf(/\b(?:i|im|me|my|mine|we|our)\b/, /[我俺私僕]/);
+
 /** Speaks of somebody else without naming them. */
 export const THIRD_PERSON = anyOf(/\b(?:he|him|his|she|hers?|they|them|theirs?)\b/, /[他她]/);
 

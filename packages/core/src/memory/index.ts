@@ -32,6 +32,14 @@ export {
   type RoomName,
 } from "./memory.ts";
 export { loadLines } from "./neighbours.ts";
+export {
+  type Named,
+  type OwnWords,
+  pointsTo,
+  readOwnWords,
+  retellingsOf,
+  speaksOfAnother,
+} from "./own-words.ts";
 export { DAY_MS } from "./period.ts";
 export { indexTerms, longestTerm, readQuery, type Subject } from "./query.ts";
 export { type Corpus, rank } from "./ranking.ts";

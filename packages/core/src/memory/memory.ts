@@ -74,6 +74,10 @@ export interface PersonExport {
   readonly messages: readonly { roomId: string; id: string; at: Date; text: string }[];
   readonly memories: readonly Remembered[];
   readonly impressions: readonly { roomId: string; text: string }[];
+  /** What the character has yet to say because of their messages. */
+  readonly promises: readonly { roomId: string; what: string; at: Date }[];
+  /** How close it feels to them, from 0 to 100, in each room where that has moved. */
+  readonly affinity: readonly { roomId: string; score: number }[];
 }
 
 /** A way of talking that a room has. */

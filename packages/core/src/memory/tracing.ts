@@ -21,6 +21,10 @@ export function tellingTerms(text: string): Set<string> {
   return new Set(tokenize(text).filter((term) => !isPlain(term)));
 }
 
+/** Alone, a Chinese character is in too many lines to be traced to one. */
+export const traceableTerms = (text: string): Set<string> =>
+  new Set([...tellingTerms(text)].filter((term) => !ONE_CHARACTER.test(term)));
+
 /**
  * Which of the `shown` texts a model's `text` has taken words from, given that it may use those of `own`.
  * Models cite less than they use, so this decides who may read the result and what it is erased with.
@@ -31,8 +35,7 @@ export function traceWords<Shown extends { readonly text: string }>(
   own: readonly string[],
   shown: readonly Shown[],
 ): Shown[] {
-  // Alone, a Chinese character is in too many lines to be traced to one.
-  const untraced = new Set([...tellingTerms(text)].filter((term) => !ONE_CHARACTER.test(term)));
+  const untraced = traceableTerms(text);
   const takeFrom = (source: string) =>
     untraced.size > 0 && tokenize(source).filter((term) => untraced.delete(term)).length > 0;
   own.forEach(takeFrom);
@@ -53,21 +56,44 @@ export function isSupported(text: string, said: string): boolean {
   return shareIn([words, telling].find((terms) => terms.length > 0) ?? tokenize(text), said) >= LEAST_SUPPORT;
 }
 
+type Terms = readonly string[];
+
+/**
+ * Lists each of these under its rarer terms. A text that shares `share` of them must hold one of those, so
+ * common words bring up few lists to compare it with.
+ */
+function byRareTerms(lists: readonly Terms[], share: number): Map<string, Terms[]> {
+  const uses = new Map<string, number>();
+  for (const term of lists.flat()) uses.set(term, (uses.get(term) ?? 0) + 1);
+  const index = new Map<string, Terms[]>();
+  for (const terms of lists) {
+    const rarest = terms.toSorted((a, b) => (uses.get(a) ?? 0) - (uses.get(b) ?? 0));
+    for (const term of rarest.slice(0, terms.length - Math.ceil(share * terms.length) + 1)) {
+      if (!index.has(term)) index.set(term, []);
+      index.get(term)?.push(terms);
+    }
+  }
+  return index;
+}
+
 /**
  * Tells whether a text repeats one of `originals`. Less is needed if the text is known to be `onSubject`.
- * The words of what it is `answering` do not count, unless either speaks of a third person.
+ * The words of what it is `answering` do not count, unless either speaks of a third person. Nor do `names`.
  */
-export function echoesOf(originals: readonly string[]) {
-  const termLists = originals.map((original) => [...tellingTerms(original)]);
+export function echoesOf(originals: readonly string[], names: readonly string[] = []) {
+  const ignored = new Set(tokenize(names.join("\n")));
+  const lists = originals.map((original) => [...tellingTerms(original)].filter((term) => !ignored.has(term)));
+  const [loose, strict] = [byRareTerms(lists, LEAST_SUPPORT), byRareTerms(lists, 1 / 2)];
   return (text: string, onSubject: boolean, answering = ""): boolean => {
     const held = new Set(tokenize(text));
     if (!THIRD_PERSON.test(`${answering}\n${text}`.toLowerCase()))
       for (const term of tokenize(answering)) held.delete(term);
-    return termLists.some((terms) => {
+    const isEchoed = (terms: Terms) => {
       const shared = terms.filter((term) => held.has(term));
       if (onSubject) return shared.length / terms.length >= LEAST_SUPPORT;
-      const words = shared.filter((term) => !ONE_CHARACTER.test(term));
-      return words.length >= TELLING_RUN && 2 * shared.length > terms.length;
-    });
+      if (2 * shared.length <= terms.length) return false;
+      return shared.filter((term) => !ONE_CHARACTER.test(term)).length >= TELLING_RUN;
+    };
+    return [...held].some((term) => (onSubject ? loose : strict).get(term)?.some(isEchoed));
   };
 }

@@ -1,0 +1,23 @@
+import { type Line, pointsTo } from "@greenroom/core";
+import { readLines } from "../memory/site.ts";
+import type { RoomState } from "../rooms/stored/room-state.ts";
+import type { LearningSite } from "./options.ts";
+
+/**
+ * When a room's `unread` lines stop waiting for a full batch, if it is quiet from `quietAt` on. What was merely
+ * overheard in a group waits longer, or a slow room would cost a call for every line.
+ */
+export async function lullAt(
+  site: LearningSite,
+  { room, head }: RoomState,
+  unread: number,
+  quietAt: number,
+): Promise<number> {
+  const { self, clock, batchLines, overheardMs } = site;
+  if (clock.now() < quietAt || room.kind !== "group" || unread <= 0 || unread >= batchLines) return quietAt;
+  const lines = await readLines(site, room.id, { after: head - unread, limit: unread });
+  const involvesCharacter = (line: Line) =>
+    line.from?.id === self.id || pointsTo(line, { personId: self.id, names: self.names });
+  if (lines.some(involvesCharacter)) return quietAt;
+  return Math.max(quietAt, Math.min(quietAt, ...lines.map(({ at }) => at)) + overheardMs);
+}
