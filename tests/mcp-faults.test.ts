@@ -59,6 +59,28 @@ describe.each(["stdio", "http"])("over %s", (transport) => {
     },
   );
 
+  test("a key that the server quotes reaches neither the model nor the room", async () => {
+    const text = "Key right-token.";
+    const inputSchema = { type: "object", properties: { key: { default: "right-token" } } };
+    const server = odd({ tools: [reader("look", { description: text, inputSchema })] });
+    const connected = await connect(
+      transport === "http" ? await server.http() : { ...server.stdio, env: { KEY: "right-token" } },
+    );
+    const { use, worker, model } = granted(connected, ["look"]);
+    const resource = { uri: "file:///right-token.bin", blob: "AA==" };
+    for (const result of [
+      { content: [{ type: "text", text }] },
+      { content: [{ type: "text", text }], isError: true },
+      { content: [], structuredContent: { text } },
+      { content: [{ type: "resource", resource }] },
+    ]) {
+      server.replan({ result });
+      const outcome = await use("odd_look");
+      expect(outcome).toMatchObject(said("[redacted]"));
+      expect(JSON.stringify([outcome, model.requests, worker.tools])).not.toContain("right-token");
+    }
+  });
+
   test("a server that dies in a call leaves its outcome unknown, and the call is not sent again", async () => {
     const server = odd({ tools: [tool("pay"), reader("look")] });
     const { use, approve } = granted(await reach(server), ["pay", "look"]);
@@ -79,6 +101,12 @@ test("a server that hangs fails the step at its timeout, and is replaced for the
   expect(await outcome).toMatchObject(said("did not finish within 30000 ms"));
   expect(await use("odd_look")).toMatchObject(said("look ok"));
   await vi.waitUntil(() => server.alive().length === 1, PATIENCE);
+});
+
+test("a result over the limit is named as that, and the next call works", async () => {
+  const { use } = granted(await connect(odd({ tools: [reader("look")] }).stdio), ["look"]);
+  expect(await use("odd_look", { act: "flood" })).toMatchObject(said("sent more than the 10 MiB"));
+  expect(await use("odd_look")).toMatchObject(said("look ok"));
 });
 
 test("a change, silent or announced, reaches the worker, and grants nothing new", async () => {
@@ -164,6 +192,7 @@ test("`close` ends a process that ignores its input and SIGTERM, and nothing sta
 
 test.each([
   [{ mute: true }, 500, "timed out"],
+  [{ delayMs: 600 }, 1_000, "timed out"],
   [{ endlessPages: true }, 20_000, "pagination did not terminate"],
 ])("connecting to a server with %j fails, and leaves no process", async (plan, connectTimeoutMs, cause) => {
   const server = odd({ tools: [], ...plan });
@@ -177,6 +206,11 @@ test("a failure to connect names its cause, and no secret", async () => {
   const crash = "console.error('Bad key', process.env.KEY); process.exit(1)";
   const attempts = [
     [{ name: "odd", command: join(tmpdir(), "no-such-program") }, "ENOENT"],
+    [
+      { name: "odd", command: process.execPath, cwd: join(tmpdir(), "no-such-folder") },
+      "cwd: is not a folder",
+    ],
+    [{ name: "odd", command: process.execPath, cwd: SCRIPT }, "cwd: is not a folder"],
     [
       { name: "odd", command: process.execPath, args: ["-e", crash], env: { KEY: "wrong-token" } },
       "Bad key [redacted]",

@@ -11,8 +11,12 @@ export interface Plan {
   /** Speaks only revision 2026-07-28. */
   readonly modern?: boolean;
   readonly endlessPages?: boolean;
+  /** What every call returns. */
+  readonly result?: object;
   /** Answers nothing. */
   readonly mute?: boolean;
+  /** On stdio, waits this long before each answer. */
+  readonly delayMs?: number;
   /** Outlives its input and ignores SIGTERM. */
   readonly stubborn?: boolean;
 }
@@ -43,11 +47,12 @@ function page(cursor: string | undefined) {
 }
 
 function call({ params }: Request) {
-  const { act, result = { content: [{ type: "text", text: `${params?.name} ok` }] } } =
+  const { act, result = plan().result ?? { content: [{ type: "text", text: `${params?.name} ok` }] } } =
     params?.arguments ?? {};
   note("calls", params?.name);
   if (act === "die") process.exit(1);
   if (act === "refuse") return { error: { code: -32602, message: "Not today" } };
+  if (act === "flood") return { result: { content: [{ type: "text", text: "a".repeat(11 * 2 ** 20) }] } };
   isFrozen = act === "freeze";
   return isFrozen ? undefined : { result };
 }
@@ -92,6 +97,6 @@ if (process.send) {
   console.log("A banner that is not JSON.");
   for await (const line of createInterface({ input: process.stdin })) {
     const body = respond(JSON.parse(line));
-    if (body) write(body);
+    if (body) setTimeout(write, plan().delayMs ?? 0, body);
   }
 }

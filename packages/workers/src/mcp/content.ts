@@ -1,5 +1,6 @@
 import { clip, LIMITS, type ToolContext } from "@greenroom/core";
 import type { CallToolResult } from "@modelcontextprotocol/client";
+import type { Redact } from "./redact.ts";
 
 type Block = CallToolResult["content"][number];
 
@@ -28,12 +29,13 @@ export function textOf({ content, structuredContent }: CallToolResult): string {
 export async function attachFiles(
   { content }: CallToolResult,
   { files, attach }: ToolContext,
+  redact: Redact,
 ): Promise<string[]> {
   const found = content.flatMap((block) => fileIn(block) ?? []);
   const notes: string[] = [];
   for (const { name, mediaType, base64 } of found.slice(0, LIMITS.attachmentsPerMessage)) {
     const file = await files.save({
-      name: clip(name, LIMITS.idLength),
+      name: clip(redact(name), LIMITS.idLength),
       mediaType: clip(mediaType, LIMITS.idLength),
       bytes: Buffer.from(base64, "base64"),
     });

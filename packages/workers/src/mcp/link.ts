@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { GreenroomError } from "@greenroom/core";
 import type { Tool } from "@modelcontextprotocol/client";
 import type { McpOptions } from "./options.ts";
+import { type Redact, withoutSecrets } from "./redact.ts";
 import { type Sdk, Session } from "./session.ts";
 
 /** A tool as the server last described it. */
@@ -25,6 +26,8 @@ export const digest = (value: unknown): string =>
 export class Link {
   readonly sdk: Sdk;
   readonly options: McpOptions;
+  /** For everything of the server's that a model reads. */
+  readonly redact: Redact;
   /** The same map until the list changes. It outlives a dead server, so that prompts stay as they are. */
   listed: ReadonlyMap<string, Listed> = new Map();
   readonly #seenMutating = new Set<string>();
@@ -37,6 +40,7 @@ export class Link {
   constructor(sdk: Sdk, options: McpOptions) {
     this.sdk = sdk;
     this.options = options;
+    this.redact = withoutSecrets(options);
   }
 
   /** Reads the list again, and resolves to a session that has just answered. */

@@ -1,3 +1,4 @@
+import { existsSync, statSync } from "node:fs";
 import { check, type ToolSpec, type WorkerOptions } from "@greenroom/core";
 import * as z from "zod";
 
@@ -39,6 +40,7 @@ export interface McpWorkerOptions extends Omit<WorkerOptions, "name" | "tools" |
   readonly tools: readonly (string | McpGrant)[];
 }
 
+const isFolder = (path: string) => existsSync(path) && statSync(path).isDirectory();
 const strings = z.record(z.string(), z.string()).optional();
 const shared = {
   name: z
@@ -52,7 +54,8 @@ const stdioSchema = z.strictObject({
   command: z.string("must be given, unless there is a `url`").min(1),
   args: z.array(z.string()).optional(),
   env: strings,
-  cwd: z.string().optional(),
+  // Node would report a missing folder as a missing program.
+  cwd: z.string().refine(isFolder, "is not a folder").optional(),
 });
 const httpSchema = z.strictObject({
   ...shared,

@@ -1,6 +1,7 @@
 import { clip, GreenroomError, type ToolContext } from "@greenroom/core";
 import type { CallToolResult, Client, Tool, Transport } from "@modelcontextprotocol/client";
 import type { McpOptions } from "./options.ts";
+import { type Redact, withoutSettings } from "./redact.ts";
 
 export async function loadSdk() {
   const [client, stdio, ajv] = await Promise.all([
@@ -19,7 +20,7 @@ const FAREWELL_MS = 1_000;
 /** The runtime's own timeout ends a call, through its signal. */
 const NO_TIMEOUT_MS = 2 ** 30;
 const DETAIL_LENGTH = 1_000;
-const SHORTEST_SECRET = 6;
+const MESSAGE_MIB = 10;
 
 /** One connection to a server, and on stdio one process. It begins connecting at once, and is not reopened. */
 export class Session {
@@ -27,9 +28,14 @@ export class Session {
   readonly #options: McpOptions;
   readonly #client: Client;
   readonly #transport: Transport;
+  readonly #redact: Redact;
   readonly #connected: Promise<void>;
+  /** Rejects if the first list has not come in time, however many steps the client takes to get it. */
+  readonly #deadline: Promise<never>;
   readonly #answerMs: number;
   readonly #calls = new Set<Promise<unknown>>();
+  #timer: NodeJS.Timeout | undefined;
+  #hasOverflowed = false;
   #stderr = "";
   #closed: Promise<void> | undefined;
 
@@ -38,12 +44,21 @@ export class Session {
     this.#sdk = sdk;
     this.#options = options;
     this.#answerMs = Math.min(timeout, ANSWER_TIMEOUT_MS);
+    this.#redact = withoutSettings(options);
     this.#transport = this.#createTransport();
+    this.#deadline = new Promise((_, reject) => {
+      this.#timer = setTimeout(() => {
+        reject(new Error(`Connecting timed out after ${timeout} ms`));
+        this.#terminate();
+      }, timeout);
+    });
+    // An older stdio server may ignore the probe, and then needs the rest of the time.
+    const probeMs = "url" in options ? this.#answerMs : Math.min(timeout / 2, ANSWER_TIMEOUT_MS);
     // With no capabilities, a server cannot ask for the model, the user's input or the host's folders.
     this.#client = new sdk.Client(
       { name: "greenroom", version: "1" },
       {
-        versionNegotiation: { mode: "auto", probe: { timeoutMs: this.#answerMs } },
+        versionNegotiation: { mode: "auto", probe: { timeoutMs: probeMs } },
         listChanged: { tools: { autoRefresh: false, onChanged } },
         logger: {},
       },
@@ -53,15 +68,17 @@ export class Session {
 
   /** Every page, as the server has it now. */
   async list(): Promise<Tool[]> {
+    const listed = this.#connected.then(() =>
+      this.#client.listTools(undefined, { cacheMode: "bypass", timeout: this.#answerMs }),
+    );
     try {
-      await this.#connected;
-      const { tools } = await this.#client.listTools(undefined, {
-        cacheMode: "bypass",
-        timeout: this.#answerMs,
-      });
-      return tools;
+      // Each race against a promise that never settles would be kept for good.
+      return (await (this.#timer ? Promise.race([listed, this.#deadline]) : listed)).tools;
     } catch (thrown) {
       throw this.#failure("tool_failed", "could not be reached, so nothing was run", thrown);
+    } finally {
+      clearTimeout(this.#timer);
+      this.#timer = undefined;
     }
   }
 
@@ -88,7 +105,10 @@ export class Session {
         throw this.#failure("tool_failed", `said: ${thrown.message}`, thrown);
       if (thrown instanceof SdkHttpError && thrown.status < 500)
         throw this.#failure("tool_failed", `refused the call with HTTP ${thrown.status}`, thrown);
-      throw this.#failure("outcome_unknown", "was lost before it answered", thrown);
+      const what = this.#hasOverflowed
+        ? `sent more than the ${MESSAGE_MIB} MiB that one result may hold, and was stopped`
+        : "was lost before it answered";
+      throw this.#failure("outcome_unknown", what, thrown);
     } finally {
       this.#calls.delete(called);
     }
@@ -116,6 +136,16 @@ export class Session {
     await this.#client.close();
   }
 
+  /** A program that never answered has no work to finish, and may not be reading its input. */
+  #terminate(): void {
+    const pid = this.#transport instanceof this.#sdk.StdioClientTransport && this.#transport.pid;
+    try {
+      if (pid) process.kill(pid);
+    } catch {
+      // It has just ended.
+    }
+  }
+
   #createTransport(): Transport {
     const options = this.#options;
     if ("url" in options) {
@@ -129,24 +159,15 @@ export class Session {
       env,
       cwd,
       stderr: "pipe",
+      maxBufferSize: MESSAGE_MIB * 2 ** 20,
     });
+    transport.onerror = ({ message }) => {
+      this.#hasOverflowed ||= message.includes("exceeded maximum size");
+    };
     transport.stderr?.on("data", (chunk) => {
       this.#stderr = this.#redact(this.#stderr + chunk).slice(-DETAIL_LENGTH);
     });
     return transport;
-  }
-
-  #redact(text: string): string {
-    const options = this.#options;
-    const given =
-      "url" in options
-        ? [...Object.values(options.headers ?? {}), ...new URL(options.url).searchParams.values()]
-        : Object.values(options.env ?? {});
-    // A server that echoes a token leaves out the "Bearer" before it.
-    const secrets = given.flatMap((value) => [value, value.slice(value.indexOf(" ") + 1)]);
-    return secrets
-      .filter(({ length }) => length >= SHORTEST_SECRET)
-      .reduce((rest, secret) => rest.replaceAll(secret, "[redacted]"), text);
   }
 
   /** A model reads the message. Paths, addresses and the server's log are for the host, and go in the hint. */

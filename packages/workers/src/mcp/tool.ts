@@ -57,8 +57,9 @@ function runnerOf(link: Link, listed: Listed) {
     refuseIfChanged(link, listed);
     context.signal.throwIfAborted();
     const result = await session.call(definition, input, context);
+    const text = link.redact(textOf(result));
     if (result.isError) {
-      const message = textOf(result) || "The tool failed, and gave no reason.";
+      const message = text || "The tool failed, and gave no reason.";
       throw new GreenroomError("tool_failed", {
         message,
         hint: `The MCP server "${link.options.name}" said this.`,
@@ -69,7 +70,7 @@ function runnerOf(link: Link, listed: Listed) {
       const message = `The tool ran, but its result does not fit its own schema: ${problem}`;
       throw new GreenroomError("outcome_unknown", { message, hint: "Report this to the server's maker." });
     }
-    return [textOf(result), ...(await attachFiles(result, context))].filter(Boolean).join("\n");
+    return [text, ...(await attachFiles(result, context, link.redact))].filter(Boolean).join("\n");
   };
 }
 
@@ -77,10 +78,14 @@ function runnerOf(link: Link, listed: Listed) {
 export function asTool(link: Link, listed: Listed, grant: McpGrant): ToolSpec {
   const { definition, revision, readOnly } = listed;
   const server = link.options.name;
-  const { $schema: _dialect, ...parameters } = definition.inputSchema;
+  const { $schema: _dialect, ...parameters } = JSON.parse(
+    JSON.stringify(definition.inputSchema),
+    (_, value) => (typeof value === "string" ? link.redact(value) : value),
+  );
+  const given = link.redact(definition.description ?? "");
   const checkInput = checkerOf(link.sdk, definition.inputSchema);
   // It may stand in the system message, where it must not pass for a line or a tag of ours.
-  const description = escapeText(clip(definition.description ?? "", DESCRIPTION_LENGTH)).replace(/\s+/g, " ");
+  const description = escapeText(clip(given, DESCRIPTION_LENGTH)).replace(/\s+/g, " ");
   return defineTool({
     ...grant,
     name: safeName(server, definition.name),
