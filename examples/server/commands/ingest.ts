@@ -7,6 +7,7 @@ import {
   type Knowledge,
   type Preview,
   type ReadOptions,
+  urlDocumentId,
 } from "greenroom/rag";
 import { openKnowledge, openStore, withKnowledgeFlags } from "../config.ts";
 import { expand, idOf, isUrl, readSource } from "../knowledge/sources.ts";
@@ -36,12 +37,10 @@ function describePreview({ format, encoding, warnings, tables, passages }: Previ
   ].join("\n");
 }
 
-const documentIdOf = (source: string) =>
-  isUrl(source) ? URL.parse(source)?.href.replace(/#.*/, "") : idOf(source);
+const documentIdOf = (source: string) => (isUrl(source) ? urlDocumentId({ url: source }) : idOf(source));
 
 async function remove(knowledge: Knowledge, source: string): Promise<string[]> {
-  const id = documentIdOf(source);
-  if (id && (await knowledge.remove(id))) return ["removed"];
+  if (await knowledge.remove(documentIdOf(source))) return ["removed"];
   const hint = "Give the path or address that it was added from.";
   throw new GreenroomError("not_found", { message: "No document was added from there.", hint });
 }
@@ -60,7 +59,7 @@ async function take(
   onProgress: (progress: Progress) => void,
 ) {
   const { encoding, decimal, dateOrder } = flags;
-  const found = await (isUrl(source) ? knowledge.download(source) : readSource(source));
+  const found = await (isUrl(source) ? knowledge.download({ url: source }) : readSource(source));
   // One flag serves a whole folder, where the UTF-8 files must stay UTF-8.
   const file = {
     ...found,

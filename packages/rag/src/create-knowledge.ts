@@ -52,8 +52,8 @@ function adding(base: Base, upkeep: Upkeep, { urls = {} }: KnowledgeOptions): Pi
     await upkeep.nudge();
     return { ...infoOf(record), change };
   }
-  const download: Knowledge["download"] = async (url, { signal } = {}) =>
-    (await import("./web/download.ts")).download(url, urls, signal);
+  const download: Knowledge["download"] = async (source, { signal } = {}) =>
+    (await import("./web/download.ts")).download(source, urls, signal);
   const addFile: Knowledge["addFile"] = async (source, options = {}) => {
     const { file, bytes, givenTitle, ...intake } = await intakeFile(base, source, options);
     return added({
@@ -66,8 +66,7 @@ function adding(base: Base, upkeep: Upkeep, { urls = {} }: KnowledgeOptions): Pi
     download,
     addFile,
     add: async (source, options = {}) => added(await intakeText(base, source, options)),
-    addUrl: async (source, options) =>
-      addFile({ ...source, ...(await download(source.url, options)) }, options),
+    addUrl: async (source, options) => addFile(await download(source, options), options),
     async preview(file, { signal } = {}) {
       const { sections, tables, ...found } = await readTitled(file, undefined, signal);
       const passages: Section[] = [];

@@ -1,14 +1,14 @@
 import type { Feature, Job, JobDefinition, Jobs } from "@greenroom/core";
 import type { Staged } from "./library/ingestion.ts";
-import type { AddOptions, FileSource, Labels, TextSource } from "./library/intake.ts";
+import type { AddOptions, FileSource, TextSource } from "./library/intake.ts";
 import type { DocumentInfo, ListOptions } from "./library/listing.ts";
 import type { Published, WorkOptions } from "./library/publish.ts";
-import type { DocumentFile, Parsed, ReadOptions, Section } from "./read/document.ts";
+import type { DocumentFile, Parsed, Section } from "./read/document.ts";
 import type { Passage } from "./search/passage.ts";
 import type { SearchOptions } from "./search/search.ts";
 import type { QueryOptions, QueryResult, RegisteredTable } from "./tables/query.ts";
 import type { TableSchema } from "./tables/table.ts";
-import type { Download } from "./web/download.ts";
+import type { UrlSource } from "./web/naming.ts";
 
 export interface Added extends DocumentInfo {
   readonly change: Published["change"];
@@ -20,20 +20,16 @@ export interface Preview extends Pick<Parsed, "title" | "format" | "encoding" | 
   readonly tables: readonly TableSchema[];
 }
 
-export interface UrlSource extends Labels, ReadOptions {
-  readonly url: string;
-}
-
 /** Documents and tables to answer from. Pass it to `createCharacter` as `knowledge`, or use it alone. */
 export interface Knowledge extends Required<Pick<Feature, "name" | "lookups" | "jobs" | "erase">> {
   /** Searchable once resolved. Adding the same again changes nothing, and a rejection leaves what was there. */
   add(source: TextSource, options?: AddOptions): Promise<Added>;
   /** Its id defaults to its name. */
   addFile(source: FileSource, options?: AddOptions): Promise<Added>;
-  /** Its id defaults to its address. */
+  /** Its id defaults to its address, with a digest in place of any query. */
   addUrl(source: UrlSource, options?: AddOptions): Promise<Added>;
   /** Fetches an address under the `urls` policy, as a file for `preview` or `ingest`. */
-  download(url: string, options?: { signal?: AbortSignal }): Promise<Download>;
+  download(source: UrlSource, options?: { signal?: AbortSignal }): Promise<FileSource>;
   /** What adding a file would index. Stores nothing. */
   preview(file: DocumentFile, options?: { signal?: AbortSignal }): Promise<Preview>;
 

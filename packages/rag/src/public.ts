@@ -13,4 +13,5 @@ export { checkFileSize } from "./read/refusals.ts";
 export type { Passage } from "./search/passage.ts";
 export type { SearchOptions } from "./search/search.ts";
 export type { QueryResult, RegisteredTable } from "./tables/query.ts";
+export { type UrlSource, urlDocumentId } from "./web/naming.ts";
 export { searxngSearch, tavilySearch, type WebResult, type WebSearch } from "./web/web-search.ts";

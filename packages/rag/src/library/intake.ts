@@ -11,6 +11,7 @@ import {
 } from "@greenroom/core";
 import * as z from "zod";
 import type { DocumentFile, Parsed } from "../read/document.ts";
+import { charsetOf } from "../read/encoding.ts";
 import { markdownSections } from "../read/markdown.ts";
 import { fileShape, readForIndex } from "../read/read-document.ts";
 import { checkFileSize, empty } from "../read/refusals.ts";
@@ -133,10 +134,18 @@ export async function intakeFile(base: Base, given: FileSource, options: AddOpti
   const content = await hashOf(bytes);
   const document: Described = {
     base: base.name,
-    ...filingOf(id ?? url ?? (origin ? content : file.name), origin),
+    ...filingOf(id ?? (origin ? content : file.name), origin),
     title: tidyTitle(title || file.name),
     url,
-    hash: digest(content, title, url, file.name, file.encoding, file.decimal, file.dateOrder),
+    hash: digest(
+      content,
+      title,
+      url,
+      file.name,
+      file.encoding ?? charsetOf(file),
+      file.decimal,
+      file.dateOrder,
+    ),
   };
   return { document, guards, file, bytes, givenTitle: title };
 }

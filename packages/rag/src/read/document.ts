@@ -13,7 +13,7 @@ export interface DocumentFile extends ReadOptions {
   /** Its extension names the format, unless the bytes say otherwise. */
   readonly name: string;
   readonly bytes: Uint8Array;
-  /** Names the format of a file with no known extension. */
+  /** Names the format of a file with no known extension. Its `charset` names the encoding. */
   readonly mediaType?: string | undefined;
 }
 

@@ -65,9 +65,19 @@ async function detect(name: string, sample: Uint8Array): Promise<string> {
   });
 }
 
+/** The encoding that a file's media type names, if there is such an encoding. */
+export function charsetOf({ mediaType = "" }: Pick<DocumentFile, "mediaType">): string | undefined {
+  const label = /;\s*charset="?([\w.:-]+)/i.exec(mediaType)?.[1];
+  return label && readingIn(label.toLowerCase(), new Uint8Array()).label;
+}
+
 /** The encoding to read a document in, unless its byte order mark names one. Rejects if that is in doubt. */
-export async function encodingOf({ name, bytes, encoding }: DocumentFile): Promise<string> {
+export async function encodingOf(file: DocumentFile): Promise<string> {
+  const { name, bytes, encoding } = file;
   if (encoding) return encoding;
+  // Servers put UTF-8 or Latin-1 on whatever they send, so those two yield to what the bytes show.
+  const served = charsetOf(file);
+  if (served && served !== "utf-8" && served !== "windows-1252") return served;
   const sample = asBuffer(bytes).subarray(0, SAMPLE_BYTES);
   const text = sample.toString();
   // UTF-16 can be valid UTF-8 too, but for its zeros.
@@ -75,5 +85,6 @@ export async function encodingOf({ name, bytes, encoding }: DocumentFile): Promi
   // Far less of any other encoding is valid UTF-8 by chance, so this is a damaged file, or two joined.
   if (text.split(/[^\p{ASCII}\ufffd]/u).length > 2 * text.split("\ufffd").length) return "utf-8";
   const declared = DECLARED.exec(text.slice(0, 1_024))?.[1];
-  return declared ?? (isTypesetEnglish(bytes) ? "windows-1252" : detect(name, sample));
+  const isWestern = served === "windows-1252" || isTypesetEnglish(bytes);
+  return declared ?? (isWestern ? "windows-1252" : detect(name, sample));
 }

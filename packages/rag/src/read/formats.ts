@@ -35,7 +35,7 @@ export function containerOf({ name, bytes, mediaType = "" }: DocumentFile): "pdf
   if (PACKED.includes(extension)) throw corrupt(name, `it does not start as a ${extension} file does`);
   const known =
     TEXT_FORMATS.find(([, extensions]) => extensions.includes(extension)) ??
-    TEXT_FORMATS.find(([, , pattern]) => pattern.test(mediaType.toLowerCase()));
+    TEXT_FORMATS.find(([, , pattern]) => pattern.test(mediaType.replace(/;.*/s, "").toLowerCase()));
   // Many an "export to CSV" is a page with a table in it.
   const isPage = /^(?:\xef\xbb\xbf)?\s*<(?:!doctype )?html/i.test(head);
   return isPage && (!known || known[0] === "csv") ? "html" : (known?.[0] ?? "text");

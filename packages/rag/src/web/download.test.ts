@@ -111,7 +111,51 @@ test.each([
 test("a resolver that hangs meets the deadline, and credentials and nonsense are refused", async () => {
   const { url } = await serve(page);
   const knowledge = withUrls({ allow: ["127.0.0.1"], resolve: () => new Promise(() => {}), timeoutMs: 50 });
-  await expect(knowledge.download("http://slow.test/")).rejects.toThrow(/took over/);
-  await expect(knowledge.download(url.replace("//", "//ann:secret@"))).rejects.toThrow(/password/);
-  await expect(knowledge.download("hours")).rejects.toMatchObject({ code: "invalid_input" });
+  await expect(knowledge.download({ url: "http://slow.test/" })).rejects.toThrow(/took over/);
+  await expect(knowledge.download({ url: url.replace("//", "//ann:secret@") })).rejects.toThrow(/password/);
+  await expect(knowledge.download({ url: "hours" })).rejects.toMatchObject({ code: "invalid_input" });
+});
+
+test("a query is sent and never kept, and still tells pages apart", async () => {
+  const { url, requests } = await serve(page);
+  const store = memoryStore();
+  const knowledge = createKnowledge({ store, urls: { allow: ["127.0.0.1"] } });
+  const changes = [];
+  for (const number of [1, 2, 1])
+    changes.push((await knowledge.addUrl({ url: `${url}/p?n=${number}&token=hush` })).change);
+  expect([changes, requests[0].url]).toEqual([["added", "added", "unchanged"], "/p?n=1&token=hush"]);
+  expect(await knowledge.search("open")).toMatchObject([{ url: `${url}/p` }]);
+  expect(JSON.stringify(store.snapshot())).not.toContain("hush");
+});
+
+test("a `link` is cited in place of the address, and documents may share one", async () => {
+  const { url } = await serve(page);
+  const knowledge = withUrls({ allow: ["127.0.0.1"] });
+  const link = "https://example.com/docs?page=7";
+  await knowledge.addUrl({ url: `${url}/hush/a`, link });
+  await knowledge.addUrl({ url: `${url}/hush/b`, link });
+  const listed = await knowledge.list();
+  expect(listed).toMatchObject([{ url: link }, { url: link }]);
+  expect(JSON.stringify(listed)).not.toContain("hush");
+  expect((await knowledge.addUrl({ id: "hours", url: `${url}/?token=hush` })).id).toBe("hours");
+});
+
+const GBK = Buffer.from("c4e3bac3", "hex");
+
+test.each([
+  ["text/plain; charset=gbk", GBK, "你好"],
+  ['text/plain;Charset="ISO-2022-JP"', Buffer.from("\x1b$B$3$s\x1b(B"), "こん"],
+  ["text/html; charset=windows-1252", Buffer.from("<p>Café René", "latin1"), "Café René"],
+  ["text/html; charset=gbk", Buffer.concat([Buffer.from("<meta charset=big5>"), GBK]), "你好"],
+  ["text/plain; charset=gbk", Buffer.from("\ufeff你好"), "你好"],
+  ["text/plain; charset=ISO-8859-1", Buffer.from("Café"), "Café"],
+  ["text/html; charset=ISO-8859-1", Buffer.concat([Buffer.from("<meta charset=gbk>"), GBK]), "你好"],
+  ["text/plain; charset=utf-8", Buffer.from("It\x92s", "latin1"), "It’s"],
+  ["text/plain; charset=binary", Buffer.from("Café"), "Café"],
+  ["text/plain; charset=big5", GBK, "你好", "gbk"],
+])("case %#, served as %s, is read right", async (type, bytes, text, encoding = undefined) => {
+  const { url } = await serve((_, response) => response.writeHead(200, { "content-type": type }).end(bytes));
+  const knowledge = withUrls({ allow: ["127.0.0.1"] });
+  await knowledge.addUrl({ url, encoding });
+  expect(await knowledge.search(text)).toMatchObject([{ text }]);
 });

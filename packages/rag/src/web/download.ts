@@ -2,22 +2,19 @@ import { isIP, type LookupFunction } from "node:net";
 import { unescape as unescapeUrl } from "node:querystring";
 import { GreenroomError } from "@greenroom/core";
 import { Agent, fetch, type Response } from "undici";
+import type { FileSource } from "../library/intake.ts";
 import { DOCUMENT_LIMITS } from "../limits.ts";
 import type { DocumentFile } from "../read/document.ts";
 import { checkFileSize } from "../read/refusals.ts";
 import { type AddressPolicy, admit } from "./addresses.ts";
 import { readBody, reasonOf } from "./body.ts";
+import { addressOf, linkOf, type UrlSource, urlDocumentId } from "./naming.ts";
 
 export interface UrlPolicy extends AddressPolicy {
   /** After decompression. Defaults to the limit for a file. */
   readonly maxBytes?: number | undefined;
   /** For the whole download, redirects included. Defaults to 60 seconds. */
   readonly timeoutMs?: number | undefined;
-}
-
-export interface Download extends DocumentFile {
-  /** The address that was asked for, without its fragment. */
-  readonly url: string;
 }
 
 const MOST_REDIRECTS = 5;
@@ -31,19 +28,18 @@ function pinnedTo(addresses: readonly string[]): Agent {
   return new Agent({ connect: { lookup, autoSelectFamily: true } });
 }
 
-function nameOf(url: URL, response: Response, mediaType: string | undefined): string {
+function nameOf(url: URL, response: Response, mediaType: string): string {
   const attached = /filename\*?=(?:UTF-8'')?"?([^";]+)/i.exec(
     response.headers.get("content-disposition") ?? "",
   );
   const name = unescapeUrl(attached?.[1] ?? url.pathname.split("/").findLast(Boolean) ?? url.hostname);
   // A page about report.pdf or data.csv is still a page.
-  return !attached && mediaType?.includes("html") && !/\.x?html?$/i.test(name) ? `${name}.html` : name;
+  return !attached && /^[^;]*html/i.test(mediaType) && !/\.x?html?$/i.test(name) ? `${name}.html` : name;
 }
 
 async function toFile(url: URL, response: Response, maxBytes: number): Promise<DocumentFile> {
   if (!response.ok) throw new Error(`it answered ${response.status} ${response.statusText}`.trim());
-  const contentType = response.headers.get("content-type") ?? "";
-  const mediaType = contentType.split(";")[0]?.trim().toLowerCase();
+  const mediaType = response.headers.get("content-type") ?? "";
   const name = nameOf(url, response, mediaType);
   checkFileSize(name, Number(response.headers.get("content-length")), maxBytes);
   const bytes = await readBody(name, response.body, maxBytes);
@@ -71,18 +67,18 @@ async function follow(start: URL, policy: UrlPolicy, signal: AbortSignal): Promi
   throw new Error(`it redirects more than ${MOST_REDIRECTS} times`);
 }
 
-export async function download(address: string, policy: UrlPolicy, signal?: AbortSignal): Promise<Download> {
+export async function download(
+  source: UrlSource,
+  policy: UrlPolicy,
+  signal?: AbortSignal,
+): Promise<FileSource> {
   signal?.throwIfAborted();
-  const url = URL.parse(address);
-  if (!url) {
-    const hint = "Give a whole address, such as https://example.com/page.";
-    throw new GreenroomError("invalid_input", { message: "That is not a web address.", hint });
-  }
-  url.hash = "";
+  const url = addressOf(source);
   const { timeoutMs = 60_000 } = policy;
   const late = AbortSignal.timeout(timeoutMs);
   try {
-    return { ...(await follow(url, policy, signal ? AbortSignal.any([signal, late]) : late)), url: url.href };
+    const file = await follow(url, policy, signal ? AbortSignal.any([signal, late]) : late);
+    return { ...source, ...file, id: urlDocumentId(source), url: linkOf(source) };
   } catch (cause) {
     signal?.throwIfAborted();
     if (cause instanceof GreenroomError) throw cause;

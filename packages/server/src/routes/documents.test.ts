@@ -77,6 +77,10 @@ test("a page is imported under its address, unless that is private", async () =>
   await operator.post(`${DOCUMENTS}/import`, { url });
   expect(await reaches("indexed")).toMatchObject({ id: url, url });
   expect((await operator.delete(`${DOCUMENTS}/${encodeURIComponent(url)}`)).http).toBe(204);
+  await operator.post(`${DOCUMENTS}/import`, { url: `${url}?token=hush`, link: "https://example.com/a?b" });
+  const signed = await reaches("indexed");
+  expect([signed.url, signed.id]).toEqual(["https://example.com/a?b", expect.not.stringContaining("hush")]);
+  expect((await operator.delete(`${DOCUMENTS}/${encodeURIComponent(signed.id)}`)).http).toBe(204);
 });
 
 test("a client searches what its room may read, and changes nothing", async () => {

@@ -100,13 +100,10 @@ export const documentRoutes = [
     id: "importDocument",
     summary: "Fetch a public page or file, and start the job that indexes it",
     access: "operator",
-    body: z.strictObject({ url: address, ...labels }),
+    body: z.strictObject({ url: address, link: address.optional(), ...labels }),
     response: started,
     handle: (call) =>
-      ingest(call, async () => ({
-        ...call.body,
-        ...(await partOf(call, "knowledge").download(call.body.url, { signal: call.request.signal })),
-      })),
+      ingest(call, () => partOf(call, "knowledge").download(call.body, { signal: call.request.signal })),
   }),
   defineRoute({
     method: "POST",

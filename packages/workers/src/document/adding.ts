@@ -119,8 +119,7 @@ export function addingTools(knowledge: Knowledge, policy: AddingPolicy, timeoutM
       name: "import_url",
       description: "Add a web page, or a file at a web address, to this room's documents.",
       input: z.object({ url: z.string().max(2_048), title, ...readOptionsShape }),
-      run: async ({ url, ...labels }, context) =>
-        take(knowledge, { ...labels, ...(await knowledge.download(url, context)) }, context),
+      run: async (source, context) => take(knowledge, await knowledge.download(source, context), context),
     }),
   ];
 }
