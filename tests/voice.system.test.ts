@@ -44,7 +44,6 @@ function call(steps, options) {
 }
 
 test("C30 a spoken question becomes a turn and audible speech, and speaking over it interrupts it", async () => {
-  expect(defaultDetector().name).toBe("silero");
   const long =
     "It is raining today. You should take a coat with you when you leave the house. The wind will get stronger.";
   const { mira, live, events, all } = call([reply(`*sighs* [sad] ${long}`), reply("Good night, my friend.")]);
@@ -72,6 +71,7 @@ test("C30 a spoken question becomes a turn and audible speech, and speaking over
 
 test.each([
   { detector: sileroDetector(), times: 0 },
+  { detector: defaultDetector(), times: 0 },
   { detector: energyDetector(), times: 1 },
 ])("$detector.name takes a loud hum for speech $times times", async ({ detector, times }) => {
   const { live, all } = call([], { detector });

@@ -27,19 +27,28 @@ const INSTALL = "Run `npm install onnxruntime-node @ricky0123/vad-web`; the seco
 /** Silero sees each frame together with the end of the one before. */
 const CONTEXT = 64;
 
+/** Unlike `import`, it also looks in NODE_PATH, so it must both find and load. */
+const requirePackage = createRequire(import.meta.url);
+
 function pathOf(specifier: string): string | undefined {
   try {
-    return createRequire(import.meta.url).resolve(specifier);
+    return requirePackage.resolve(specifier);
   } catch {
     return undefined;
   }
 }
 
-async function loadSilero(model = pathOf(PACKAGED_MODEL)) {
+function loadRuntime(): typeof import("onnxruntime-node") {
   process.env.ORT_DISABLE_TELEMETRY ??= "1";
-  const ort = await import("onnxruntime-node").catch((cause) => {
+  try {
+    return requirePackage("onnxruntime-node");
+  } catch (cause) {
     throw engineMissing("Silero needs ONNX Runtime, which could not be loaded.", INSTALL, cause);
-  });
+  }
+}
+
+async function loadSilero(model = pathOf(PACKAGED_MODEL)) {
+  const ort = loadRuntime();
   if (!model) throw engineMissing("Silero's model is not installed.", INSTALL);
   // The model is so small that more threads only spin.
   const threads = { intraOpNumThreads: 1, interOpNumThreads: 1 };
@@ -72,10 +81,25 @@ export function sileroDetector({ model }: { model?: string } = {}): VoiceDetecto
   };
 }
 
-let shared: VoiceDetector | undefined;
-
-/** Silero if its two packages are installed, and otherwise energy. */
-export function defaultDetector(): VoiceDetector {
-  shared ??= pathOf("onnxruntime-node") && pathOf(PACKAGED_MODEL) ? sileroDetector() : energyDetector();
-  return shared;
+async function chooseDetector(): Promise<VoiceDetector> {
+  if (!pathOf("onnxruntime-node") || !pathOf(PACKAGED_MODEL)) return energyDetector();
+  const silero = sileroDetector();
+  try {
+    await silero.open();
+    return silero;
+  } catch (error) {
+    process.emitWarning(`Speech is detected by its loudness. ${error}`, { detail: INSTALL });
+    return energyDetector();
+  }
 }
+
+let chosen: Promise<VoiceDetector> | undefined;
+
+/** Silero if its two packages are installed and load, and otherwise energy. */
+export const defaultDetector = (): VoiceDetector => ({
+  name: "default",
+  async open() {
+    chosen ??= chooseDetector();
+    return (await chosen).open();
+  },
+});
