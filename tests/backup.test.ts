@@ -19,6 +19,8 @@ function site() {
   return { folder, from, to, live, copy, backUp: () => backupSqliteStore(from, to, { settle: settleCopy }) };
 }
 
+const RESTORED = { kind: "notice", text: expect.stringContaining("No further report") };
+
 const approve = (mira, { id }) => mira.resume(id, { by: "ann", approve: true }).outcome;
 
 test("a copy made while the store is written has every scope, index and file, and is private", async () => {
@@ -66,7 +68,7 @@ test("in the copy an open approval is expired and a running effect unknown, and 
   expect((await approve(restored, open)).error.code).toBe("request_expired");
   const [{ effects }] = await restored.runs.list({ room: "running" });
   expect(effects).toEqual([{ tool: "refund", status: "outcome_unknown" }]);
-  expect(await restored.history.list({ room: "running" })).toEqual(before);
+  expect(await restored.history.list({ room: "running" })).toMatchObject([...before, RESTORED]);
   expect(runAgain).not.toHaveBeenCalled();
 });
 
@@ -144,6 +146,27 @@ test("in the copy a tool's queued job is cancelled with its run, and can be retr
   await restored.jobs.retry(held.id);
   await restored.runDue();
   expect(run).toHaveBeenCalledTimes(1);
+  expect((await restored.history.list({ room: "ann" })).slice(-2)).toMatchObject([
+    { text: "On its way." },
+    RESTORED,
+  ]);
+});
+
+test("only a room with work under way gets the notice, and its lines can still be searched", async () => {
+  const { live, copy, backUp } = site();
+  const mira = refunder(live, vi.fn());
+  const room = { id: "busy", kind: "group" };
+  await mira.hear(ask("Hello.", { room: { id: "quiet", kind: "group" } }), { respond: "never" }).outcome;
+  await mira.hear(ask("Refund the teapot.", { room })).outcome;
+  // After the message and its report, these make the notice the line that fills a batch of the index.
+  for (let seq = 3; seq < 32; seq++)
+    await mira.hear(ask("Well?", { id: `n${seq}`, room }), { respond: "never" }).outcome;
+  await backUp();
+
+  const { history } = refunder(copy, vi.fn());
+  expect(await history.list({ room: "quiet" })).toHaveLength(1);
+  expect((await history.list({ room: "busy" })).at(-1)).toMatchObject({ ...RESTORED, seq: 32 });
+  expect(await history.search({ room: "busy", query: "teapot", limit: 1 })).toMatchObject([{ seq: 1 }]);
 });
 
 test("the copy keeps a promise that is still ahead, and not one that came due before the restore", async () => {
@@ -203,6 +226,14 @@ test("a missing source, another kind of file and a taken name are refused, and l
     "not a Greenroom database",
   );
   await fill(live);
+  for (const given of [undefined, {}, settleCopy])
+    await expect(backupSqliteStore(from, to, given)).rejects.toMatchObject({
+      code: "invalid_options",
+      hint: expect.stringContaining("{ settle: settleCopy }"),
+    });
+  await expect(backupSqliteStore(from, undefined, options)).rejects.toMatchObject({
+    code: "invalid_options",
+  });
   await expect(backupSqliteStore(from, from, options)).rejects.toMatchObject({ code: "conflict" });
   await expect(
     backupSqliteStore(from, to, { settle: () => Promise.reject(new Error("No.")) }),

@@ -5,7 +5,7 @@ import { dirname, join, resolve } from "node:path";
 import { backup, DatabaseSync } from "node:sqlite";
 import { escapeId, GreenroomError, type Store, unescapeId } from "@greenroom/core";
 import { storageError } from "./errors.ts";
-import { existingStore, refuseUrl } from "./existing.ts";
+import { checkPath, existingStore } from "./existing.ts";
 import { ifMissing, listFiles, syncFolder } from "./files.ts";
 import { createPrivately, openDatabase, PRIVATE_FOLDER } from "./open.ts";
 import { sqliteStore } from "./store.ts";
@@ -77,7 +77,7 @@ async function settleScopes(path: string, { settle }: BackupOptions): Promise<vo
 const SIDECAR = /^-(?:wal|shm|journal|seat\d+|files)(?:$|[\\/])/;
 
 function freeTarget(source: string, to: string): string {
-  refuseUrl(to);
+  checkPath(to);
   const target = resolve(to);
   const isSidecar = target.startsWith(source) && SIDECAR.test(target.slice(source.length));
   if (isSidecar || /[\\/]$/.test(to)) {
@@ -96,6 +96,12 @@ function freeTarget(source: string, to: string): string {
 
 /** Copies a store, with its files, while others go on using it. The copy appears at `to` whole or not at all. */
 export async function backupSqliteStore(path: string, to: string, options: BackupOptions): Promise<void> {
+  if (typeof options?.settle !== "function") {
+    throw new GreenroomError("invalid_options", {
+      message: "backupSqliteStore needs `settle`, or the copy would repeat the work that is under way.",
+      hint: 'Pass `{ settle: settleCopy }` as the third argument, with `settleCopy` from "greenroom/agent".',
+    });
+  }
   const source = existingStore(path);
   const target = freeTarget(source, to);
   const draft = join(`${target}-unfinished-${randomUUID()}`, "store.db");

@@ -1,4 +1,12 @@
-import { type Collection, type ErrorInfo, type Store, systemClock, type Write } from "@greenroom/core";
+import {
+  type Collection,
+  type ErrorInfo,
+  type Line,
+  newId,
+  type Store,
+  systemClock,
+  type Write,
+} from "@greenroom/core";
 import { records as promises } from "../../initiative/promise-records.ts";
 import { cancelled } from "../../jobs/moves.ts";
 import { asJob, isPending, type JobRecord, jobRecords } from "../../jobs/record.ts";
@@ -14,6 +22,11 @@ const COPIED: ErrorInfo = {
   message: "The store was restored from a backup that was made while this work was under way.",
   hint: "Check what was done before asking for it again.",
 };
+
+/** Stays true whatever the original went on to do, and if a job is retried in the copy. */
+const NOTICE =
+  "This conversation was restored from a backup that was made while work was under way. " +
+  "No further report on that work will follow, so check what was done before asking for it again.";
 
 /** The jobs that start from what the store itself holds. An erasure, above all, must still be finished. */
 const UPKEEP = /^(?:purge|forget|learn|embed|ingest:.+|initiative\..+)$/;
@@ -36,6 +49,21 @@ async function settleRun(id: string, run: RunRecord, store: Store): Promise<Writ
     now: systemClock.now(),
   });
   return [runRecords.put(id, { ...ended, untold: undefined }), ledgers.put(ledger, { ...before, effects })];
+}
+
+/** The line gets no turn. */
+async function addNotice(id: string, state: RoomState, store: Store): Promise<Write[]> {
+  const log = roomKeys.lines(state.characterId, state.room.id);
+  // Appending may index the lines before it.
+  const unindexed = await store.logs.range(log, { after: state.indexed, limit: state.head });
+  const draft = new RoomDraft(
+    state,
+    unindexed.map(({ value }) => value as Line),
+    log,
+    false,
+  );
+  draft.append({ id: newId(), at: systemClock.now(), kind: "notice", text: NOTICE });
+  return [roomStates.put(id, draft.state), ...draft.writes];
 }
 
 async function settleRoom(id: string, state: RoomState, store: Store): Promise<Write[]> {
@@ -73,7 +101,13 @@ export async function settleCopy(
     }
   }
   await settleAll(jobRecords, settleJob);
-  await settleAll(runRecords, settleRun);
+  const owedReports = new Set<string>();
+  await settleAll(runRecords, async (id, run) => {
+    const writes = await settleRun(id, run, store);
+    if (writes.length > 0) owedReports.add(roomKeys.id(run.characterId, run.handoff.room.id));
+    return writes;
+  });
   await settleAll(roomStates, settleRoom);
+  await settleAll(roomStates, (id, state) => (owedReports.has(id) ? addNotice(id, state, store) : []));
   await settleAll(promises, (id, promise) => [promises.put(id, { ...promise, copied: true })]);
 }
