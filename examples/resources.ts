@@ -3,10 +3,12 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { memoryStore } from "greenroom";
-import { createResources, createSecrets } from "greenroom/media";
+import { createResources, createSecrets, createVault } from "greenroom/media";
 import { configWorker } from "greenroom/workers";
 
 const store = memoryStore();
+// A store that lasts needs a secret that lasts, such as one from the environment.
+const secret = crypto.randomUUID();
 const directory = await mkdtemp(join(tmpdir(), "greenroom-example-"));
 
 const resources = createResources({
@@ -28,7 +30,8 @@ const resources = createResources({
   ],
   fetch: async () => new Response("hello"),
 });
-const secrets = createSecrets({ store, names: { SPEECH_KEY: "The key of the speech service." } });
+const vault = createVault({ secret });
+const secrets = createSecrets({ store, vault, names: { SPEECH_KEY: "The key of the speech service." } });
 const worker = configWorker({ store, resources, secrets });
 
 await resources.install("greeting");

@@ -5,6 +5,7 @@ import {
   createAvatars,
   createResources,
   createSecrets,
+  createVault,
   createVoices,
   readSecret,
   rvcServer,
@@ -108,7 +109,8 @@ test("the config worker's tools", async () => {
     directory,
     catalogue: [server.offer("asr", "1", { "model.bin": "0123456789" })],
   });
-  const secrets = createSecrets({ store, names: { TTS_KEY: "For speech." } });
+  const vault = createVault({ secret: "outside" });
+  const secrets = createSecrets({ store, vault, names: { TTS_KEY: "For speech." } });
   const { use, jobOf, save, mira, model, unusedTools } = workerRig(
     configWorker({ store, resources, secrets }),
     { store },
@@ -149,7 +151,10 @@ test("the config worker's tools", async () => {
   expect(
     (await use("set_secret", { name: "TTS_KEY", attachmentId: id }, { attachments: [{ id }] })).confirmed,
   ).toBe(true);
-  expect([await readSecret(store, "TTS_KEY"), await mira.files("call").list()]).toEqual(["sk-hush", []]);
+  expect([await readSecret(store, vault, "TTS_KEY"), await mira.files("call").list()]).toEqual([
+    "sk-hush",
+    [],
+  ]);
   expect((await use("list_secrets")).result.secrets).toMatchObject([{ name: "TTS_KEY", isSet: true }]);
   expect((await use("clear_secret", { name: "TTS_KEY" })).result).toEqual({ isSet: false });
 

@@ -11,7 +11,7 @@ import { openMedia } from "./media/open-media.ts";
 import { OPERATOR } from "./mira.ts";
 import { rehearsalModel } from "./rehearsal/model.ts";
 import { rollDie, saveNote } from "./tools.ts";
-import { createVault } from "./vault.ts";
+import { openVault } from "./vault.ts";
 import { builtInWorkers } from "./workers.ts";
 
 // To give the characters something new, add a line to the workspace, to the character, or to both.
@@ -21,7 +21,7 @@ export function openWorkspace(store: Store, data: string) {
   return {
     store,
     data,
-    vault: createVault(data),
+    vault: openVault(data),
     knowledge: openKnowledge(store),
     media: openMedia(store, data),
   };

@@ -2,9 +2,9 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type ErrorInfo, GreenroomError, type WorkerSpec } from "greenroom";
 import { check, decodeText, defineCollection, toError } from "greenroom/core";
+import type { Vault } from "greenroom/media";
 import { connectMcp, type McpOptions, type McpServer } from "greenroom/workers";
 import { z } from "zod";
-import type { Vault } from "../vault.ts";
 import type { Workspace } from "../wiring.ts";
 
 const CONNECT_MS = 10_000;

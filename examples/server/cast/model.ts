@@ -1,9 +1,10 @@
 import { createCharacter, GreenroomError, type Model, memoryStore, type Store } from "greenroom";
 import { defineCollection, type Write } from "greenroom/core";
+import type { Vault } from "greenroom/media";
 import { openaiModel } from "greenroom/openai";
 import { z } from "zod";
 import { MIRA } from "../mira.ts";
-import { apiKeySchema, type Vault } from "../vault.ts";
+import { apiKeySchema } from "../vault.ts";
 
 const TEST_MS = 60_000;
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { decodeText, GreenroomError, type Store } from "greenroom/core";
 import { createAvatars, createResources, createVoices, type Resource, rvcServer } from "greenroom/media";
 import { variable } from "../config.ts";
-import { createVault } from "../vault.ts";
+import { openVault } from "../vault.ts";
 import { findSpeech } from "./speech.ts";
 
 export const MEDIA_HELP = `  GREENROOM_SPEECH_MODEL, GREENROOM_VOICE, GREENROOM_TRANSCRIPTION_MODEL, GREENROOM_SPEECH_URL
@@ -21,7 +21,7 @@ function readCatalogue(path: string): Resource[] {
 
 /** The engines that are configured. The names of those that a server takes are those of its options. */
 export function openMedia(store: Store, data: string) {
-  const { voice, transcriber, secrets, notice } = findSpeech(store, createVault(data));
+  const { voice, transcriber, secrets, notice } = findSpeech(store, openVault(data));
   const voices =
     voice && createVoices({ store, directory: join(data, "voices"), presets: { default: voice } });
   const [models, catalogue] = [join(data, "live2d"), join(data, "resources.json")];

@@ -1,13 +1,20 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { check, GreenroomError, type Store, type Synthesizer, type Transcriber } from "greenroom/core";
-import { createSecrets, espeak, flite, pocketsphinx, readSecret, type Secrets } from "greenroom/media";
+import {
+  createSecrets,
+  espeak,
+  flite,
+  pocketsphinx,
+  readSecret,
+  type Secrets,
+  type Vault,
+} from "greenroom/media";
 import { openaiSpeech, openaiTranscriber } from "greenroom/openai";
 import { variable } from "../config.ts";
-import { apiKeySchema, type Vault } from "../vault.ts";
+import { apiKeySchema } from "../vault.ts";
 
 const KEY = "SPEECH_API_KEY";
-const WHAT = "the speech service's key";
 
 type ReadKey = () => Promise<string | undefined>;
 
@@ -68,16 +75,16 @@ function findTranscriber(readKey: ReadKey, model: string | undefined): Engine<Tr
   };
 }
 
-function sealedSecrets(store: Store, vault: Vault): Secrets {
-  const secrets = createSecrets({ store, names: { [KEY]: "The key of the speech service." } });
+function speechSecrets(store: Store, vault: Vault): Secrets {
+  const secrets = createSecrets({ store, vault, names: { [KEY]: "The key of the speech service." } });
   const checked = (value: string) =>
     check(apiKeySchema.min(1), value, { what: "key", hint: "Give the key alone." });
-  return { ...secrets, set: async (name, value) => secrets.set(name, vault.seal(WHAT, checked(value))) };
+  return { ...secrets, set: async (name, value) => secrets.set(name, checked(value)) };
 }
 
 /** The models that the environment names, or else the programs on PATH. */
 export function findSpeech(store: Store, vault: Vault) {
-  const readKey = () => readSecret(store, KEY).then((sealed) => sealed && vault.open(WHAT, sealed));
+  const readKey = () => readSecret(store, vault, KEY);
   const [speaking, listening] = ["GREENROOM_SPEECH_MODEL", "GREENROOM_TRANSCRIPTION_MODEL"].map(variable);
   const [voice, transcriber] = [findVoice(readKey, speaking), findTranscriber(readKey, listening)];
   const notice = [
@@ -87,7 +94,7 @@ export function findSpeech(store: Store, vault: Vault) {
   return {
     voice: voice?.port,
     transcriber: transcriber?.port,
-    secrets: speaking || listening ? sealedSecrets(store, vault) : undefined,
+    secrets: speaking || listening ? speechSecrets(store, vault) : undefined,
     notice,
   };
 }

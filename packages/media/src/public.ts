@@ -17,6 +17,7 @@ export { createLiveVoice, type LiveVoice, type LiveVoiceOptions } from "./live/l
 export type { Resource } from "./resources/catalogue.ts";
 export { createResources, type ResourceStatus, type Resources } from "./resources/resources.ts";
 export { createSecrets, readSecret, type SecretStatus, type Secrets } from "./resources/secrets.ts";
+export { createVault, type Vault } from "./resources/vault.ts";
 export { commandSpeech, commandTranscriber } from "./speech/commands.ts";
 export { type GptSovits, gptSovits } from "./speech/gpt-sovits.ts";
 export { espeak, flite, piper, pocketsphinx, whisperCpp } from "./speech/local-engines.ts";

@@ -5,6 +5,7 @@ import { fileServer } from "../../test/downloads.mjs";
 import { folderWith } from "../../test/kit.mjs";
 import { createResources } from "./resources.ts";
 import { createSecrets, readSecret } from "./secrets.ts";
+import { createVault } from "./vault.ts";
 
 const MODEL = "0123456789".repeat(100);
 
@@ -117,14 +118,26 @@ test("only the catalogue can be installed, and only inside its folder", async ()
 
 test("a secret can be set and cleared, and is listed without its value", async () => {
   const store = memoryStore();
-  const secrets = createSecrets({ store, names: { TTS_KEY: "For speech." }, clock: { now: () => 7 } });
+  const vault = createVault({ secret: "outside" });
+  const secrets = createSecrets({ store, vault, names: { TTS_KEY: "For speech." }, clock: { now: () => 7 } });
   await secrets.set("TTS_KEY", " sk-hush\r\n");
   expect(await secrets.list()).toEqual([
     { name: "TTS_KEY", description: "For speech.", isSet: true, setAt: 7 },
   ]);
   await expect(secrets.set("TTS_KEY", "two\nlines")).rejects.toMatchObject({ code: "invalid_input" });
   await expect(secrets.set("constructor", "x")).rejects.toMatchObject({ code: "not_found" });
-  expect(await readSecret(store, "TTS_KEY")).toBe("sk-hush");
+  expect(await readSecret(store, vault, "TTS_KEY")).toBe("sk-hush");
   await secrets.clear("TTS_KEY");
+  expect(await readSecret(store, vault, "TTS_KEY")).toBeUndefined();
+});
+
+test("a secret is stored only encrypted, and opens only under the vault's own secret", async () => {
+  const [store, names] = [memoryStore(), { KEY: "A key." }];
+  expect(() => createSecrets({ store, names })).toThrow("createVault");
+  expect(() => createVault({ secret: undefined })).toThrow("outside the store");
+  expect(() => createVault({ secret: () => "" }).seal("a key", "sk-hush")).toThrow("createVault");
+  await createSecrets({ store, names, vault: createVault({ secret: "one" }) }).set("KEY", "sk-hush");
   expect(JSON.stringify(store.snapshot())).not.toContain("hush");
+  expect(await readSecret(store, createVault({ secret: () => "one" }), "KEY")).toBe("sk-hush");
+  await expect(readSecret(store, createVault({ secret: "two" }), "KEY")).rejects.toThrow("another secret");
 });

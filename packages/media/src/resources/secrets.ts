@@ -1,9 +1,12 @@
 import { type Clock, checkOptions, defineCollection, having, type Store, systemClock } from "@greenroom/core";
 import * as z from "zod";
 import { invalidInput, notFound } from "../system/errors.ts";
+import type { Vault } from "./vault.ts";
 
 export interface SecretsOptions {
   readonly store: Store;
+  /** Encrypts the values, so that neither the store nor a backup gives them away. */
+  readonly vault: Vault;
   /** The secrets that may be set, each with what it is for. */
   readonly names: Readonly<Record<string, string>>;
   readonly clock?: Clock;
@@ -24,21 +27,25 @@ export interface Secrets {
   clear(name: string): Promise<void>;
 }
 
+const vaultSchema = having(["seal", "open"], "a vault: pass `createVault({ secret })`");
 const optionsSchema = z.strictObject({
   store: having("commit", "a store"),
+  vault: vaultSchema,
   names: z.record(z.string().min(1), z.string()),
   clock: having("now", "a clock").optional(),
 });
 
-const records = defineCollection<{ value: string; setAt: number }>("secrets");
+const records = defineCollection<{ sealed: string; setAt: number }>("secrets");
 const ONE_LINE = /^[^\p{Cc}\ufffd]{1,8192}$/u;
+const labelOf = (name: string) => `the key ${name}`;
 
 export function createSecrets(options: SecretsOptions): Secrets {
   checkOptions("createSecrets", optionsSchema, options);
-  const { store, names, clock = systemClock } = options;
+  const { store, vault, names, clock = systemClock } = options;
   async function write(name: string, value?: string): Promise<void> {
     if (!Object.hasOwn(names, name)) throw notFound("secret", name, Object.keys(names));
-    await store.commit([value ? records.put(name, { value, setAt: clock.now() }) : records.delete(name)]);
+    const sealed = value && vault.seal(labelOf(name), value);
+    await store.commit([sealed ? records.put(name, { sealed, setAt: clock.now() }) : records.delete(name)]);
     await store.purge();
   }
   return {
@@ -60,6 +67,9 @@ export function createSecrets(options: SecretsOptions): Secrets {
   };
 }
 
-/** For host code that hands a secret to the service that it belongs to. It takes the store, which no model has. */
-export const readSecret = async (store: Store, name: string): Promise<string | undefined> =>
-  (await records.get(store, name))?.value.value;
+/** For host code that hands a secret to the service that it belongs to. No model has the store or the vault. */
+export async function readSecret(store: Store, vault: Vault, name: string): Promise<string | undefined> {
+  checkOptions("readSecret", vaultSchema, vault);
+  const found = await records.get(store, name);
+  return found && vault.open(labelOf(name), found.value.sealed);
+}

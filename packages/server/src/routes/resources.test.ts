@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { memoryStore } from "@greenroom/agent";
 import { defineWorker } from "@greenroom/core";
-import { createAvatars, createResources, createSecrets, readSecret } from "@greenroom/media";
+import { createAvatars, createResources, createSecrets, createVault, readSecret } from "@greenroom/media";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { MIRA, startServer } from "../../test/rig.ts";
 
@@ -41,21 +41,22 @@ test("an install is started, cancelled and finished, by the operator only", asyn
 });
 
 test("a secret is set and cleared, and never read back", async () => {
+  const vault = createVault({ secret: "outside" });
   const store = memoryStore();
   const { operator, client } = await startServer({
     store,
-    secrets: createSecrets({ store, names: { KEY: "A key." } }),
+    secrets: createSecrets({ store, vault, names: { KEY: "A key." } }),
   });
   expect((await (await client("Ann")).put("/api/secrets/KEY", { value: "x" })).http).toBe(403);
   await operator.put("/api/secrets/KEY", { value: "hunter2" });
   const { secrets } = await operator.get("/api/secrets");
   expect(secrets).toEqual([{ name: "KEY", description: "A key.", isSet: true, setAt: expect.any(Number) }]);
-  expect([(await operator.get("/api/secrets/KEY")).http, await readSecret(store, "KEY")]).toEqual([
+  expect([(await operator.get("/api/secrets/KEY")).http, await readSecret(store, vault, "KEY")]).toEqual([
     404,
     "hunter2",
   ]);
   await operator.delete("/api/secrets/KEY");
-  expect(await readSecret(store, "KEY")).toBeUndefined();
+  expect(await readSecret(store, vault, "KEY")).toBeUndefined();
 });
 
 test("a Live2D model's files are served, and nothing outside its folder", async () => {
