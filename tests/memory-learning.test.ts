@@ -43,13 +43,13 @@ describe("when a room is read", () => {
     expect(await mira.jobs.list({ name: "learn" })).toMatchObject([{ status: "completed" }]);
   });
 
-  test("a trickle that is only overheard, four times a day", async () => {
+  test("a trickle that is only overheard, about once an hour", async () => {
     const { say, quiet, asked } = learner({}, { learning: true });
     for (const line of upTo(100)) {
       await say(lobby, ann, `line ${line}`);
       await quiet(15 * MINUTE);
     }
-    expect(asked("digest")).toHaveLength(4);
+    expect(asked("digest").length).toBeLessThanOrEqual(26);
     await quiet(5 * 60 * MINUTE);
     expect(linesRead(asked("digest"))).toEqual(upTo(100));
   });
@@ -61,9 +61,11 @@ describe("when a room is read", () => {
     ["is private", ({ say }) => say(annChat, ann, "I play chess")],
   ])("but within ten minutes of a line that %s", async (_, tell) => {
     const rig = learner({ digest: chess }, { learning: true });
-    await rig.say(lobby, bob, "what a day");
-    await rig.quiet(60 * MINUTE);
-    expect(rig.model.requests).toEqual([]);
+    for (const text of ["what a day", "and what a night"]) {
+      await rig.say(lobby, bob, text);
+      await rig.quiet(15 * MINUTE);
+    }
+    expect(rig.asked("digest")).toHaveLength(1);
     await tell(rig);
     await rig.quiet();
     expect(await rig.texts()).toEqual(["Plays chess"]);

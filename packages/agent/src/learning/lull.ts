@@ -5,7 +5,7 @@ import type { LearningSite } from "./options.ts";
 
 /**
  * When a room's `unread` lines stop waiting for a full batch, if it is quiet from `quietAt` on. What was merely
- * overheard in a group waits longer, or a slow room would cost a call for every line.
+ * overheard in a group is read only so often, or a slow room would cost a call for every line.
  */
 export async function lullAt(
   site: LearningSite,
@@ -13,11 +13,13 @@ export async function lullAt(
   unread: number,
   quietAt: number,
 ): Promise<number> {
-  const { self, clock, batchLines, overheardMs } = site;
+  const { self, clock, batchLines, idleMs, overheardMs } = site;
   if (clock.now() < quietAt || room.kind !== "group" || unread <= 0 || unread >= batchLines) return quietAt;
-  const lines = await readLines(site, room.id, { after: head - unread, limit: unread });
+  const read = head - unread;
+  const lines = await readLines(site, room.id, { after: Math.max(0, read - 1), limit: unread + 1 });
+  const lastRead = lines.find(({ seq }) => seq === read);
   const involvesCharacter = (line: Line) =>
     line.from?.id === self.id || pointsTo(line, { personId: self.id, names: self.names });
-  if (lines.some(involvesCharacter)) return quietAt;
-  return Math.max(quietAt, Math.min(quietAt, ...lines.map(({ at }) => at)) + overheardMs);
+  if (!lastRead || lines.some((line) => line.seq > read && involvesCharacter(line))) return quietAt;
+  return Math.max(quietAt, Math.min(quietAt, lastRead.at + idleMs) + overheardMs);
 }

@@ -9,7 +9,7 @@ export interface LearningOptions {
   readonly batchLines?: number;
   /** It is also read after being quiet for this long at most, and half of it at least. Defaults to ten minutes. */
   readonly idleMs?: number;
-  /** Lines of a group in which the character takes no part wait until the first is this old. Defaults to six hours. */
+  /** A slow group in which the character takes no part is read at most this often. Defaults to six times `idleMs`. */
   readonly overheardMs?: number;
   /** With `"approved"`, only expressions passed to `memory.expressions.approve` are used. Defaults to true. */
   readonly expressions?: boolean | "approved";
@@ -33,7 +33,7 @@ export function learningSite(
   const {
     batchLines = 30,
     idleMs = 10 * 60_000,
-    overheardMs = 6 * 60 * 60_000,
+    overheardMs = 6 * idleMs,
     expressions = true,
     jargon = true,
     profiles = true,
