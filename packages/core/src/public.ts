@@ -167,6 +167,7 @@ export {
   type LogRange,
   type LogReader,
   type Match,
+  type MoveTarget,
   type Presence,
   type RecordQuery,
   type RecordReader,

@@ -196,6 +196,19 @@ test("past the backlog's limit a message is kept and not answered, unless it was
   for (const turn of [...turns, paid]) expect((await turn.outcome).status).toBe("replied");
 });
 
+test("on a stream, a flood past the backlog's limit still gets its newest comment answered", async () => {
+  const stalled = stalling(["Well, "], ["yes."]);
+  const { mira, model } = stage(() => (model.requests.length > 1 ? reply("Hello!") : stalled.step), {
+    gate: { mode: "live", limits: false },
+  });
+  mira.hear(inGroup("first"));
+  await stalled.reached;
+  const turns = Array.from({ length: LIMITS.backlog + 5 }, (_, n) => mira.hear(inGroup(`comment ${n}`)));
+  await turns.at(-1).accepted;
+  stalled.release();
+  expect(await turns.at(-1).outcome).toMatchObject({ status: "replied" });
+});
+
 describe("a burst from a channel", () => {
   test("C18 gets one reply that sees all of it, and a quiet room gets no more calls", async () => {
     const { model, clock, channel } = await onChannel([reply("I am.")]);

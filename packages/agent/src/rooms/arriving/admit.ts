@@ -134,8 +134,9 @@ export function admit(
   const passed = verdict.disposition !== "drop";
   if (passed || line.kind === "message") state.waiting = undefined;
   if (!passed) return { line, verdict, outcome: { status: "dropped", reasons: verdict.reasons } };
-  // They are all in the room's one record, which every commit writes. What was worked or paid for is still told.
-  if (state.pending.length >= LIMITS.backlog && line.kind !== "work" && !line.paid)
+  // They are all in the room's one record, which every commit writes. What was worked or paid for is still
+  // told, and on a stream the newest comment counts most, so there each turn drops the oldest instead.
+  if (state.pending.length >= LIMITS.backlog && line.kind !== "work" && !line.paid && !isLive(verdict))
     return { line, outcome: { status: "dropped", reasons: ["backlog"] } };
 
   const complete =
