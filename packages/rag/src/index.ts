@@ -2,4 +2,3 @@
 export * from "./public.ts";
 export { readOptionsShape } from "./read/read-document.ts";
 export { citationId, citationOf } from "./search/passage.ts";
-export type { Profile } from "./search/search.ts";

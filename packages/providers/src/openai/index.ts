@@ -1,6 +1,7 @@
 export type { ChatOptions } from "../chat/chat-model.ts";
 export { type ConcurrencyLimit, concurrencyLimit } from "../chat/limit.ts";
 export type { BatchOptions } from "../search/batches.ts";
+export type { RetryOptions } from "../service/retry.ts";
 export type { ConnectionOptions } from "./connection.ts";
 export { type OpenaiModelOptions, openaiModel } from "./model.ts";
 export {
