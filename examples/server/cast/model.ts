@@ -59,9 +59,7 @@ export function sealConnection(
 
 /** A key that cannot be decrypted fails each call and not the start, so that the console can take a new one. */
 export function connectModel(vault: Vault, { baseURL, model, sealedKey }: Connection): Model {
-  // It follows no redirect, which could take the key elsewhere.
-  const connect = (apiKey?: string) =>
-    openaiModel({ baseURL, model, apiKey, fetch: (url, init) => fetch(url, { ...init, redirect: "error" }) });
+  const connect = (apiKey?: string) => openaiModel({ baseURL, model, apiKey });
   try {
     return connect(sealedKey && vault.open(keyOf(baseURL), sealedKey));
   } catch (error) {

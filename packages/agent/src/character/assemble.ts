@@ -100,7 +100,7 @@ export function assemble(given: Settings) {
     purges,
     memory: remembering.site,
     gate: settings.gate,
-    typingDelays: settings.typingDelays ?? true,
+    typingDelays: settings.typingDelays,
     window: settings.window,
     channels: connections.channels,
     turn: {

@@ -1,6 +1,7 @@
 import {
   type Clock,
   check,
+  durationSchema,
   type Embedder,
   type Feature,
   type GateSettings,
@@ -93,17 +94,13 @@ const models = z.union(
 );
 const callback = z.custom((value) => typeof value === "function", "expected a function");
 const named = z.looseObject({ name: z.string() });
-const durationMs = z
-  .int()
-  .positive()
-  .max(2 ** 31 - 1);
 
 const learningSchema = z
   .strictObject({
     model: models,
     batchLines: z.int().min(2).max(200),
-    idleMs: durationMs,
-    overheardMs: durationMs,
+    idleMs: durationSchema,
+    overheardMs: durationSchema,
     expressions: z.literal([true, false, "approved"]),
     jargon: z.boolean(),
     profiles: z.boolean(),
@@ -150,7 +147,7 @@ const optionsSchema = z.strictObject({
     .strictObject({ lookups: z.int().min(0).max(4), handoffs: z.int().min(0).max(16) })
     .partial()
     .optional(),
-  deadlines: z.strictObject({ firstPartMs: durationMs, totalMs: durationMs }).partial().optional(),
+  deadlines: z.strictObject({ firstPartMs: durationSchema, totalMs: durationSchema }).partial().optional(),
   learning: z.preprocess((given) => (typeof given === "boolean" ? {} : given), learningSchema).optional(),
   embedder: having("embed", "an embedder, such as openaiEmbedder({ … })").optional(),
   background: z.enum(["auto", "manual"]).optional(),
@@ -189,6 +186,7 @@ export function resolveOptions(options: CharacterOptions) {
     features: [...(options.knowledge ? [options.knowledge] : []), ...(options.features ?? [])],
     hooks: options.hooks ?? {},
     gate: options.gate ?? {},
+    typingDelays: options.typingDelays ?? true,
     protocol,
     window: {
       messages: window?.messages ?? usual.messages,

@@ -1,5 +1,6 @@
 import { defineCollection, type Line, type LogRange, storeKey } from "@greenroom/core";
 import { fingerprint } from "../prompt/fingerprint.ts";
+import { blanked } from "../rooms/stored/tombstone.ts";
 import { commitDraft, markRemoval } from "./shelf.ts";
 import { type MemorySite, readLines } from "./site.ts";
 
@@ -34,10 +35,7 @@ export async function readLearnable(site: MemorySite, roomId: string, range: Log
     withheld.get(site.store, storeKey(site.self.id, roomId)),
   ]);
   const seqs = new Set(found?.value);
-  return lines.map((line) => {
-    const { seq, id, at, kind } = line;
-    return seqs.has(seq) ? { seq, id, at, kind, text: "", erased: true } : line;
-  });
+  return lines.map((line) => (seqs.has(line.seq) ? blanked(line) : line));
 }
 
 /** Gives a test of whether a line of this room is from before one of these people was forgotten. */

@@ -1,8 +1,9 @@
+import { DAY_MS } from "@greenroom/core";
+
 /** Writes an instant as `Sat 2027-01-02 14:05`. */
 export type LocalTime = (at: number) => string;
 
 const MINUTE_MS = 60_000;
-const DAY_MS = 86_400_000;
 
 /** How far a zone's clocks are ahead of UTC at an instant, in milliseconds. */
 type Offset = (at: number) => number;

@@ -91,8 +91,7 @@ export class TurnPrompt {
   }
 
   /** Puts a lookup's or a handoff's result before the next round. */
-  observe(decision: Decision, response: ModelResponse, result: string): void {
-    const observation = result.toWellFormed();
+  observe(decision: Decision, response: ModelResponse, observation: string): void {
     this.show(observation);
     const results = response.toolCalls.map(
       ({ id, name }, position): ModelMessage => ({

@@ -32,6 +32,12 @@ export const checkOptions = <Schema extends z.ZodType>(factory: string, schema: 
     hint: "Correct the options that the message names.",
   });
 
+/** Whole milliseconds. A timer that is set for longer fires at once. */
+export const durationSchema = z
+  .int()
+  .positive()
+  .max(2 ** 31 - 1);
+
 /** The schema of an injected part, which is known by its methods. */
 export const having = <Value = unknown>(methods: string | readonly string[], what: string) =>
   z.custom<Value>(

@@ -1,4 +1,4 @@
-export { check, checkOptions, describeIssues, having } from "./check.ts";
+export { check, checkOptions, describeIssues, durationSchema, having } from "./check.ts";
 export { type Clock, type Random, sleep, systemClock } from "./clock.ts";
 export { ERROR_CODES, type ErrorCode, type ErrorInfo, GreenroomError, toError } from "./errors.ts";
 export { type Attributes, escapeText, fence, renderAttributes } from "./fence.ts";

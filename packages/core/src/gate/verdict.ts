@@ -2,7 +2,7 @@
 export type Disposition = "drop" | "force" | "deliberate";
 
 /** The reasons that mean a line was aimed at the character. */
-export const ADDRESSED_REASONS = [
+const ADDRESSED_REASONS = [
   "direct_conversation",
   "at_mention_must_reply",
   "direct_mention",

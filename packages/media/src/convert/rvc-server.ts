@@ -1,7 +1,7 @@
-import { checkOptions } from "@greenroom/core";
+import { checkOptions, durationSchema } from "@greenroom/core";
 import * as z from "zod";
 import { baseUrlSchema, exchangeError, request } from "../system/server.ts";
-import { createLock, timeoutSchema, withTimeout } from "../system/waiting.ts";
+import { createLock, withTimeout } from "../system/waiting.ts";
 import type { ConversionSettings, Converter } from "./converter.ts";
 
 export interface RvcServerOptions {
@@ -19,7 +19,7 @@ const optionsSchema = z.strictObject({
   baseURL: baseUrlSchema.default("http://127.0.0.1:5050"),
   f0Method: z.enum(["rmvpe", "harvest", "crepe", "pm"]).default("rmvpe"),
   pieceMs: z.int().min(1_000).max(600_000).default(30_000),
-  timeoutMs: timeoutSchema.default(240_000),
+  timeoutMs: durationSchema.default(240_000),
 });
 
 const Models = z.object({ models: z.array(z.string()) });

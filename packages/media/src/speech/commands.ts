@@ -6,6 +6,7 @@ import {
   audible,
   checkOptions,
   decodeWav,
+  durationSchema,
   encodeWav,
   type Synthesizer,
   type Transcriber,
@@ -16,7 +17,6 @@ import { resample } from "../audio/resample.ts";
 import { engineFailed } from "../system/errors.ts";
 import { hasContent, inScratch } from "../system/files.ts";
 import { type Program, PYTHON_ENV, readProgram, runProgram } from "../system/program.ts";
-import { timeoutSchema } from "../system/waiting.ts";
 
 export interface CommandOptions {
   /** The program, started with no shell. */
@@ -36,7 +36,7 @@ const commandSchema = z.strictObject({
   args: z.custom<CommandOptions["args"]>((value) => typeof value === "function", "expected a function"),
   install: z.string().default("Install it and put it on PATH, or pass its full path as `command`."),
   env: z.record(z.string(), z.string()).optional(),
-  timeoutMs: timeoutSchema.default(60_000),
+  timeoutMs: durationSchema.default(60_000),
 });
 
 function readCommand(factory: string, options: CommandOptions) {

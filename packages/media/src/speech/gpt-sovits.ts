@@ -1,7 +1,14 @@
-import { audible, checkOptions, decodeWav, type Pcm, type Synthesizer } from "@greenroom/core";
+import {
+  audible,
+  checkOptions,
+  decodeWav,
+  durationSchema,
+  type Pcm,
+  type Synthesizer,
+} from "@greenroom/core";
 import * as z from "zod";
 import { baseUrlSchema, exchangeError, request, type Server } from "../system/server.ts";
-import { createLock, timeoutSchema, withTimeout } from "../system/waiting.ts";
+import { createLock, withTimeout } from "../system/waiting.ts";
 import {
   BASE_WEIGHTS,
   type GptSovitsInstall,
@@ -51,7 +58,7 @@ const optionsSchema = z.strictObject({
   launch: z.strictObject(installShape).optional(),
   baseWeights: weightsSchema.default(BASE_WEIGHTS.v2Pro),
   body: z.record(z.string(), z.unknown()).optional(),
-  timeoutMs: timeoutSchema.default(300_000),
+  timeoutMs: durationSchema.default(300_000),
 });
 
 const voiceSchema = z.strictObject({

@@ -1,11 +1,3 @@
-import * as z from "zod";
-
-/** A timer that is set for longer fires at once. */
-export const timeoutSchema = z
-  .int()
-  .positive()
-  .max(2 ** 31 - 1);
-
 export const withTimeout = (signal: AbortSignal | undefined, timeoutMs: number): AbortSignal =>
   AbortSignal.any([AbortSignal.timeout(timeoutMs), ...(signal ? [signal] : [])]);
 
