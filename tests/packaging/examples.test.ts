@@ -84,7 +84,7 @@ test("the guide to features shows what its example prints, whose feature fits 60
 
 const unindent = (code) => code.replace(/^\s+/gm, "").trim();
 
-describe.each(globSync(["*.md", "docs/*.md"], { cwd: root }))("%s", (page) => {
+describe.each(globSync(["*.md", "docs/**/*.md"], { cwd: root, exclude: ["docs/api"] }))("%s", (page) => {
   test("quotes only code that an example runs", () => {
     const snippets = [...read(page).matchAll(/(?:<!-- (\S+) -->\s*)?```tsx?\n(.*?)```/gs)];
     const strays = snippets.filter(
