@@ -24,34 +24,22 @@ export const variable = (name: string) => process.env[name]?.trim() || undefined
 const invalid = (message: string, hint: string, cause?: unknown) =>
   new GreenroomError("invalid_options", { message, hint, cause });
 
-export interface CharacterFlags {
-  readonly data: string;
-  readonly rehearse?: boolean;
-  readonly config?: string;
-}
-
 export const withDataFlag = (command: Command): Command =>
   command.option("--data <dir>", "the folder that holds everything it stores", ".greenroom");
 
-export const withCharacterFlags = (command: Command): Command =>
-  withDataFlag(command)
-    .option(
-      "--config <file>",
-      "your own tools, features and more (default: greenroom.config.ts, if it is there)",
-    )
-    .option("--rehearse", "use the rehearsal model, whatever the environment says")
-    .addHelpText(
-      "after",
-      `
+export const withModelFlags = (command: Command): Command =>
+  command.option("--rehearse", "use the rehearsal model, whatever the environment says").addHelpText(
+    "after",
+    `
 Environment:
   GREENROOM_MODEL   the model's name; with none of these three, a rehearsal model answers
   OPENAI_BASE_URL   any OpenAI-compatible service, such as http://localhost:11434/v1
   OPENAI_API_KEY    its key, if it needs one
   GREENROOM_CONTEXT_TOKENS   the size of its context, if you know it`,
-    );
+  );
 
 /** Undefined when nothing is configured. Half of a configuration is an error. */
-export function configuredModel({ rehearse }: Pick<CharacterFlags, "rehearse"> = {}): Model | undefined {
+function configuredModel({ rehearse }: { rehearse?: boolean }): Model | undefined {
   const [model, baseURL, apiKey] = ["GREENROOM_MODEL", "OPENAI_BASE_URL", "OPENAI_API_KEY"].map(variable);
   if (rehearse || !(model || baseURL || apiKey)) return undefined;
   const orRehearse = "To go on without a language model, add --rehearse.";
@@ -82,7 +70,7 @@ export function configuredModel({ rehearse }: Pick<CharacterFlags, "rehearse"> =
 }
 
 /** The model that the console cannot change: the environment's, or else the project's. */
-export const chosenModel = (config: Config, flags: Pick<CharacterFlags, "rehearse">): Model | undefined =>
+export const chosenModel = (config: Config, flags: { rehearse?: boolean }): Model | undefined =>
   configuredModel(flags) ?? (flags.rehearse ? undefined : [config.model ?? []].flat()[0]);
 
 /** The library's hints name its options, which are variables here. */
@@ -127,8 +115,8 @@ export function operatorToken(data: string): { token: string; generated: boolean
 export const storeSecret = (data: string): string =>
   variable("GREENROOM_SECRET") ?? keptSecret(data, "secret");
 
-export const withKnowledgeFlags = (command: Command): Command =>
-  command.option("--data <dir>", "the folder that holds everything it stores", ".greenroom").addHelpText(
+export const withKnowledgeHelp = (command: Command): Command =>
+  command.addHelpText(
     "after",
     `
 Environment:
@@ -148,9 +136,28 @@ function searchModel(name: "GREENROOM_EMBEDDER" | "GREENROOM_RERANKER" | "GREENR
   throw invalid(message, "Set OPENAI_API_KEY for OpenAI, or OPENAI_BASE_URL for another service.");
 }
 
-export function configuredEmbedder(): Embedder | undefined {
+function configuredEmbedder(): Embedder | undefined {
   const service = searchModel("GREENROOM_EMBEDDER");
   return service && openaiEmbedder(service);
+}
+
+/** The models that were chosen in the console, beside the main one. */
+export interface OtherModels {
+  readonly fallback?: Model | undefined;
+  readonly learning?: Model | undefined;
+  readonly embedder?: Embedder | undefined;
+}
+
+/** Which model does each job but answering, where the project, the console and the environment may each name one. */
+export function settleModels(config: Config, others: OtherModels) {
+  const embedder = others.embedder ?? config.embedder;
+  return {
+    fallbacks: [[config.model ?? []].flat().slice(1), others.fallback ?? []].flat(),
+    learning: (typeof config.learning === "object" ? config.learning.model : undefined) ?? others.learning,
+    embedder,
+    /** GREENROOM_EMBEDDER is sent documents only, and never what people have said. */
+    documentEmbedder: embedder ?? configuredEmbedder(),
+  };
 }
 
 export const isOnPath = (program: string) =>
@@ -167,11 +174,10 @@ function configuredOcr(): OcrEngine | undefined {
 }
 
 /** The knowledge base that every command shares. */
-export function openKnowledge(store: KnowledgeOptions["store"], more?: Partial<KnowledgeOptions>): Knowledge {
-  const [embedder, reranker] = [configuredEmbedder(), searchModel("GREENROOM_RERANKER")];
+export function openKnowledge(store: KnowledgeOptions["store"], more: Partial<KnowledgeOptions>): Knowledge {
+  const reranker = searchModel("GREENROOM_RERANKER");
   return createKnowledge({
     store,
-    embedder,
     reranker: reranker && openaiReranker(reranker),
     urls: { allow: variable("GREENROOM_IMPORT_HOSTS")?.split(/[\s,]+/) },
     ocr: configuredOcr(),

@@ -1,26 +1,21 @@
 import type { Command } from "commander";
 import { GreenroomError } from "greenroom";
-import { postgresStore } from "greenroom/postgres";
 import { createServer } from "greenroom/server";
 import { Cast } from "./cast/cast.ts";
-import { type CharacterFlags, chosenModel, openStore, operatorToken, withCharacterFlags } from "./config.ts";
+import { chosenModel, operatorToken, withModelFlags } from "./config.ts";
 import { consoleRoutes } from "./console-routes.ts";
 import { OPERATOR } from "./mira.ts";
+import { type ProjectFlags, storeOf, withProjectFlags } from "./open-project.ts";
 import { consolePages } from "./pages.ts";
 import type { Config } from "./project/define-config.ts";
 import { openWorkspace } from "./wiring.ts";
 
-export interface ServerFlags extends CharacterFlags {
-  readonly database?: string;
+export interface ServerFlags extends ProjectFlags {
   readonly allowHost?: string[];
   readonly allowOrigin?: string[];
 }
 
-export const withServerFlags = (command: Command): Command =>
-  withCharacterFlags(command).option(
-    "--database <url>",
-    "keep everything in Postgres, which several servers may share",
-  );
+export const withServerFlags = (command: Command): Command => withModelFlags(withProjectFlags(command));
 
 function refuseStrayChannels({ channels = [] }: Config, { members }: Cast): void {
   const ids = members.flatMap(({ id, persona }) => (persona ? id : []));
@@ -34,7 +29,7 @@ function refuseStrayChannels({ channels = [] }: Config, { members }: Cast): void
 export function openServer(config: Config, flags: ServerFlags) {
   const model = chosenModel(config, flags);
   const { token, generated } = operatorToken(flags.data);
-  const store = flags.database === undefined ? openStore(flags.data) : postgresStore(flags.database);
+  const store = storeOf(flags);
   const workspace = openWorkspace(store, flags.data, config);
   const cast = new Cast(workspace, model || flags.rehearse ? { model } : undefined);
   const server = createServer({

@@ -9,8 +9,8 @@ import {
   schedules,
   stickers,
 } from "greenroom";
-import type { Embedder, ToolSpec } from "greenroom/core";
-import { configuredEmbedder, openKnowledge } from "./config.ts";
+import type { ToolSpec } from "greenroom/core";
+import { type OtherModels, openKnowledge, settleModels } from "./config.ts";
 import { openMedia } from "./media/open-media.ts";
 import { OPERATOR } from "./mira.ts";
 import type { Config } from "./project/define-config.ts";
@@ -19,24 +19,18 @@ import { rollDie, saveNote } from "./tools.ts";
 import { openVault } from "./vault.ts";
 import { builtInWorkers } from "./workers.ts";
 
-/** The models that were chosen in the console, beside the main one. */
-export interface OtherModels {
-  readonly fallback?: Model | undefined;
-  readonly learning?: Model | undefined;
-  readonly embedder?: Embedder | undefined;
-}
-
 /** What all the characters share. It lasts as long as the command. */
-export function openWorkspace(store: Store, data: string, config: Config = {}) {
-  const models: { others: OtherModels } = { others: {} };
-  const embedder = config.embedder ?? configuredEmbedder();
+export function openWorkspace(store: Store, data: string, config: Config = {}, others: OtherModels = {}) {
+  const models = { others };
+  // A knowledge base tells embedders apart by identity, so the environment's is made once.
+  const { documentEmbedder } = settleModels(config, {});
   return {
     store,
     data,
     config,
     vault: openVault(data),
     models,
-    knowledge: openKnowledge(store, { embedder: () => models.others.embedder ?? embedder }),
+    knowledge: openKnowledge(store, { embedder: () => models.others.embedder ?? documentEmbedder }),
     media: openMedia(store, data),
   };
 }
@@ -64,8 +58,7 @@ const withOwn = <Part extends { name: string }>(builtIn: readonly Part[], own: r
 export function wireCharacter(workspace: Workspace, role: Role): Character {
   const { id, persona, model, workers = [], features = [] } = role;
   const { channels: _, ...project } = workspace.config;
-  const { fallback, learning, embedder = project.embedder } = workspace.models.others;
-  const fallbacks = [[project.model ?? []].flat().slice(1), fallback ?? []].flat();
+  const { fallbacks, learning, embedder } = settleModels(project, workspace.models.others);
   const ownLearning = project.learning === true ? {} : project.learning;
   const character: Character = createCharacter({
     newRooms: "closed",
@@ -75,7 +68,7 @@ export function wireCharacter(workspace: Workspace, role: Role): Character {
     id,
     persona,
     model: model ? [model, ...fallbacks] : rehearsalModel(),
-    learning: model !== undefined && ownLearning !== false && { model: learning, ...ownLearning },
+    learning: model !== undefined && ownLearning !== false && { ...ownLearning, model: learning },
     embedder,
     store: workspace.store,
     knowledge: workspace.knowledge,

@@ -129,3 +129,24 @@ test("serve and doctor use a project's model, feature and channel", async () => 
     stdout: expect.stringContaining("A running server has it"),
   });
 });
+
+test("ingest and eval use a project's embedder and model", async () => {
+  const cwd = project({
+    "greenroom.config.ts": `import { reply, scriptedModel } from "greenroom/testing";
+      const embed = async (texts) => (console.error("Embedding"), texts.map(() => new Float32Array([1, 0])));
+      export default {
+        embedder: { id: "own", embed },
+        model: scriptedModel(() => (console.error("Answering"), reply("At nine."))),
+      };`,
+    "hours.txt": "We open at nine.",
+    "questions.csv": "question,answer\nWhen do you open?,nine",
+  });
+  expect(await runCli(["ingest", "hours.txt"], { cwd })).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining("Embedding"),
+  });
+  expect(await runCli(["eval", "questions.csv", "--answers"], { cwd })).toMatchObject({
+    code: 0,
+    stderr: expect.stringMatching(/Embedding.*Answering/s),
+  });
+});

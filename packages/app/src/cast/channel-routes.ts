@@ -28,7 +28,7 @@ export type ChannelView = z.output<typeof viewSchema>;
 
 const view = ({ channels }: Cast, open: OpenChannel): ChannelView => ({
   name: open.name,
-  inConfig: open.inConfig,
+  inConfig: open.sealed === undefined || undefined,
   settings: open.settings && withoutSecrets(open.settings),
   ...channels.stateOf(open),
   lastFailure: open.lastFailure,
@@ -46,7 +46,7 @@ function put(cast: Cast, call: Call, stored?: StoredChannel) {
   if (
     cast.channels
       .of(characterOf(call).id)
-      .some(({ name, inConfig }) => inConfig && name === call.param("channel"))
+      .some(({ name, sealed }) => sealed === undefined && name === call.param("channel"))
   ) {
     const message = `The channel "${call.param("channel")}" comes from greenroom.config.ts.`;
     throw new GreenroomError("conflict", { message, hint: "Change it there, and start the server again." });

@@ -26,14 +26,15 @@ const leases = defineCollection<Lease>("console-channel-lease");
 export type ChannelState = ConnectionState | { readonly status: "elsewhere" };
 
 /** One character's channel, as it stands in this process. */
-export interface OpenChannel extends StoredChannel {
+export interface OpenChannel {
+  readonly name: string;
+  /** Its stored settings, encrypted. Absent if it comes from greenroom.config.ts. */
+  readonly sealed?: string;
   readonly characterId: string;
   readonly openedAt: number;
   /** These are absent if its settings cannot be decrypted or used. */
   settings?: ChannelSettings;
   channel?: Channel;
-  /** It comes from greenroom.config.ts, and has no settings. */
-  readonly inConfig?: true;
   relay?: Relay;
   /** Why it could not be started. */
   error?: ErrorInfo;
@@ -86,21 +87,18 @@ export class Channels {
 
   /** Connects what is new, and disconnects what is gone. It must be called every few seconds, to keep the lease. */
   async sync(members: readonly Member[], served: (id: string) => Character | undefined): Promise<void> {
-    const wanted = members.flatMap(({ id, channels = [] }) => [
-      ...channelsOf(this.#workspace.config, id, members).map((own) => ({
-        id,
-        own,
-        stored: { name: own.name, sealed: "" },
-      })),
-      ...channels.map((stored) => ({ id, own: undefined, stored })),
-    ]);
+    const wanted = members.flatMap(({ id, channels = [] }) =>
+      [...channelsOf(this.#workspace.config, id, members), ...channels].map((source) => ({ id, source })),
+    );
     const wasHeld = this.#held !== undefined;
     await (wanted.length > 0 ? this.#claim() : this.release());
     const isKept = (open: OpenChannel) =>
       (this.#held || !wasHeld) && !(open.error && Date.now() - open.openedAt > RESTART_MS);
-    const next = wanted.map(({ id, own, stored }) => {
-      const known = this.of(id).find(({ name, sealed }) => name === stored.name && sealed === stored.sealed);
-      return known && isKept(known) ? known : own ? this.#prepareOwn(id, own) : this.#prepare(id, stored);
+    const next = wanted.map(({ id, source }) => {
+      const sealed = "sealed" in source ? source.sealed : undefined;
+      const known = this.of(id).find((open) => open.name === source.name && open.sealed === sealed);
+      if (known && isKept(known)) return known;
+      return "sealed" in source ? this.#prepare(id, source) : this.#prepareOwn(id, source);
     });
     await this.disconnect(this.#open.filter((each) => !next.includes(each)));
     this.#open = next;
@@ -121,16 +119,7 @@ export class Channels {
   }
 
   #prepareOwn(characterId: string, channel: Channel): OpenChannel {
-    const { name } = channel;
-    return {
-      name,
-      sealed: "",
-      characterId,
-      openedAt: Date.now(),
-      channel,
-      relay: new Relay(channel),
-      inConfig: true,
-    };
+    return { name: channel.name, characterId, openedAt: Date.now(), channel, relay: new Relay(channel) };
   }
 
   #prepare(characterId: string, stored: StoredChannel): OpenChannel {

@@ -3,8 +3,8 @@ import { defineCollection, type Embedder, type Write } from "greenroom/core";
 import type { Vault } from "greenroom/media";
 import { openaiEmbedder, openaiModel } from "greenroom/openai";
 import { z } from "zod";
+import type { OtherModels } from "../config.ts";
 import { apiKeySchema } from "../vault.ts";
-import type { OtherModels } from "../wiring.ts";
 
 const baseURL = z
   .url({ protocol: /^https?$/, error: "expected an address such as http://localhost:11434/v1", abort: true })

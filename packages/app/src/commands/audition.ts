@@ -7,20 +7,15 @@ import { LANGUAGES, type Language, type Report, type Verdict } from "../audition
 import { SCENES, type Scene, selectScenes } from "../audition/scenes.ts";
 import { describe, ENGLISH } from "../audition/words.ts";
 import { connectModel, readModelSettings } from "../cast/model.ts";
-import {
-  type CharacterFlags,
-  chosenModel,
-  openStore,
-  storePath,
-  withDataFlag,
-  withVariables,
-} from "../config.ts";
+import { chosenModel, openStore, storePath, withDataFlag, withVariables } from "../config.ts";
 import { loadConfig } from "../project/load-config.ts";
 import { rehearsalModel } from "../rehearsal/model.ts";
 import { printable, printableJson } from "../terminal/printable.ts";
 import { openVault } from "../vault.ts";
 
-interface Flags extends CharacterFlags {
+interface Flags {
+  readonly data: string;
+  readonly rehearse?: boolean;
   readonly language?: Language;
   readonly scene?: string[];
   readonly short?: boolean;

@@ -1,18 +1,15 @@
 import type { Command } from "commander";
-import { modelOf, readModelSettings } from "../cast/model.ts";
-import { type CharacterFlags, chosenModel, openStore, withCharacterFlags } from "../config.ts";
+import { withModelFlags } from "../config.ts";
 import { MIRA, OPERATOR } from "../mira.ts";
-import { loadConfig } from "../project/load-config.ts";
+import { openProject, type ProjectFlags, withProjectFlags } from "../open-project.ts";
 import { REHEARSAL_NOTICE } from "../rehearsal/model.ts";
 import { converse } from "../terminal/converse.ts";
 import { openWorkspace, wireCharacter } from "../wiring.ts";
 
-async function chat(flags: CharacterFlags): Promise<void> {
-  const config = await loadConfig(flags.config);
-  const pinned = chosenModel(config, flags);
-  const workspace = openWorkspace(openStore(flags.data), flags.data, config);
-  const { store, vault } = workspace;
-  const model = pinned || flags.rehearse ? pinned : modelOf(vault, await readModelSettings(store));
+async function chat(flags: ProjectFlags): Promise<void> {
+  const project = await openProject(flags);
+  const model = project.model();
+  const workspace = openWorkspace(project.store, flags.data, project.config, project.others);
   const mira = wireCharacter(workspace, { id: MIRA.name, persona: MIRA, model });
   if (!model) console.error(`${REHEARSAL_NOTICE}\n`);
   try {
@@ -23,5 +20,5 @@ async function chat(flags: CharacterFlags): Promise<void> {
 }
 
 export function define(command: Command): void {
-  withCharacterFlags(command).action(chat);
+  withModelFlags(withProjectFlags(command)).action(chat);
 }

@@ -6,7 +6,7 @@ import { defineCollection, toError } from "greenroom/core";
 import type { Cast } from "../cast/cast.ts";
 import type { OpenChannel } from "../cast/channels.ts";
 import { tryOut } from "../cast/model.ts";
-import { configuredEmbedder, isOnPath, variable, withVariables } from "../config.ts";
+import { isOnPath, settleModels, variable, withVariables } from "../config.ts";
 import { openServer, type ServerFlags, withServerFlags } from "../open-server.ts";
 import { loadConfig } from "../project/load-config.ts";
 import { missing, modelsOf } from "../studio/engine-routes.ts";
@@ -34,15 +34,11 @@ function storeCheck({ workspace }: Cast, { data, database }: ServerFlags): Check
 }
 
 function modelChecks({ model, workspace }: Cast): Check[] {
-  const { config, models } = workspace;
-  const { fallback, learning, embedder = config.embedder ?? configuredEmbedder() } = models.others;
-  const spares = [config.model ?? []].flat().slice(1);
-  const [ownLearning] = typeof config.learning === "object" ? [config.learning.model].flat() : [];
+  const { fallbacks, learning, documentEmbedder } = settleModels(workspace.config, workspace.models.others);
   const others = {
-    ...Object.fromEntries(spares.map((spare, at) => [`Model ${at + 2}`, spare])),
-    Fallback: fallback,
-    "Learning model": ownLearning ?? learning,
-    Embedder: embedder,
+    ...Object.fromEntries(fallbacks.map((each, at) => [at > 0 ? `Fallback ${at + 1}` : "Fallback", each])),
+    "Learning model": [learning].flat()[0],
+    Embedder: documentEmbedder,
   };
   const absent = "Connect one in the console, or set GREENROOM_MODEL. Until then a few rules answer.";
   return [

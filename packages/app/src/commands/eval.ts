@@ -1,13 +1,13 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { GreenroomError } from "greenroom/core";
 import { type RetrievalScores, readQuestions, scoreRetrieval } from "greenroom/rag";
-import { configuredModel, openKnowledge, openStore, withKnowledgeFlags } from "../config.ts";
+import { openKnowledge, withKnowledgeHelp } from "../config.ts";
 import { type Graded, gradeAnswers } from "../knowledge/answers.ts";
 import { readSource } from "../knowledge/sources.ts";
+import { openProject, type ProjectFlags, withProjectFlags } from "../open-project.ts";
 import { printable } from "../terminal/printable.ts";
 
-interface Flags {
-  readonly data: string;
+interface Flags extends ProjectFlags {
   readonly limit: number;
   readonly vectorWeight?: number;
   readonly answers?: boolean;
@@ -50,23 +50,20 @@ const describeGrades = (graded: readonly Graded[]): string[] => [
   ),
 ];
 
-function requiredModel() {
-  const model = configuredModel();
-  if (model) return model;
-  const hint = "Set GREENROOM_MODEL, and OPENAI_API_KEY or OPENAI_BASE_URL.";
+function noModel(): never {
+  const hint = "Set GREENROOM_MODEL, and OPENAI_API_KEY or OPENAI_BASE_URL. Or connect one in the console.";
   throw new GreenroomError("invalid_options", { message: "--answers needs a language model.", hint });
 }
 
-async function evaluate(
-  path: string,
-  { data, limit, vectorWeight, answers, encoding, json }: Flags,
-): Promise<void> {
-  const model = answers ? requiredModel() : undefined;
+async function evaluate(path: string, flags: Flags): Promise<void> {
+  const { data, limit, vectorWeight, answers, encoding, json } = flags;
   const questions = await readQuestions({ ...(await readSource(path)), encoding });
   // A search that went on without its embedder would be scored as if it had one.
   const faults: GreenroomError[] = [];
-  const knowledge = openKnowledge(openStore(data), { vectorWeight, onError: (error) => faults.push(error) });
+  const { store, embedder, ...project } = await openProject(flags);
+  const knowledge = openKnowledge(store, { embedder, vectorWeight, onError: (error) => faults.push(error) });
   try {
+    const model = answers ? (project.model() ?? noModel()) : undefined;
     if ((await knowledge.list({ limit: 1 })).length === 0) {
       const hint = "Add some with `greenroom ingest`, using the same --data.";
       throw new GreenroomError("not_found", { message: `There are no documents in "${data}".`, hint });
@@ -83,11 +80,11 @@ async function evaluate(
 }
 
 export function define(command: Command): void {
-  withKnowledgeFlags(command)
+  withKnowledgeHelp(withProjectFlags(command))
     .argument("<questions>", "a file of questions")
     .option("--limit <n>", "how many passages count", parsePositive, 4)
     .option("--vector-weight <weight>", "how much the embedder counts beside BM25", parsePositive)
-    .option("--answers", "also have GREENROOM_MODEL answer each question, through the knowledge worker")
+    .option("--answers", "also have the model answer each question, through the knowledge worker")
     .option("--encoding <name>", "the file's encoding, if it is not UTF-8")
     .option("--json", "print JSON")
     .addHelpText("after", `\n${FORMAT}`)

@@ -4,8 +4,7 @@ import { type Character, createCharacter, type Store } from "greenroom";
 import type { ChatMessage } from "greenroom/cards";
 import { clip, estimateTokens, GreenroomError, LIMITS } from "greenroom/core";
 import { readMembers } from "../cast/members.ts";
-import { modelOf, otherModelsOf, readModelSettings } from "../cast/model.ts";
-import { configuredModel, openStore, withDataFlag } from "../config.ts";
+import { openProject, type ProjectFlags, withProjectFlags } from "../open-project.ts";
 import { rehearsalModel } from "../rehearsal/model.ts";
 import { findSelf } from "../replay/judge.ts";
 import { type LogFlags, readLog, withLogFlags } from "../replay/read-log.ts";
@@ -13,8 +12,7 @@ import { printable } from "../terminal/printable.ts";
 import { progressBar } from "../terminal/progress-bar.ts";
 import { openWorkspace, wireCharacter } from "../wiring.ts";
 
-interface Flags extends LogFlags {
-  readonly data: string;
+interface Flags extends LogFlags, ProjectFlags {
   readonly room: string;
   readonly character?: string;
   readonly as?: string;
@@ -109,15 +107,13 @@ async function learn(character: Character, room: string, lines: number): Promise
 }
 
 /** Only a character that is to learn gets a model, and does work in the background. */
-async function openCharacter(store: Store, flags: Flags): Promise<Character> {
+async function openCharacter(flags: Flags): Promise<Character> {
+  const { store, config, others, ...project } = await openProject(flags);
   const member = await findMember(store, flags.character);
   if (!flags.learn)
     return createCharacter({ ...member, store, model: rehearsalModel(), background: "manual" });
-  const workspace = openWorkspace(store, flags.data);
-  const settings = await readModelSettings(store);
-  const model = configuredModel() ?? modelOf(workspace.vault, settings);
-  workspace.models.others = otherModelsOf(workspace.vault, settings);
-  if (model) return wireCharacter(workspace, { ...member, model });
+  const model = project.model();
+  if (model) return wireCharacter(openWorkspace(store, flags.data, config, others), { ...member, model });
   throw new GreenroomError("invalid_options", {
     message: "Learning needs a language model.",
     hint: "Set GREENROOM_MODEL, connect a model in the console, or leave --learn out.",
@@ -137,7 +133,7 @@ async function importChat(path: string, flags: Flags): Promise<void> {
   console.log(describeCost(spoken));
   if (flags.preview) return;
 
-  const character = await openCharacter(openStore(flags.data), flags);
+  const character = await openCharacter(flags);
   try {
     const added = await record(character, toRecord(entries, character.id, flags), flags.room);
     progressBar.clear();
@@ -155,7 +151,7 @@ async function importChat(path: string, flags: Flags): Promise<void> {
 }
 
 export function define(command: Command): void {
-  withLogFlags(withDataFlag(command))
+  withLogFlags(withProjectFlags(command))
     .requiredOption("--room <id>", "the group's room, such as telegram:-1001234; what is learned stays there")
     .option("--character <id>", "whose past it is, if there are several")
     .option("--as <name>", "the participant whose messages are the character's own")

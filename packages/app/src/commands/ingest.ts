@@ -9,14 +9,14 @@ import {
   type ReadOptions,
   urlDocumentId,
 } from "greenroom/rag";
-import { openKnowledge, openStore, withKnowledgeFlags } from "../config.ts";
+import { openKnowledge, withKnowledgeHelp } from "../config.ts";
 import { expand, idOf, isUrl, readSource } from "../knowledge/sources.ts";
+import { openProject, type ProjectFlags, withProjectFlags } from "../open-project.ts";
 import { printable } from "../terminal/printable.ts";
 import { progressBar } from "../terminal/progress-bar.ts";
 import { withFlags } from "../terminal/with-flags.ts";
 
-interface Flags extends ReadOptions {
-  readonly data: string;
+interface Flags extends ReadOptions, ProjectFlags {
   readonly preview?: boolean;
   readonly remove?: boolean;
 }
@@ -87,19 +87,16 @@ async function ingest(given: string[], flags: Flags): Promise<void> {
     const hint = `In a folder, it looks for ${DOCUMENT_EXTENSIONS.join(" ")}`;
     throw new GreenroomError("not_found", { message: "There are no documents there.", hint });
   }
-  const knowledge = openKnowledge(openStore(flags.data));
+  const { store, embedder } = await openProject(flags);
+  const knowledge = openKnowledge(store, { embedder });
   const counts = new Map<string, number>();
   try {
-    // Each removal rewrites the store's file, but those made together share the work.
-    const removals = flags.remove
-      ? await Promise.all(sources.map((source) => remove(knowledge, source).catch(failure)))
-      : [];
     for (const [at, source] of sources.entries()) {
       const show = ({ done = 0, total = 1 }: Progress) =>
         progressBar.show(at + done / total, sources.length, source);
       show({});
-      const [outcome = "", details] =
-        removals[at] ?? (await take(knowledge, source, flags, show).catch(failure));
+      const work = flags.remove ? remove(knowledge, source) : take(knowledge, source, flags, show);
+      const [outcome = "", details] = await work.catch(failure);
       progressBar.clear();
       console.log(printable([outcome.padEnd(9), source, details].filter(Boolean).join("  ")));
       counts.set(outcome, (counts.get(outcome) ?? 0) + 1);
@@ -112,7 +109,7 @@ async function ingest(given: string[], flags: Flags): Promise<void> {
 }
 
 export function define(command: Command): void {
-  withKnowledgeFlags(command)
+  withKnowledgeHelp(withProjectFlags(command))
     .argument("<source...>", "files, folders or web addresses")
     .option("--preview", "show how each would be read, and add nothing")
     .addOption(new Option("--remove", "remove what was added from them").conflicts("preview"))
