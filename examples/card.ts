@@ -1,7 +1,6 @@
-import { type Character, createCharacter, memoryStore } from "greenroom";
+import { createCharacter, memoryStore } from "greenroom";
 import { readCard, writeCard } from "greenroom/cards";
 import { reply, scriptedModel } from "greenroom/testing";
-import { profileWorker } from "greenroom/workers";
 
 // A card from disk would be `await readFile("odile.png")`.
 const bytes = writeCard(
@@ -16,13 +15,7 @@ const bytes = writeCard(
 );
 const model = scriptedModel([reply("*She rubs the frost from the pane.* Not before March.")]);
 
-const odile: Character = createCharacter({
-  persona: readCard(bytes),
-  model,
-  store: memoryStore(),
-  workers: [profileWorker({ personas: () => odile.personas, history: () => odile.history })],
-});
-
+const odile = createCharacter({ persona: readCard(bytes), model, store: memoryStore() });
 const story = await odile.beginStory({ player: { id: "u1", name: "Ann" } });
 console.log(story.greeting);
 const outcome = await story.hear("When does the harbour open?").outcome;

@@ -2,7 +2,6 @@
 import { createCharacter, memoryStore } from "greenroom";
 import { createKnowledge } from "greenroom/rag";
 import { decide, reply, scriptedModel } from "greenroom/testing";
-import { documentWorker, knowledgeWorker } from "greenroom/workers";
 
 // Stands in for a real model: it consults the documents, and then cites the first passage that it is shown.
 const model = scriptedModel(({ messages }) => {
@@ -12,20 +11,9 @@ const model = scriptedModel(({ messages }) => {
 
 const store = memoryStore();
 const knowledge = createKnowledge({ store });
-await knowledge.add({
-  id: "handbook",
-  title: "Shop handbook",
-  text: "# Returns\nBoots can be returned within 30 days.\n# Hours\nWe open at nine.",
-});
+await knowledge.add({ id: "handbook", title: "Shop handbook", text: "Return boots within 30 days." });
 
-const mira = createCharacter({
-  persona: { name: "Mira", description: "A dry-witted shopkeeper." },
-  model,
-  store,
-  knowledge,
-  workers: [knowledgeWorker({ knowledge }), documentWorker({ knowledge })],
-});
-
+const mira = createCharacter({ persona: { name: "Mira" }, model, store, knowledge });
 const outcome = await mira.hear("Can I return these boots?").outcome;
 if (outcome.status === "replied") console.log(outcome.text, outcome.citations);
 

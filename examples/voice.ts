@@ -2,7 +2,7 @@
 import { Readable } from "node:stream";
 import { createCharacter, memoryStore } from "greenroom";
 import type { Synthesizer, Transcriber } from "greenroom/core";
-import { createLiveVoice, energyDetector, flite, pocketsphinx } from "greenroom/media";
+import { createLiveVoice, energyDetector, flite, pocketsphinx, type VoiceEvent } from "greenroom/media";
 import { reply, scriptedModel } from "greenroom/testing";
 
 const QUESTION = "what is the weather like today";
@@ -24,25 +24,29 @@ const mira = createCharacter({
 const played = Promise.withResolvers<void>();
 const speakers: Int16Array[] = [];
 
+function onEvent(event: VoiceEvent) {
+  if (event.type === "audio") speakers.push(event.samples);
+  if (event.type === "clear") speakers.length = 0;
+  if (event.type === "transcript") console.log("Ann:", event.text);
+  if (event.type === "caption") console.log("Mira:", event.text);
+  if (event.type === "expression") console.log(`(${event.emotion})`);
+  if (event.type === "error") console.error(event.error);
+  if (event.type === "state" && event.state === "idle") played.resolve();
+}
+
+const microphone = voice.speak(QUESTION);
+// Silero, the default when it is installed, would not take the hum for speech.
+const detector = real ? undefined : energyDetector();
+
 const call = createLiveVoice({
   character: mira,
   room: { id: "call", kind: "direct" },
   from: { id: "u1", name: "Ann" },
   voice,
   transcriber,
-  detector: real ? undefined : energyDetector(),
-  onEvent(event) {
-    if (event.type === "audio") speakers.push(event.samples);
-    if (event.type === "clear") speakers.length = 0;
-    if (event.type === "transcript") console.log("Ann:", event.text);
-    if (event.type === "caption") console.log("Mira:", event.text);
-    if (event.type === "expression") console.log(`(${event.emotion})`);
-    if (event.type === "error") console.error(event.error);
-    if (event.type === "state" && event.state === "idle") played.resolve();
-  },
+  detector,
+  onEvent,
 });
-
-const microphone = voice.speak(QUESTION);
 for await (const { samples } of microphone) await call.push(samples);
 await call.finish();
 

@@ -62,7 +62,11 @@ function withDefaults({ schema = "greenroom", timeoutMs = 10_000, ...unknown }: 
 
 /**
  * A store on Postgres with pgvector, which any number of machines may share. It connects and makes its tables on
- * first use. A pool of your own is never closed. /
+ * first use. A pool of your own is never closed. Give it a `connectionTimeoutMillis`, and its own TLS settings. A URL
+ * gives a pool of ten connections, and one more that listens.
+ *
+ * Every commit is synced, whatever `sync` or the server's `synchronous_commit` say. Index keys and search terms are
+ * stored as hashes, which until they are overwritten can confirm a guess at erased words.
  *
  * @example
  * ```ts

@@ -100,7 +100,10 @@ function freeTarget(source: string, to: string): string {
   return target;
 }
 
-/** Copies a store, with its files, while others go on using it. The copy appears at `to` whole or not at all. */
+/**
+ * Copies a store, with its files, while others go on using it. The copy appears at `to` whole or not at all. It has
+ * the current format, while the source is never migrated. Nothing is overwritten.
+ */
 export async function backupSqliteStore(path: string, to: string, options: BackupOptions): Promise<void> {
   if (typeof options?.settle !== "function") {
     throw new GreenroomError("invalid_options", {

@@ -79,9 +79,10 @@ async function send(sql: Connection, moveId: string, target: MoveTarget, isFirst
 }
 
 /**
- * Moves a whole store, with its files, into an empty `target`. The source is retired first, so at no moment can
- * both be used. A move that was cut short is finished by calling this again, and one that had been finished
- * resolves to undefined.
+ * Moves a whole store, with its files, into an empty `target`. The source is retired first, so at no moment can both
+ * be used. A move that was cut short is finished by calling this again, and one that had been finished resolves to
+ * undefined. Open approvals stay open. A source that is in use is refused, and a move that fails before its commit
+ * puts the source back in service.
  */
 export async function moveSqliteStore(path: string, target: MoveTarget): Promise<MoveCounts | undefined> {
   const file = existingStore(path);

@@ -31,7 +31,12 @@ export interface SqliteStore extends Store {
 
 /**
  * A store in one SQLite file, which several processes may share. The file and its folder are made on first use.
- * `":memory:"` keeps nothing. /
+ * `":memory:"` keeps nothing. Any other path is a file name, never a URI. An idle store keeps no process alive.
+ *
+ * Commits made in the same turn of the event loop share one sync. They wait for another process's lock without
+ * blocking the event loop. A purge waits for another process's open read, such as a backup's, and after
+ * `lockTimeoutMs` fails with `storage_error`. It leaves the names of scopes, collections, logs and indexes, and the
+ * ids of log entries.
  *
  * @example
  * ```ts

@@ -6,11 +6,11 @@ import { LANGUAGES, type Language } from "./requests/wording.ts";
 export interface ChatOptions {
   /** The language of approval prompts. Answers are understood in all. Default `"en"`, and `"zh"` on QQ. */
   readonly language?: Language;
-  /** Larger pictures, recordings and files are not downloaded. Default 20 MiB. */
+  /** Larger pictures, recordings and files are not downloaded. Default 20 MiB. Their `[name]` stays in the text. */
   readonly maxMediaBytes?: number;
   /** Turns voice notes into text. Except on QQ it needs ffmpeg. Without one they arrive as attachments only. */
   readonly transcriber?: Transcriber;
-  /** Answers a voice note with one, besides the text. */
+  /** Answers a voice note with one, besides the text. On Telegram it needs ffmpeg. */
   readonly synthesizer?: Synthesizer;
   /** Downloads media, for when that needs a proxy. */
   readonly fetch?: typeof fetch;

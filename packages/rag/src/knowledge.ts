@@ -25,11 +25,17 @@ export interface Preview extends Pick<Parsed, "title" | "format" | "encoding" | 
 
 /** Documents and tables to answer from. Pass it to `createCharacter` as `knowledge`, or use it alone. */
 export interface Knowledge extends Feature, Required<Pick<FeatureParts, "jobs" | "erase">> {
-  /** Searchable once resolved. Adding the same again changes nothing, and a rejection leaves what was there. */
+  /**
+   * Searchable once resolved. Adding the same again changes nothing, and a rejection leaves what was there. A search
+   * sees either the old version or the new one. If the embedder fails, so does the adding.
+   */
   add(source: TextSource, options?: AddOptions): Promise<Added>;
   /** Its id defaults to its name. */
   addFile(source: FileSource, options?: AddOptions): Promise<Added>;
-  /** Its id defaults to its address, with a digest in place of any query. */
+  /**
+   * Its id defaults to its address, with a digest in place of any query. Pass an `id` if the query changes between
+   * imports, or each one adds a document. No proxy is used.
+   */
   addUrl(source: UrlSource, options?: AddOptions): Promise<Added>;
   /** Fetches an address under the `urls` policy, as a file for `preview` or `ingest`. */
   download(source: UrlSource, options?: { signal?: AbortSignal }): Promise<FileSource>;
@@ -38,7 +44,10 @@ export interface Knowledge extends Feature, Required<Pick<FeatureParts, "jobs" |
   /** `readDocument` with its readers and OCR. Stores nothing. A character reads the files sent in chat with it. */
   read(file: DocumentFile, options?: ReadDocumentOptions): Promise<ReadDocument>;
 
-  /** Stores a file and starts a durable job that adds it. The job has the progress, and can be retried. */
+  /**
+   * Stores a file and starts a durable job that adds it. The job has the progress, and can be retried. It is tried
+   * three times. A failed or cancelled file stays listed until it is retried, given again or removed.
+   */
   ingest(jobs: Jobs, source: FileSource, options?: AddOptions): Promise<Staged & { job: Job }>;
   /** The first half of `ingest`, for a tool: pass the result to `context.startJob` with `ingestJob`. */
   stage(source: FileSource, options?: AddOptions): Promise<Staged>;
@@ -53,7 +62,10 @@ export interface Knowledge extends Feature, Required<Pick<FeatureParts, "jobs" |
   /** Best first. */
   search(query: string, options?: SearchOptions): Promise<Passage[]>;
   tables(options?: QueryOptions): Promise<RegisteredTable[]>;
-  /** Runs one SELECT over `tables()`, in a process that is killed at its limits. */
+  /**
+   * Runs one SELECT over `tables()`, in a process that is killed at its limits. Pragmas, the schema table and virtual
+   * tables are refused.
+   */
   query(sql: string, options?: QueryOptions): Promise<QueryResult>;
 
   /** Embeds every document that the embedder has not, and counts them. It also starts by itself on first use. */

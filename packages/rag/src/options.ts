@@ -18,8 +18,11 @@ export interface KnowledgeOptions {
   readonly store: Store;
   /** Keeps it apart from other knowledge bases in the store. Defaults to `"default"`. */
   readonly name?: string | undefined;
-  /** Without one, passages are found by their words alone. */
-  /** A function is asked at each use, for a host whose settings can change. */
+  /**
+   * Without one, passages are found by their words alone. A function is asked at each use, for a host whose settings
+   * can change. A change is noticed by its id and by how it embeds a fixed sentence, which costs one call in each
+   * process.
+   */
   readonly embedder?: Embedder | (() => Embedder | undefined) | undefined;
   /** Defaults to the store's. */
   readonly vectors?: VectorStore | undefined;

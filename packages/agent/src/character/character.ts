@@ -62,7 +62,10 @@ export interface Character
   explain(message: Utterance | string): Promise<GateVerdict>;
   /** The request that a message would lead to. Nothing is stored, and no model is called. */
   preview(message: Utterance | string): Promise<PromptPreview>;
-  /** Answers the room's last message again. The old reply is kept as a take, and no effect is repeated. */
+  /**
+   * Answers the room's last message again. The old reply is kept as a take, and no effect is repeated. If it stops or
+   * fails, the old take stays chosen. The model is not shown memories that came from the old reply.
+   */
   regenerate(target: { room: RoomId }, options?: Omit<HearOptions, "respond" | "limited">): Turn;
   /** Writes on from the end of the room's last reply. The whole becomes a new take, and the outcome has what was added. */
   continue(target: { room: RoomId }, options?: Omit<HearOptions, "respond" | "limited">): Turn;

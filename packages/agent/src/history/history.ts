@@ -37,11 +37,17 @@ export interface History {
   rewind(target: { room: RoomId; to?: string }): Promise<number>;
   /** A message's takes, oldest first. The id that any of a reply's takes had names the reply. */
   takes(target: { room: RoomId; id: string }): Promise<(Take & { chosen: boolean })[]>;
-  /** Makes the take at this position, counting from 0, the message's words. Memory and search follow. */
+  /**
+   * Makes the take at this position, counting from 0, the message's words. Memory and search follow. A promise that
+   * another take made is dropped.
+   */
   choose(target: { room: RoomId; id: string; take: number }): Promise<HistoryMessage>;
   /** Changes the words of anyone's message, and keeps what follows it. Memory and search follow. Nothing is sent. */
   edit(change: { room: RoomId; id: string; text: string }): Promise<HistoryMessage>;
-  /** Copies a room, up to and with the message `at`, to the new room `to`. Nothing that was done is done again there. */
+  /**
+   * Copies a room, up to and with the message `at`, to the new room `to`. Nothing that was done is done again there.
+   * The branch knows nothing that the original does later.
+   */
   branch(target: { room: RoomId; at: string; to: RoomId }): Promise<void>;
 }
 

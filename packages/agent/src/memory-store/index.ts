@@ -30,7 +30,7 @@ function presenceOf(lineage: string, generation: number): Presence {
 
 /**
  * A store that lasts as long as the process. Given a snapshot, it goes on from there independently, as if the
- * source's process had ended. /
+ * source's process had ended.
  *
  * @example
  * ```ts

@@ -52,8 +52,9 @@ type SceneHearOptions = Omit<HearOptions, "limited">;
 export interface Scene {
   readonly room: RoomRef;
   /**
-   * A player speaks. Those who are addressed answer, or else one character. With `limited`, each character counts
-   * the line, and every answer that it gives, against a stranger's limits.
+   * A player speaks. Those who are addressed answer, or else one character. With `limited`, each character counts the
+   * line, and every answer that it gives, against a stranger's limits. If any of them refuses it, none stores it.
+   * Nobody answers a flood, and sleepers stay silent, unless `respond` is `"always"`. Chat commands do not apply.
    */
   hear(message: Omit<Message, "room" | "type">, options?: HearOptions): SceneTurn;
   /** A world event. Those whom it names react, or else one character. With `respond: "never"`, nobody does. */

@@ -27,7 +27,10 @@ export interface StoryOptions extends StoryDetails {
   readonly lorebooks?: readonly Lorebook[];
   /** Its room's id. Without one every call begins a new story. With one that exists, that story goes on as it is. */
   readonly id?: string;
-  /** Which of the persona's greetings opens it, counting from 0. The others are that line's takes. */
+  /**
+   * Which of the persona's greetings opens it, counting from 0. The others are that line's takes. It is not sent to a
+   * channel.
+   */
   readonly greeting?: number;
   /** For several players, who speak through `hear` with the story's `room`. The gate decides when to answer. */
   readonly group?: boolean;
@@ -77,7 +80,10 @@ export interface Stories {
       [Key in "name" | "note" | "lorebooks" | "variables"]?: StoryOptions[Key] | null;
     },
   ): Promise<Story>;
-  /** Attaches a lorebook, such as `readLorebook` gives, in place of any of that name. `null` detaches it. */
+  /**
+   * Attaches a lorebook, such as `readLorebook` gives, in place of any of that name. `null` detaches it. It is
+   * searched together with the persona's book, copied to branches, and erased with the story or its player.
+   */
   setLorebook(change: { id: RoomId; name: string; lorebook: Lorebook | null }): Promise<Story>;
   /** Its variables after the last reply's chosen take. */
   variables(id: RoomId): Promise<Record<string, Json>>;
@@ -85,7 +91,10 @@ export interface Stories {
   delete(id: RoomId): Promise<void>;
   /** Its messages with their takes. `writeChat` makes a SillyTavern chat of it. */
   export(id: RoomId): Promise<StoryFile>;
-  /** Makes a new story of a file, such as `readStory` gives, and has it learned. `player` is a person's id. */
+  /**
+   * Makes a new story of a file, such as `readStory` gives, and has it learned. `player` is a person's id. It is
+   * stored whole or not at all.
+   */
   import(
     file: StoryFile,
     options?: { id?: string; player?: string; cast?: readonly string[] },

@@ -97,7 +97,7 @@ const isPlanning = ({ turn }: ModelRequest) => turn?.form.header === "call";
 
 /**
  * A model that follows a script: a list with one step for each request, or a function of the request. A list
- * serves turns and workers only, so background tasks cannot take a step meant for a reply. /
+ * serves turns and workers only, so background tasks cannot take a step meant for a reply.
  *
  * @example
  * ```ts

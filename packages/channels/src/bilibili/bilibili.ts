@@ -78,7 +78,9 @@ function stay(
 }
 
 /**
- * A Bilibili live room. It only listens: give it to `goLive` to have the replies spoken.
+ * A Bilibili live room. It only listens: give it to `goLive` to have the replies spoken. It cannot show approval
+ * requests, so answer those with `resume`. Each anonymous comment is a person of its own, so that nothing said by one
+ * viewer is remembered of another. Comments mirrored from another room are left out.
  *
  * @example
  * ```ts

@@ -60,7 +60,7 @@ function rethrow(error: unknown): never {
 
 /**
  * Slack, Teams, Google Chat, WhatsApp or any other platform that Vercel's Chat SDK has an adapter for. Needs the
- * package `chat`.
+ * package `chat`. It serves one workspace. A room is a whole channel, and a reply goes to the thread that it answers.
  *
  * @example
  * ```ts

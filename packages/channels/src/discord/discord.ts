@@ -15,6 +15,11 @@ export interface DiscordClient {
  * Discord, from a bot's token, or through a client of your own, which you log in and destroy. Needs the package
  * `discord.js`.
  *
+ * Give your own client the intents `Guilds` and `MessageContent`, and those for messages, reactions and typing in
+ * servers and direct chats. Without the partials `Channel`, `Message`, `Reaction` and `User` it misses direct chats
+ * and events on older messages. Set its `rest.rejectOnRateLimit`, or a send that it holds back for over a minute
+ * counts as `unknown`.
+ *
  * @example
  * ```ts
  * import type { Character } from "greenroom";

@@ -176,7 +176,9 @@ function confirmed(wire: Wire, commands: string[][]): Promise<IrcLine[]> {
 }
 
 /**
- * An IRC network. Needs the package `irc-framework`.
+ * An IRC network. Needs the package `irc-framework`. After five lines at once it sends one every 0.7 seconds, and
+ * cuts short a message that takes over a minute. A private reply is sent only while its nick still belongs to the
+ * same person.
  *
  * @example
  * ```ts

@@ -21,6 +21,10 @@ export interface OneBotChannel extends ChatChannel {
 /**
  * QQ, through an implementation of OneBot 11 such as NapCat.
  *
+ * Voice notes need a `get_record` that returns `base64`, as NapCat's does, and LLOneBot's with `enableLocalFile2Url`.
+ * Not every implementation has pokes, reactions and file uploads. Message ids are 32-bit hashes, so one that comes
+ * again after an hour is taken for a new message.
+ *
  * @example
  * ```ts
  * import type { Character } from "greenroom";

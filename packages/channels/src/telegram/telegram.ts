@@ -15,6 +15,9 @@ export interface TelegramBot {
  * Telegram, from a bot's token, or through a bot of your own, which you start after connecting and stop before
  * closing. Needs the package `grammy`.
  *
+ * Have your own bot allow the updates `message`, `edited_message`, `message_reaction` and `callback_query`. A WebP
+ * sticker is sent as a real sticker, and any other as a photo or animation.
+ *
  * @example
  * ```ts
  * import type { Character } from "greenroom";

@@ -39,7 +39,7 @@ export type SpendingScope = "day" | "room" | "person";
 
 /** What a model is asked: the transcript, the tools that it may call, and limits on its response. */
 export interface ModelRequest {
-  /** At most one system message, and it comes first. */
+  /** At most one system message, and it comes first. The roles alternate, and a tool's result follows its call. */
   readonly messages: readonly ModelMessage[];
   /** `"turn"`, `"worker"` or the name of a background task. */
   readonly purpose?: string;

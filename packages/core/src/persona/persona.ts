@@ -39,7 +39,10 @@ export interface Persona {
   readonly roleplay?: boolean;
 }
 
-/** Background that enters the prompt when the talk turns to it. */
+/**
+ * Background that enters the prompt when the talk turns to it. Over its budget, sticky entries come first, then those
+ * that messages trigger, by `priority`, and then those that other entries trigger.
+ */
 export interface Lorebook {
   readonly name?: string;
   readonly entries: readonly LoreEntry[];
@@ -47,7 +50,10 @@ export interface Lorebook {
   readonly scanDepth?: number;
   /** Without one, constant entries all fit, and triggered ones get 4,000 tokens. */
   readonly tokenBudget?: number;
-  /** Whether an entry's content can trigger others. */
+  /**
+   * Whether an entry's content can trigger others. In a book that SillyTavern wrote, this and `scanNames` default to
+   * true.
+   */
   readonly recursive?: boolean;
   /** Each message is searched as `Name: text`, so a speaker's name is a key too. */
   readonly scanNames?: boolean;
@@ -56,7 +62,10 @@ export interface Lorebook {
 /** One piece of background in a {@link Lorebook}, and the keywords that bring it into the prompt. */
 export interface LoreEntry {
   readonly content: string;
-  /** Any one triggers it. A key matches at the start of a word, and `/ship/i` is a pattern. */
+  /**
+   * Any one triggers it. A key matches at the start of a word, or anywhere in Chinese and Japanese. `/ship/i` is a
+   * pattern; one that RE2 cannot run never matches, and is reported once as `background.failed`.
+   */
   readonly keys?: readonly string[];
   /** A further condition, as `secondaryLogic` says. */
   readonly secondaryKeys?: readonly string[];
@@ -77,7 +86,7 @@ export interface LoreEntry {
   readonly afterReplies?: number;
   /** Only when the number of its replies is a multiple of this. */
   readonly everyReplies?: number;
-  /** From 0 to 1. */
+  /** From 0 to 1. It is drawn once a turn. */
   readonly chance?: number;
   /** Lower comes first. */
   readonly order?: number;
@@ -85,7 +94,7 @@ export interface LoreEntry {
   readonly priority?: number;
   /** Constant lore goes before the description rather than after it. */
   readonly leads?: boolean;
-  /** It goes this many lines before the end of the history. */
+  /** It goes this many lines before the end of the history. Providers cache nothing after it. */
   readonly depth?: number;
   /** It goes beside the author's note, or if it is constant, after the sample conversations. */
   readonly position?: "before-note" | "after-note" | "after-examples";
@@ -113,7 +122,12 @@ export interface LoreEntry {
   readonly delay?: number;
 }
 
-/** A card's find-and-replace rule. It runs on RE2. */
+/**
+ * A card's find-and-replace rule. It runs on RE2.
+ *
+ * A reply that scripts leave nothing of is a silence, with the reason `blocked_by_hook`. A script that passes a limit
+ * changes nothing. Scripts may set variables, do not run on edits, and cannot match the protocol's tags.
+ */
 export interface RegexScript {
   readonly name?: string;
   /** `/pattern/flags`, or a bare pattern, which is replaced once. */
@@ -133,7 +147,13 @@ export interface RegexScript {
   readonly macrosInFind?: boolean;
 }
 
-/** What a card carries from one reply to the next. It is kept on the reply, so it follows takes and branches. */
+/**
+ * What a card carries from one reply to the next. It is kept on the reply, so it follows takes and branches.
+ *
+ * A variable keeps `{{user}}`, `{{persona}}` and `{{lastMessage}}` as macros, never as a copy of a person's words.
+ * Erasing a reply undoes the values of four or more characters that it set, since a script may have copied words into
+ * them.
+ */
 export interface CardState {
   /** Those that macros have set. */
   readonly variables?: Readonly<Record<string, string>>;

@@ -1,4 +1,7 @@
-/** A standing instruction for one story, which the model reads among the last lines of the history. */
+/**
+ * A standing instruction for one story, which the model reads among the last lines of the history. Providers cache
+ * nothing after it.
+ */
 export interface AuthorsNote {
   readonly text: string;
   /** How many lines from the end it stands. The nearer, the more it weighs. Defaults to 4. */

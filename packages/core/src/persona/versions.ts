@@ -42,7 +42,11 @@ export interface SaveOptions {
   readonly idempotencyKey?: string;
 }
 
-/** A character's stored edits to its persona. An edit that changes nothing makes no version. */
+/**
+ * A character's stored edits to its persona. An edit that changes nothing makes no version. An edit applies at once
+ * in the process that made it, and in others as messages arrive, within about a second. Right after a start, await
+ * `current()` for the stored persona. The character's `id` never changes.
+ */
 export interface Personas {
   current(): Promise<CurrentPersona>;
   update(edit: PersonaEdit, options?: SaveOptions): Promise<CurrentPersona>;

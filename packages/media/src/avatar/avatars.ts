@@ -34,7 +34,10 @@ export interface Avatars {
   readonly vtubeStudio: VtubeStudio | undefined;
   list(): Promise<(DrawnModel | AvatarModel)[]>;
   get(modelId: string): Promise<{ model: DrawnModel | AvatarModel; mapping: CueMapping }>;
-  /** Changes only the cues that it names. */
+  /**
+   * Changes only the cues that it names. A new word adds a cue. A Live2D motion is named `group:index`, or by its
+   * file if the model's settings leave it out, and a hotkey by its name.
+   */
   map(modelId: string, change: MappingChange): Promise<CueMapping>;
   /** Puts a `.vrm`, a picture, or a `.zip` of a model in `directory`. Keeps nothing of one that would not load. */
   add(file: { name: string; bytes: Uint8Array }): Promise<DrawnModel>;
@@ -107,7 +110,10 @@ async function install(directory: string, name: string, bytes: Uint8Array): Prom
   }
 }
 
-/** Makes the catalogue of avatar models, which also records the one that each character uses. */
+/**
+ * Makes the catalogue of avatar models, which also records the one that each character uses. A model that would not
+ * load is listed with its `problems`.
+ */
 export function createAvatars(options: AvatarsOptions): Avatars {
   checkOptions("createAvatars", optionsSchema, options);
   const { store, directory, pictures, vtubeStudio } = options;

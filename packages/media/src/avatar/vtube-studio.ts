@@ -185,6 +185,9 @@ class Client implements VtubeStudio {
   }
 }
 
-/** An avatar in VTube Studio: expressions, hotkeys for gestures, and lip sync. It reconnects by itself. */
+/**
+ * An avatar in VTube Studio: expressions, hotkeys for gestures, and lip sync. It reconnects by itself. It shows one
+ * expression at a time, and presses only animation and expression hotkeys.
+ */
 export const vtubeStudio = (options: VtubeStudioOptions): VtubeStudio =>
   new Client(checkOptions("vtubeStudio", optionsSchema, options));

@@ -21,7 +21,7 @@ const optionsSchema = z.strictObject({
   device: z.string().min(1).optional(),
 });
 
-/** Takes the vocals out of a song with Demucs. */
+/** Takes the vocals out of a song with Demucs. It loads the whole track into memory. */
 export function demucs(options: DemucsOptions = {}): Separator {
   const { command, model, device } = checkOptions("demucs", optionsSchema, options);
   const install = "Install it with `pip install demucs`.";

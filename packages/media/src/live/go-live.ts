@@ -14,9 +14,10 @@ export interface GoLiveOptions extends VoiceOutput {
 const SEND_TIMEOUT_MS = 30 * 60_000;
 
 /**
- * Puts a character on stream: what it says in the channel's rooms is spoken and acted as it is written, and
- * a room's next turn waits until playback has ended. Resolves to the function that takes it off, after
- * which history keeps only what was heard.
+ * Puts a character on stream: what it says in the channel's rooms is spoken and acted as it is written, and a room's
+ * next turn waits until playback has ended. Resolves to the function that takes it off, after which history keeps
+ * only what was heard. That function waits for a model that is still writing. A reply written before a restart is
+ * spoken late, and stays whole in history.
  */
 export function goLive(
   character: { connect(channel: Channel): Promise<() => Promise<void>> },

@@ -46,7 +46,10 @@ export interface LiveVoice {
   finish(): Promise<void>;
   /** Takes typed text as if it had been spoken. */
   send(text: string): Promise<void>;
-  /** Speaks a turn that was begun elsewhere, such as by `resume`. Resolves once it has played or was cut off. */
+  /**
+   * Speaks a turn that was begun elsewhere, such as by `resume`. Resolves once it has played or was cut off. Pass `{
+   * spoken: true }` to that `resume`.
+   */
   follow(turn: Turn): Promise<void>;
   /** Stops the audio and the turn. Resolves once history holds only what was heard. */
   interrupt(): Promise<void>;
@@ -181,7 +184,11 @@ class Session implements LiveVoice {
   }
 }
 
-/** Joins a microphone, a character and a voice. It knows no transport: audio is pushed in, and events come out. */
+/**
+ * Joins a microphone, a character and a voice. It knows no transport: audio is pushed in, and events come out. The
+ * model is told that it is heard, not read. After an interruption, the words that were heard are estimated from the
+ * clock, as if each sentence were spoken at an even pace.
+ */
 export function createLiveVoice(options: LiveVoiceOptions): LiveVoice {
   checkOptions("createLiveVoice", optionsSchema, options);
   const { character, room, from } = options;

@@ -10,7 +10,9 @@ export interface ResourceFile {
   readonly executable?: boolean;
 }
 
-/** Something large that an engine needs: a model, a voice, a program. */
+/**
+ * Something large that an engine needs: a model, a voice, a program. Archives are not unpacked, so list each file.
+ */
 export interface Resource {
   readonly id: string;
   readonly description: string;

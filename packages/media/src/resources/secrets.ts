@@ -68,7 +68,10 @@ export function createSecrets(options: SecretsOptions): Secrets {
   };
 }
 
-/** Decrypts a stored secret, for host code that hands it to its service. No model has the store or the vault. */
+/**
+ * Decrypts a stored secret, for host code that hands it to its service. No model has the store or the vault. If the
+ * vault's secret has changed, it throws `invalid_options` until the value is set again.
+ */
 export async function readSecret(store: Store, vault: Vault, name: string): Promise<string | undefined> {
   checkOptions("readSecret", vaultSchema, vault);
   const found = await records.get(store, name);

@@ -45,7 +45,11 @@ function readCommand(factory: string, options: CommandOptions) {
   return { program, args, timeoutMs };
 }
 
-/** A program that reads text on standard input and writes a WAV file. The text is never an argument. */
+/**
+ * A program that reads text on standard input and writes a WAV file. The text is never an argument. Cancelling ends
+ * its whole process tree, as does the host's death. If it writes nothing or only silence, the call fails with
+ * `engine_failed`, whose `cause` has the program's log.
+ */
 export function commandSpeech(options: CommandOptions): Synthesizer {
   const { program, args, timeoutMs } = readCommand("commandSpeech", options);
   return {

@@ -81,5 +81,11 @@ export function createScriptReader(repertoire?: Repertoire): (piece: string) => 
 export const readScript = (text: string, repertoire?: Repertoire): Script =>
   createScriptReader(repertoire)(text);
 
-/** What should be read aloud: the text without markup, code, stage directions, faces, emoji and URLs. */
+/**
+ * What should be read aloud: the text without markup, code, stage directions, faces, emoji and URLs.
+ *
+ * In English, Chinese and Japanese it tells `*waves*` from `*really*` by position and by lists of words, and speaks
+ * when in doubt. In other languages it leaves out a starred passage that stands apart, unless that reads as a
+ * warning. Inline code and sums are kept.
+ */
 export const toSpeech = (text: string): string => readScript(text).speech;

@@ -115,7 +115,10 @@ async function runStage(
   return made;
 }
 
-/** Fine-tunes GPT-SoVITS by running the scripts that its own web page runs. */
+/**
+ * Fine-tunes GPT-SoVITS by running the scripts that its own web page runs. Every epoch's weights stay on disk until
+ * training ends. Untrained voices use the client's `baseWeights`, whatever `version` says here.
+ */
 export function gptSovitsTrainer(options: GptSovitsTrainerOptions): Trainer {
   const settings = checkOptions("gptSovitsTrainer", optionsSchema, options);
   return {

@@ -50,7 +50,10 @@ const speechShape = {
 const bytesOf = (audio: string | Uint8Array) =>
   typeof audio === "string" ? Uint8Array.from(atob(audio), (char) => char.charCodeAt(0)) : audio;
 
-/** Any AI SDK speech model of specification V2, V3 or V4. */
+/**
+ * Any AI SDK speech model of specification V2, V3 or V4. It is asked for WAV. For a provider that has none, pass its
+ * `outputFormat` and `decode: decodeAudio`.
+ */
 export function aiSdkSpeech(
   model: SpeechModelV2 | SpeechModelV3 | SpeechModelV4,
   options: AiSdkSpeechOptions = {},

@@ -29,6 +29,9 @@ export interface Origin {
 
 /** Options for adding a document: progress, cancellation, and the room to keep it to. */
 export interface AddOptions extends WorkOptions {
+  /**
+   * Keeps the document to one room and its space, and erases it with these messages. `room` is from `rooms.list()`.
+   */
   readonly origin?: Origin | undefined;
 }
 

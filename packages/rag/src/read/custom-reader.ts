@@ -27,7 +27,10 @@ export type DocumentContent = {
     }
 );
 
-/** Reads a further file format, or replaces a built-in reader. Pass it in `readers`. */
+/**
+ * Reads a further file format, or replaces a built-in reader. Pass it in `readers`. It cannot add SQL tables. A
+ * document that was added before its reader is read anew when it is added again.
+ */
 export interface DocumentReader {
   /** Recorded as the document's `format`, such as `"odt"`. */
   readonly format: string;

@@ -91,8 +91,10 @@ async function encodingOf(file: DocumentFile): Promise<string> {
 }
 
 /**
- * A text file's words, and the encoding that they were read in: that of its byte order mark, or else the one that
- * you name, or else the likeliest.
+ * A text file's words, and the encoding that they were read in: that of its byte order mark, or else the one that you
+ * name, or else the likeliest. A `charset` of UTF-8 or Latin-1 yields to what the bytes show, since servers put those
+ * on anything. DOS and Mac code pages are never guessed. Node lacks the Hong Kong characters of Big5 and the rarer
+ * syllables of Windows' Korean, so files that use them are refused.
  */
 export const readText = async (file: DocumentFile): Promise<{ text: string; encoding: string }> =>
   decodeText(file.name, file.bytes, file.encoding ?? (await encodingOf(file)));

@@ -11,7 +11,10 @@ import * as z from "zod";
 import { pictureTypeOf } from "./formats.ts";
 import { corrupt, unsupported } from "./refusals.ts";
 
-/** Reads the words in a picture or a scanned page. Pass it as `ocr`. */
+/**
+ * Reads the words in a picture or a scanned page. Pass it as `ocr`. Pages are never drawn, so it is not given garbled
+ * fonts, letters drawn as outlines, or pictures on a page of text.
+ */
 export interface OcrEngine {
   /** The text in reading order, or `""` if there is none. A page of a PDF comes as PNG. */
   recognize(
@@ -69,7 +72,10 @@ function runTesseract(
   });
 }
 
-/** OCR on this machine, by the `tesseract` program. It finds which way up a page is. */
+/**
+ * OCR on this machine, by the `tesseract` program. It finds which way up a page is. It does not keep a table's empty
+ * cells.
+ */
 export function tesseractOcr(options: TesseractOptions = {}): OcrEngine {
   checkOptions("tesseractOcr", tesseractSchema, options);
   let { command = "tesseract", languages } = options;

@@ -1,7 +1,10 @@
 import { createHash } from "node:crypto";
 import type { Citation } from "@greenroom/core";
 
-/** A piece of a document that a search found, with its score and its place in the document. */
+/**
+ * A piece of a document that a search found, with its score and its place in the document. It never crosses a heading
+ * or a page, and ends at a paragraph or sentence where it can.
+ */
 export interface Passage {
   /** Changes when its document is replaced. */
   readonly id: string;

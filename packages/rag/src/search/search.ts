@@ -34,7 +34,7 @@ export interface SearchOptions {
   readonly limit?: number | undefined;
   /** `"deep"` reranks more, and gives each passage with its neighbours. Defaults to `"precise"`. */
   readonly profile?: Profile | undefined;
-  /** A reader's keys. Without them, only what the host added is searched. */
+  /** A reader's keys, from `readerKeys` in `greenroom/core`. Without them, only what the host added is searched. */
   readonly audience?: Audience | undefined;
   readonly signal?: AbortSignal | undefined;
   /** Takes this search's calls to the embedder and the reranker, as a tool's `recordUsage` does. */

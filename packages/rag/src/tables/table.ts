@@ -12,7 +12,14 @@ export interface Column {
   readonly unit?: string | undefined;
 }
 
-/** A table's name, typed columns and size, with a few sample rows. */
+/**
+ * A table's name, typed columns and size, with a few sample rows.
+ *
+ * The labels of a header of up to four rows are joined. A new header after an empty row starts another table, such as
+ * `sales_2`, and so does an empty column with a table of its own beyond it. A merged cell's words are repeated in
+ * each of its rows and columns, but its number counts once unless it begins the row. Times with an offset become UTC,
+ * two-digit years run from 1930 to 2029, and numbers of over 15 digits stay text.
+ */
 export interface TableSchema {
   /** Its name in SQL. */
   readonly name: string;

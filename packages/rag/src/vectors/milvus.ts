@@ -71,7 +71,7 @@ const failure = (reason: string | undefined, cause?: unknown) =>
 
 /**
  * Keeps vectors in Milvus 2.4 or newer, with a collection for each index. Pass it to `createKnowledge` as `vectors`.
- * It needs the package `@zilliz/milvus2-sdk-node`.
+ * It needs the package `@zilliz/milvus2-sdk-node`. Deleted rows leave its disk only when it next compacts.
  */
 export function milvusVectors(options: MilvusOptions): VectorStore {
   checkOptions("milvusVectors", optionsSchema, options);

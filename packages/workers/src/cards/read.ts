@@ -99,7 +99,13 @@ function warningsFor(data: Fields, envelope: Fields, persona: Persona): string[]
 }
 
 /**
- * Reads a V1, V2 or V3 character card from a JSON, PNG or CHARX file. Nothing in it is run or fetched.
+ * Reads a V1, V2 or V3 character card from a JSON, PNG or CHARX file. Nothing in it is run or fetched. It throws
+ * `unsupported_document` for a file that is no card, `corrupt_document` for a damaged one, and `ambiguous_document`
+ * for JSON that is neither UTF-8 nor marked as UTF-16.
+ *
+ * These lore decorators are obeyed, counting only the lines in the prompt: `activate`, `dont_activate`,
+ * `activate_only_after`, `activate_only_every`, `keep_activate_after_match`, `dont_activate_after_match`, `depth`,
+ * `scan_depth`, `additional_keys`, `exclude_keys` and `position before_desc`. Others give a warning.
  *
  * @example
  * ```ts

@@ -53,7 +53,11 @@ function asV2({ assets: _, ...data }: Fields): Fields {
   return { ...data, creator_notes, character_book: { ...book, entries: stripped } };
 }
 
-/** Writes any persona as a V3 card. One from `readCard` keeps every field and file that it came with. */
+/**
+ * Writes any persona as a V3 card. One from `readCard` keeps every field and file that it came with. Persona fields
+ * that cards lack go in `extensions.greenroom`. In JSON and PNG an archive's assets become data URLs, and JSON leaves
+ * out the picture that a PNG card came in.
+ */
 export function writeCard(persona: Persona, options: WriteCardOptions = {}): Uint8Array {
   check(personaSchema, persona, { what: "persona", hint: "Pass a persona, such as `character.persona`." });
   const hint = "The options are format, image and at.";

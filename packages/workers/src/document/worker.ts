@@ -87,7 +87,10 @@ const deleteDocument = (knowledge: Knowledge) =>
     },
   });
 
-/** Lists, previews, adds, imports and deletes documents. What is added in a room belongs to that room. */
+/**
+ * Lists, previews, adds, imports and deletes documents. What is added in a room belongs to that room. A file over 512
+ * KiB is added by a background job, and the room is told when that ends.
+ */
 export function documentWorker(options: DocumentWorkerOptions): WorkerSpec {
   checkOptions("documentWorker", optionsSchema, options);
   const { knowledge, adding = {}, model, timeoutMs = 120_000 } = options;

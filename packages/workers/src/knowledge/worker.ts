@@ -13,7 +13,10 @@ export interface KnowledgeWorkerOptions {
    * requester for more detail, search the `"web"`, or `"confirm-web"`, which has the requester approve that first.
    */
   readonly fallback?: "refuse" | "ask" | "web" | "confirm-web";
-  /** From `searxngSearch` or `tavilySearch`. Used only if `fallback` says so. */
+  /**
+   * From `searxngSearch` or `tavilySearch`. Used only if `fallback` says so. A question that forbids the web is not
+   * sent there, and results are checked as passages are.
+   */
   readonly web?: WebSearch;
   /** Defaults to `"deep"`. */
   readonly profile?: Profile;

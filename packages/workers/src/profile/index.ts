@@ -14,7 +14,10 @@ export interface ProfileWorkerOptions {
 const INSTRUCTIONS =
   "An update replaces the whole of each field that it gives. To add to one, read it with show_persona first.";
 
-/** Edits the persona for owners, and exports the conversation of the room that asks. */
+/**
+ * Edits the persona for owners, and exports the conversation of the room that asks. Edits and rollbacks need
+ * approval. Anyone may export their own private room. An export is erased as soon as any message of its room is.
+ */
 export function profileWorker(options: ProfileWorkerOptions): WorkerSpec {
   if (typeof options?.personas !== "function" || typeof options.history !== "function") {
     throw new GreenroomError("invalid_options", {

@@ -7,7 +7,10 @@ import { type RvcWorkerOptions, rvcTools } from "./tools.ts";
 
 export type { RvcWorkerOptions };
 
-/** Converts the voice in an attachment, asking for what is missing and for confirmation. */
+/**
+ * Converts the voice in an attachment, asking for what is missing and for confirmation. The conversion is a job that
+ * goes on from its last finished piece after a restart. Its result is erased with the message that brought the audio.
+ */
 export function rvcWorker(options: RvcWorkerOptions): WorkerSpec {
   needs("rvcWorker", options, {
     store: "the character's store",

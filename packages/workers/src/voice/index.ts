@@ -37,7 +37,13 @@ function describe({ voices, transcriber }: VoiceWorkerOptions): string {
   return `Reads text aloud into a file${hears} and ${verbs} and changes your voices.${lacks}`;
 }
 
-/** Speaks and transcribes files, and clones, trains and binds voices. It offers no tool whose engine is missing. */
+/**
+ * Speaks and transcribes files, and clones, trains and binds voices. It offers no tool whose engine is missing.
+ *
+ * Transcribing needs a `transcriber`, cloning needs `gptSovits`, and training a `trainer`. A recording's clips belong
+ * to its room and are erased with its message. Clips added to a voice are copies that every room can use, so an
+ * isolated room cannot add any.
+ */
 export function voiceWorker(options: VoiceWorkerOptions): WorkerSpec {
   needs("voiceWorker", options, { voices: "createVoices({ store, directory })" });
   const { voices, transcriber } = options;

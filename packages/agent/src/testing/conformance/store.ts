@@ -16,8 +16,12 @@ export interface StoreSuiteOptions<Subject extends Store> extends SuiteOptions<S
 }
 
 /**
- * Registers the tests that a store must pass, those of its vectors and files included.
- * Each store is let go after its test, so run them one at a time.
+ * Registers the tests that a store must pass, those of its vectors and files included. Each store is let go after its
+ * test, so run them one at a time.
+ *
+ * Beyond what `Store` states, they require that any string works as an id, key, name or term, including NUL and lone
+ * surrogates; that a deleted record starts again at version 1; and that an index order which is not finite rejects
+ * with `invalid_input`.
  */
 export function testStore<Subject extends Store>(options: StoreSuiteOptions<Subject>): void {
   const opened: Store[] = [];

@@ -181,7 +181,11 @@ export function readChat(file: Uint8Array | string, options: ReadChatOptions = {
   });
 }
 
-/** Reads a SillyTavern chat as a story for `stories.import`, with its takes, player and author's note. */
+/**
+ * Reads a SillyTavern chat as a story for `stories.import`, with its takes, player and author's note. Hidden messages
+ * become ordinary ones, and comments, help messages and pictures are left out. A group chat becomes a group story of
+ * its first character.
+ */
 export function readStory(bytes: Uint8Array): StoryFile {
   const text = textOf(bytes);
   if (sillyTavern.matches(text)) return readSillyTavern(text);
