@@ -1,3 +1,4 @@
+import { OptionDefaults } from "typedoc";
 import manifest from "./package.json" with { type: "json" };
 
 export default {
@@ -5,6 +6,8 @@ export default {
   entryPoints: Object.values(manifest.exports).flatMap((target) => target["greenroom-source"] ?? []),
   out: "docs/api",
   readme: "none",
+  // Marks a constant for docs/reference/limits.md.
+  blockTags: [...OptionDefaults.blockTags, "@limit"],
   excludePrivate: true,
   disableSources: true,
   // `pnpm typecheck` has done it.

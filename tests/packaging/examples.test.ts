@@ -1,6 +1,6 @@
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { globSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, globSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
@@ -84,6 +84,29 @@ test("the guide to features shows what its example prints, whose feature fits 60
 
 const unindent = (code) => code.replace(/^\s+/gm, "").trim();
 
+const proseOf = (page) => read(page).replace(/```.*?```/gs, "");
+
+/** A page's links into the repository. One that is only `#anchor` leads to the page itself. */
+function linksOf(page) {
+  const links = proseOf(page)
+    .replace(/`[^`\n]*`/g, "")
+    .matchAll(/\]\((?!https?:)(([^)#]*)#?([^)]*))\)/g);
+  return [...links].map(([, link, path, anchor]) => ({
+    link,
+    anchor,
+    file: path ? join(dirname(page), path) : page,
+  }));
+}
+
+/** The anchors that GitHub gives a page's headings. */
+const anchorsOf = (page) =>
+  [...proseOf(page).matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N} _-]/gu, "")
+      .replaceAll(" ", "-"),
+  );
+
 describe.each(globSync(["*.md", "docs/**/*.md"], { cwd: root, exclude: ["docs/api"] }))("%s", (page) => {
   test("quotes only code that an example runs", () => {
     const snippets = [...read(page).matchAll(/(?:<!-- (\S+) -->\s*)?```tsx?\n(.*?)```/gs)];
@@ -94,11 +117,14 @@ describe.each(globSync(["*.md", "docs/**/*.md"], { cwd: root, exclude: ["docs/ap
   });
 
   test("links only to files that exist", () => {
-    const links = [
-      ...read(page)
-        .replace(/```.*?```|`[^`\n]*`/gs, "")
-        .matchAll(/\]\((?!https?:|#)([^)#]+)/g),
-    ].map(([, target]) => target);
-    expect(links.filter((target) => globSync(join(root, dirname(page), target)).length === 0)).toEqual([]);
+    const missing = linksOf(page).filter(({ file }) => !existsSync(join(root, file)));
+    expect(missing.map(({ link }) => link)).toEqual([]);
+  });
+
+  test("links only to headings that exist", () => {
+    const missing = linksOf(page)
+      .filter(({ file, anchor }) => anchor && file.endsWith(".md") && existsSync(join(root, file)))
+      .filter(({ file, anchor }) => !anchorsOf(file).includes(decodeURIComponent(anchor)));
+    expect(missing.map(({ link }) => link)).toEqual([]);
   });
 });

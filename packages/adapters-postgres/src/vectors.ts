@@ -10,7 +10,7 @@ import {
 import type { Sql } from "./database.ts";
 import { keyOf, numberOf, sqlLimit } from "./keys.ts";
 
-/** pgvector's limit. */
+/** @limit Dimensions of a vector in Postgres, as pgvector allows */
 const MOST_DIMENSIONS = 16_000;
 
 const ownerOf = (tenant: string, index: string) => keyOf("vectors", tenant, index);

@@ -4,7 +4,10 @@ const FIRST_BACKOFF_MS = 1_000;
 const LONGEST_BACKOFF_MS = 5 * 60_000;
 /** A service that is expected back is tried more often, since people are waiting for it. */
 const LONGEST_OUTAGE_BACKOFF_MS = 60_000;
-/** A quota may be raised long before the time that its refusal named. */
+/**
+ * A quota may be raised long before the time that its refusal named.
+ * @limit Wait for a service's `Retry-After`
+ */
 const LONGEST_RETRY_AFTER_MS = 3_600_000;
 const MOST_AT_ONCE = 32;
 

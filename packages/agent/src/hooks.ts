@@ -21,6 +21,7 @@ export interface Hooks {
   ): HookResult<string> | Promise<HookResult<string>>;
 }
 
+/** @limit `beforeHear` or `beforeSend`, after which nothing passes */
 const HOOK_DEADLINE_MS = 30_000;
 
 /** The value to go on with, or undefined if the hook blocked it. */

@@ -16,8 +16,11 @@ const CODE = new RegExp(`${CODE_PREFIX}([a-z0-9]+)`, "i");
 /** 32 signs that are not mistaken for each other, so ten of them hold 50 bits. */
 const ALPHABET = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ";
 const CODE_LENGTH = 10;
+/** @limit Life of an owner code */
 const CODE_MS = 10 * 60_000;
+/** @limit One person's wrong guesses at an owner code */
 const MOST_MISSES_EACH = 5;
+/** @limit Everyone's wrong guesses at an owner code */
 const MOST_MISSES = 100;
 
 /** One of a character's owners. */

@@ -1,8 +1,12 @@
 import { type Clock, defineCollection, type RoomRef, type Store, storeKey } from "@greenroom/core";
 import type { StoredSettings } from "../rooms/stored/room-settings.ts";
 
-/** Past this many the oldest is dropped, and comes back with its next message. */
+/**
+ * Past this many the oldest is dropped, and comes back with its next message.
+ * @limit Rooms listed as waiting to be allowed
+ */
 const MOST_WAITING = 100;
+/** @limit Waiting rooms announced to owners in an hour */
 const MOST_NOTICES_AN_HOUR = 10;
 const HOUR_MS = 3_600_000;
 

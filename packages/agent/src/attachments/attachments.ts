@@ -27,13 +27,18 @@ import {
 } from "./reading.ts";
 
 const LOOKUP = "search_attachments";
+/** @limit Chat files in a prompt */
 const MOST_FILES = 10;
 /** A file's text stays in the prompt for this many lines, so that it can be asked about. */
 const RECENT_LINES = 12;
 /** In characters: of all files in one prompt, and of all that one lookup searches. */
 const LENGTHS = { shown: 16_000, searched: 1_000_000 };
-/** How long a turn waits for its files, within the ten seconds that a block has. A job then reads the rest. */
+/**
+ * How long a turn waits for its files, within the ten seconds that a block has. A job then reads the rest.
+ * @limit A reply's wait for its files
+ */
 const WAIT_MS = 8_000;
+/** @limit Reading a chat file in the background */
 const JOB_MS = 180_000;
 const FINDINGS = 5;
 

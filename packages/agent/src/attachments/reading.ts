@@ -40,11 +40,30 @@ export type Reading =
 export type Passage = { readonly text: string; readonly label: string };
 
 export const NOTES = { reading: "reading", passages: "passages" };
-/** In characters. A file this short goes into the prompt whole, and of a longer one only its opening. */
-const LENGTHS = { whole: 8_000, opening: 1_000, searched: 500_000 };
+/** In characters. */
+const LENGTHS = {
+  /** @limit Characters of a chat file that is shown whole */
+  whole: 8_000,
+  opening: 1_000,
+  /** @limit Characters read of a chat file */
+  searched: 500_000,
+};
 const BOUNDS = {
-  owner: { mebibytes: 100, ocrPages: 50, filesPerDay: Number.POSITIVE_INFINITY },
-  stranger: { mebibytes: 20, ocrPages: 5, filesPerDay: 20 },
+  owner: {
+    /** @limit A file that is read in chat, from an owner */
+    mebibytes: 100,
+    /** @limit Scanned pages read of an owner's file */
+    ocrPages: 50,
+    filesPerDay: Number.POSITIVE_INFINITY,
+  },
+  stranger: {
+    /** @limit A file that is read in chat, from a stranger */
+    mebibytes: 20,
+    /** @limit Scanned pages read of a stranger's file */
+    ocrPages: 5,
+    /** @limit A stranger's files read in a day */
+    filesPerDay: 20,
+  },
 };
 const DAY_MS = 86_400_000;
 /** One word. That is how a key is handed to a tool, so that no model sees it. */

@@ -36,65 +36,77 @@ import type { TurnBudget } from "../turn/run-turn.ts";
 
 /** Options of {@link createCharacter}. Only `persona`, `model` and `store` are required. */
 export interface CharacterOptions {
+  /** Who the character is. Only its `name` is required. */
   readonly persona: Persona;
-  /** With a list, the next model takes over when one fails. */
+  /** The model that answers. With a list, the next takes over when one fails. */
   readonly model: Model | readonly Model[];
-  /** `memoryStore()` keeps nothing past the process. */
+  /** Where everything is kept. `memoryStore()` keeps nothing past the process. */
   readonly store: Store;
-  /** What its data is stored under. Defaults to the persona's name, so set it before renaming a character. */
+  /** The key of its stored data. Set it before renaming a character. Defaults to the persona's name. */
   readonly id?: string;
-  /** Person ids, matched exactly. */
+  /** Ids of the people who have an owner's rights, matched exactly. */
   readonly owners?: readonly string[];
-  /** With `"closed"`, a new room that a channel brings is not spoken in or stored until an owner allows it. */
+  /**
+   * With `"closed"`, a channel's new room is not spoken in or stored until an owner allows it. Defaults to
+   * `"open"`.
+   */
   readonly newRooms?: "open" | "closed";
 
+  /** Agents that the character can hand work to. */
   readonly workers?: readonly WorkerSpec[];
-  /** Tools with no worker around them. The character calls them directly. */
+  /** Tools that the character calls directly, with no worker. */
   readonly tools?: readonly ToolSpec[];
   /** A knowledge base from `greenroom/rag`, which the character can `consult`. */
   readonly knowledge?: Feature & { readonly read?: AttachmentReader };
-  /** What reads the files sent in chat. Defaults to `knowledge`, and without that only plain text is read. With `false`, none is. */
+  /** What reads files sent in chat. `false` reads none. Defaults to `knowledge`, else plain text only. */
   readonly attachments?: false | { readonly read: AttachmentReader };
   /** Plugins from `defineFeature`: prompt blocks, lookups, chat commands, reply tags, jobs and workers. */
   readonly features?: readonly Feature[];
-  /** Enables or disables tools, or forces their confirmation. Rules stored with `policy.set` are laid over these. */
+  /** Enables or disables tools, or makes them need approval. Rules stored with `policy.set` override these. */
   readonly policy?: Policy;
   /** How long an approval or a question can be answered. Defaults to seven days. */
   readonly requestTtlMs?: number;
+  /** Functions that check, change or block what is heard and said. */
   readonly hooks?: Hooks;
-  /** Daily limits on tokens and model calls, which are off until set, and a stranger's limits, which are on. */
+  /** Daily limits on tokens and model calls, which are off until set. */
   readonly spending?: SpendingLimits;
-  /** For usage reports, by model name. Well-known services' list prices are built in. */
+  /** Prices for usage reports, by model name. Well-known services' list prices are built in. */
   readonly prices?: Readonly<Record<string, Price>>;
-  /** It grows closer to people as they talk, and its prompts say how close. */
+  /** Whether it grows closer to people as they talk. Defaults to `false`. */
   readonly affinity?: boolean;
-  /** Follow-ups, promises, topics of its own, sleep and a schedule. */
+  /** What it may do unasked. Each part is off until set. */
   readonly initiative?: InitiativeOptions;
 
+  /** How readily it speaks in a group. */
   readonly gate?: GateSettings;
-  /** False sends a reply's bubbles to a channel at once, without seeming to type them. */
+  /** Whether it seems to type between the bubbles that it sends to a channel. Defaults to `true`. */
   readonly typingDelays?: boolean;
   /** How the model is asked to answer. Defaults to `"auto"`. */
   readonly protocol?: Protocol;
-  /** Teaches cues in every room, for a host that always shows a face. Otherwise `hear` or a channel asks for them. */
+  /** Teaches avatar cues in every room, and not only where `hear` or a channel asks. Defaults to `false`. */
   readonly cues?: boolean;
   /** In the tools protocol, the model that writes what the planner decided to say. Defaults to `model`. */
   readonly replyer?: Model | readonly Model[];
   /** Replacements for built-in prompt blocks, by name. */
   readonly prompts?: PromptOverrides;
+  /** How much history a prompt holds. Past either size, the older half is left out. */
   readonly window?: Partial<WindowSize>;
+  /** How many rounds one turn may take. */
   readonly budget?: Partial<TurnBudget>;
+  /** How long a model may take. */
   readonly deadlines?: Partial<ModelDeadlines>;
-  /** False turns off every background model task. */
+  /** `false` turns off every background model task. Defaults to `true`. */
   readonly learning?: boolean | LearningOptions;
   /** Lets searches of history and memory match by meaning as well as by words. */
   readonly embedder?: Embedder;
 
-  /** With `"manual"` no timer outlives a call, and `runDue` does what is due. For serverless hosts. */
+  /** With `"manual"`, for serverless hosts, no timer outlives a call and you call `runDue`. Defaults to `"auto"`. */
   readonly background?: "auto" | "manual";
-  /** An IANA name. Defaults to the host's. */
+  /** An IANA name, such as `"Asia/Shanghai"`. Defaults to the host's. */
   readonly timeZone?: string;
+  /** The source of time and timers. Defaults to the system's. */
   readonly clock?: Clock;
+  /** The source of randomness. Defaults to `Math.random`. */
   readonly random?: Random;
 }
 

@@ -8,6 +8,7 @@ import { changeSettings, countAnswer, type StoredSettings } from "../rooms/store
 import type { RoomState } from "../rooms/stored/room-state.ts";
 
 const DAY_MS = 24 * 3_600_000;
+/** @limit Lines replayed to try a room's settings */
 const MOST_LINES = 5_000;
 const MOST_CHANGES = 100;
 

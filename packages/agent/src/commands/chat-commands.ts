@@ -15,7 +15,9 @@ import {
 import * as z from "zod";
 
 const UNIT_MS = { minutes: 60_000, hours: 3_600_000, days: 24 * 3_600_000 } as const;
+/** @limit A `/mute` */
 const LONGEST_MUTE_MS = 30 * UNIT_MS.days;
+/** @limit Time to confirm `/forget` */
 const CONFIRM_MS = 5 * UNIT_MS.minutes;
 /** The answer goes with everything else of theirs, so it gets this long to be delivered first. */
 const FORGET_AFTER_MS = 5_000;

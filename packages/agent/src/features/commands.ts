@@ -11,6 +11,7 @@ import {
 import type { Loaded } from "./check.ts";
 import type { Guard } from "./guard.ts";
 
+/** @limit A chat command */
 const COMMAND_DEADLINE_MS = 30_000;
 /** Perhaps after a mention, a slash and a name. Telegram puts the handle of the bot that is meant after the name. */
 const COMMAND = /^(@\S+\s+)?[/／]([\p{L}\p{N}_-]{1,32})(@\w+)?(?:\s+|$)/u;

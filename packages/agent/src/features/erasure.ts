@@ -10,6 +10,7 @@ import * as z from "zod";
 import type { Loaded } from "./check.ts";
 import type { Guard } from "./guard.ts";
 
+/** @limit A feature's erasure hook, which is then retried */
 const ERASE_DEADLINE_MS = 5 * 60_000;
 
 /** What a feature is to erase. It holds nobody's words, so it can be stored. */

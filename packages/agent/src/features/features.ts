@@ -28,8 +28,12 @@ import { featureError, Guard } from "./guard.ts";
 import { mergeLookups } from "./lookups.ts";
 import { erasableRecords, exportRecords, recordCollection } from "./records.ts";
 
-/** For the parts that a message or a reply waits for. */
+/**
+ * For the parts that a message or a reply waits for.
+ * @limit A feature's block or hook, which is then skipped
+ */
 const HOOK_DEADLINE_MS = 10_000;
+/** @limit A feature's `exportPerson` */
 const EXPORT_DEADLINE_MS = 5 * 60_000;
 
 /** A host before it is given to one feature. */

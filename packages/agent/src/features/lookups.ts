@@ -2,6 +2,7 @@ import type { Finding, Lookup } from "@greenroom/core";
 import type { Loaded } from "./check.ts";
 import type { Guard } from "./guard.ts";
 
+/** @limit A lookup */
 const LOOKUP_DEADLINE_MS = 30_000;
 const USEFUL_DEADLINE_MS = 10_000;
 

@@ -27,7 +27,10 @@ import * as z from "zod";
 import { createPause } from "../pause.ts";
 
 const PAGE = 100;
-/** Each source is an index entry, written again with every change. */
+/**
+ * Each source is an index entry, written again with every change.
+ * @limit Messages that a feature's record comes from
+ */
 const MOST_SOURCES = 1_000;
 
 /** All features share one collection, so their records are erased and exported even once a feature is gone. */

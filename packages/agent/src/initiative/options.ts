@@ -14,9 +14,9 @@ export interface Hours {
 
 /** What the character may do unasked. Each part is off until it is set. */
 export interface InitiativeOptions {
-  /** One chance to add something, when a reply has gone unanswered. After five minutes by default. */
+  /** One chance to add something when a reply has gone unanswered for `afterMs` (five minutes). */
   readonly followUps?: boolean | { readonly afterMs: number };
-  /** A chance to raise something, when a room has gone quiet. After four hours by default. */
+  /** A chance to raise something when a room has been quiet for `afterMs` (four hours). */
   readonly topics?: boolean | { readonly afterMs: number };
   /** It may promise to say something at a set time, and then does. */
   readonly promises?: boolean;
@@ -24,9 +24,9 @@ export interface InitiativeOptions {
   readonly perDay?: number;
   /** Where it follows up and raises topics. Defaults to one person's rooms, stories excepted. */
   readonly rooms?: (room: Room) => boolean;
-  /** In light sleep, the default, direct messages and mentions wake it. In deep sleep nothing does. */
+  /** When it sleeps. Direct messages and mentions wake it, unless `depth` is `"deep"`. */
   readonly sleep?: Hours & { readonly depth?: "light" | "deep" };
-  /** What it is doing when. While `busy`, it follows up on nothing and raises nothing. */
+  /** What it is doing at which hours. While `busy`, it starts no follow-up or topic. */
   readonly schedule?: readonly (Hours & { readonly activity: string; readonly busy?: boolean })[];
 }
 

@@ -24,7 +24,10 @@ export type Reread = { readonly number: number; readonly ranges: readonly Range[
 
 export const NOTHING_READ: Backlog = { seq: 0, skipped: [], wished: [] };
 
-/** Unasked, no more batches than this are read at one go, so an import or a flood costs a few calls. */
+/**
+ * Unasked, no more batches than this are read at one go, so an import or a flood costs a few calls.
+ * @limit Batches of a backlog learned without `memory.learn`
+ */
 const MOST_BATCHES = 6;
 
 export const backlogOf = (cursors: Cursors): Backlog =>

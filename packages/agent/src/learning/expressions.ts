@@ -9,6 +9,7 @@ import type { DigestAnswer } from "./digest-answer.ts";
 import type { LearningDeps } from "./options.ts";
 import { drawnFrom, isLine, provenanceOf } from "./origins.ts";
 
+/** @limit Expressions in a room before unused ones are dropped */
 const MOST_KEPT = 2_000;
 const UNUSED_MS = 30 * DAY_MS;
 

@@ -3,19 +3,22 @@ import type { MemoryDeps } from "../memory/deps.ts";
 
 /** What a character learns from conversations in the background, when, and with which model. */
 export interface LearningOptions {
-  /** Often a cheaper one than the character's, which is the default. With a list, a retry takes the next. */
+  /** The model that learns, often a cheaper one. With a list, a retry takes the next. Defaults to the character's. */
   readonly model?: Model | readonly Model[];
   /** A room is read once it has this many new lines. Defaults to 30. */
   readonly batchLines?: number;
-  /** It is also read after being quiet for this long at most, and half of it at least. Defaults to ten minutes. */
+  /** A room is also read after a silence of between half of this and all of it. Defaults to ten minutes. */
   readonly idleMs?: number;
   /** A slow group in which the character takes no part is read at most this often. Defaults to six times `idleMs`. */
   readonly overheardMs?: number;
-  /** With `"approved"`, only expressions passed to `memory.expressions.approve` are used. Defaults to true. */
+  /**
+   * Whether it picks up turns of phrase. With `"approved"`, it uses only those passed to
+   * `memory.expressions.approve`. Defaults to `true`.
+   */
   readonly expressions?: boolean | "approved";
-  /** Defaults to true. */
+  /** Whether it learns a room's own terms. Defaults to `true`. */
   readonly jargon?: boolean;
-  /** Whether a model writes impressions of people. Defaults to true. */
+  /** Whether a model writes impressions of people. Defaults to `true`. */
   readonly profiles?: boolean;
 }
 

@@ -11,6 +11,7 @@ import {
 } from "@greenroom/core";
 import * as z from "zod";
 
+/** @limit Characters of a memory that you add */
 const MEMORY_LENGTH = 2_000;
 const MEANING_LENGTH = 200;
 

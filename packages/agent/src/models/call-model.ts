@@ -22,14 +22,15 @@ import { estimateRequest } from "./model-limits.ts";
 
 /** How long a model may take to begin its response, and to finish it. */
 export interface ModelDeadlines {
-  /** Until the first part of any kind. */
+  /** The wait for the first part of a response. Defaults to one minute. */
   readonly firstPartMs: number;
+  /** The wait for the whole response. Defaults to ten minutes. */
   readonly totalMs: number;
 }
 
 export const DEFAULT_DEADLINES: ModelDeadlines = { firstPartMs: 60_000, totalMs: 600_000 };
 
-/** A response that has begun is given up when this long passes with no part. */
+/** @limit A model's silence in the middle of a response */
 const STALL_MS = 90_000;
 
 export interface ModelResponse {

@@ -5,6 +5,7 @@ import { Steps } from "./patterns.ts";
 
 /** The end of a longer text is searched, and the rest is not. */
 const SCAN_LENGTH = 32_000;
+/** @limit Passes of recursive lore */
 const MOST_PASSES = 20;
 const GROUP_WEIGHT = 100;
 

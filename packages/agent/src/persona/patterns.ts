@@ -4,6 +4,7 @@ import type { RE2JS, RE2Set } from "re2js";
 /** In the engine's instructions: for one pattern, and for all of a book's or all of the scripts. */
 const LARGEST_PROGRAM = 2_000;
 const MOST_INSTRUCTIONS = 100_000;
+/** @limit Regex steps for a turn's lore, prompt scripts or reply scripts */
 const MOST_STEPS = 20_000_000;
 /** Small enough that a set can search the longest text within a turn's steps. */
 const SET_INSTRUCTIONS = 600;

@@ -10,6 +10,7 @@ import {
 
 /** Pictures are sent again for a few lines, so that they can be asked about, and then only their names stay. */
 const RECENT_LINES = 6;
+/** @limit Pictures in one model request */
 export const MOST_IMAGES = 4;
 
 /** Leaves out the files that have been erased since they were named. */

@@ -2,8 +2,9 @@ import type { Line } from "@greenroom/core";
 
 /** How much history a prompt holds. Past either bound, the older half goes at once. */
 export interface WindowSize {
+  /** Lines of history. Defaults to 80, or 120 in role-play. */
   readonly messages: number;
-  /** Characters of text. */
+  /** Characters of history. Defaults to the model's `contextTokens`, kept between 72,000 and 400,000. */
   readonly length: number;
 }
 

@@ -11,7 +11,7 @@ import { cue, cueKindOf, cuePrefix } from "../initiative/cues.ts";
 import { readCron } from "./cron.ts";
 import { records, type ScheduleRecord } from "./records.ts";
 
-/** After downtime, what is later than this is not said. */
+/** @limit Lateness, as after downtime, at which a scheduled message is dropped */
 const EXPIRY_MS = 2 * 3_600_000;
 const COPY_EXPIRY_MS = 60_000;
 /** How long after its time a one-off gets each chance. */

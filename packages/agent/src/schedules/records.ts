@@ -45,7 +45,7 @@ export interface ScheduleRecord {
   readonly copied?: true;
 }
 
-/** Promises in one room. */
+/** @limit Open promises in a room */
 export const MOST_OPEN = 10;
 const KEYS_AT_ONCE = 200;
 

@@ -5,17 +5,17 @@ import type { Entry } from "./accounts.ts";
 
 /** What one stranger may use. Each can be used at once, and comes back evenly over its period. */
 export interface StrangerLimits {
-  /** Messages that get a turn, regenerated replies and answers to requests. Default 60. */
+  /** Messages that get a turn, regenerated replies and answers to requests. Defaults to 60. */
   readonly answersPer10Minutes?: number;
-  /** Default 2,000. */
+  /** The same, in a day. Defaults to 2,000. */
   readonly answersPerDay?: number;
-  /** Messages in a direct room that repeat an earlier one, as an auto-responder's do. Default 20. */
+  /** Messages in a direct room that repeat an earlier one, as an auto-responder's do. Defaults to 20. */
   readonly repeatsPerHour?: number;
-  /** All that is stored of their lines, answered or not. Default 400,000. */
+  /** Text stored of their messages, answered or not. Defaults to 400,000. */
   readonly charactersPerHour?: number;
-  /** Default 2,000,000. */
+  /** The same, in a day. Defaults to 2,000,000. */
   readonly charactersPerDay?: number;
-  /** Default 1 GiB. */
+  /** Uploads and attachments, each counted as 64 KiB at least. Defaults to 1 GiB. */
   readonly fileBytesPerMonth?: number;
 }
 

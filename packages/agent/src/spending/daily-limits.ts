@@ -13,8 +13,14 @@ export interface Spent {
 }
 
 /** The most that may be spent in one local day: by the whole character, in each room and for each person. */
-export type SpendingLimits = { readonly [Scope in SpendingScope]?: Partial<Spent> } & {
-  /** For each person who comes through a channel or a client credential, and is not an owner. On by default. */
+export type SpendingLimits = {
+  /** The most `tokens` and `calls` in a day for the whole character. */
+  readonly day?: Partial<Spent>;
+  /** The most `tokens` and `calls` in a day for each room. */
+  readonly room?: Partial<Spent>;
+  /** The most `tokens` and `calls` in a day for each person. */
+  readonly person?: Partial<Spent>;
+  /** Limits for each non-owner who comes through a channel or a client credential. They are on unless `false`. */
   readonly stranger?: StrangerLimits | false;
 };
 

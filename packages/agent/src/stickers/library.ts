@@ -15,7 +15,9 @@ import {
 import * as z from "zod";
 import type { Sticker, StickerLabels, Stickers } from "./sticker.ts";
 
+/** @limit A sticker */
 export const MOST_BYTES = 2 ** 20;
+/** @limit Stickers in the library */
 const MOST_STICKERS = 500;
 const DESCRIPTION_LENGTH = 100;
 const MOST_EMOTIONS = 3;

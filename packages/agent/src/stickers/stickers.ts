@@ -21,8 +21,12 @@ export interface StickersOptions {
   readonly collect?: boolean;
 }
 
-/** A new sighting takes the place of the oldest, and of its own room's once that has its share. */
+/**
+ * A new sighting takes the place of the oldest, and of its own room's once that has its share.
+ * @limit Stickers that await approval
+ */
 const MOST_SEEN = 50;
+/** @limit Stickers from one room that await approval */
 const MOST_FROM_ROOM = 15;
 
 /** It only points at a file of its room, and is erased with its message. */

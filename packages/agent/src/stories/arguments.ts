@@ -8,7 +8,9 @@ const name = z
   .overwrite((text) => text.toWellFormed());
 const player = z.object({ name, description: messageTextSchema.optional() });
 const note = z.strictObject({ text: messageTextSchema, depth: z.int().min(0).max(1_000).optional() });
+/** @limit Characters of a story's lorebooks */
 const LORE_LENGTH = 8_000_000;
+/** @limit Lorebooks of a story */
 const lorebooks = z
   .array(lorebookSchema)
   .max(20)

@@ -21,6 +21,7 @@ import type { RunStore } from "./runs/run-store.ts";
 
 export type AuthorizeDeps = Pick<HandoffDeps, "runs" | "permissions">;
 
+/** @limit An `approvers` function, which then counts as refusing */
 const APPROVERS_DEADLINE_MS = 10_000;
 
 const notAllowed = (message: string, hint: string) => new GreenroomError("not_allowed", { message, hint });

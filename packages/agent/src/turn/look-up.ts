@@ -3,7 +3,12 @@ import { type Citation, clip, fence, type Lookup, type LookupName, type TurnView
 export type Lookups = Readonly<Record<LookupName, Lookup>>;
 
 /** Characters for one finding and for the round. A skill's instructions are wanted whole. */
-const USUAL_SIZES = { finding: 1_200, round: 6_000 };
+const USUAL_SIZES = {
+  /** @limit Characters shown of a feature's lookup result */
+  finding: 1_200,
+  /** @limit Characters shown of a round's lookup results */
+  round: 6_000,
+};
 const SIZES = new Map([
   ["recall", { finding: 300, round: 3_000 }],
   ["inspect", { finding: 300, round: 3_000 }],

@@ -23,7 +23,9 @@ import { senderOf } from "./turn-state.ts";
 
 /** How many rounds of one turn may have lookups, and how many handoffs, before the model must end the turn. */
 export interface TurnBudget {
+  /** Rounds with lookups, up to 4. Defaults to 2. */
   readonly lookups: number;
+  /** Rounds with tools or workers, up to 16. Defaults to 4. */
   readonly handoffs: number;
 }
 

@@ -21,13 +21,15 @@ import type { ChatFile, ChatMessage, Platform, Sending, TextSending } from "./pl
 import { showTyping } from "./typing.ts";
 import { record } from "./voice-notes.ts";
 
+/** @limit One send */
 export const SEND_TIMEOUT_MS = 60_000;
 const REPEAT_NOTE_MS = 10_000;
 const MOST_LISTED = 5;
+/** @limit A file sent to a channel */
 const LARGEST_UPLOAD_BYTES = 30 * 2 ** 20;
 const LONGEST_PAUSE_MS = 30_000;
 
-/** Longer replies are not also read aloud. */
+/** @limit Characters of a bubble that is also read aloud */
 const LONGEST_SPOKEN = 600;
 
 export type SessionSettings = Pick<ChatSettings, "language" | "clock" | "transcriber" | "synthesizer">;

@@ -14,6 +14,7 @@ import {
 import type { ChatFile, ChatMessage } from "./platform.ts";
 
 const LONGEST_PIECE_SECONDS = 30;
+/** @limit Audio transcribed of a voice note */
 const LONGEST_NOTE_SECONDS = 600;
 const TRANSCRIBE_TIMEOUT_MS = 60_000;
 const SAMPLE_RATE = 16_000;

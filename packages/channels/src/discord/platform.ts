@@ -77,6 +77,7 @@ export function discordPlatform(source: ClientSource): Platform {
     capabilities: { quote: true, reactions: REACTIONS },
     maxLength: 2_000,
     // Boosted servers take more, but this is all that can be counted on.
+    /** @limit A file sent to Discord */
     maxFileBytes: 10 * 2 ** 20,
     reportsConnection: true,
     format: discordMarkup,

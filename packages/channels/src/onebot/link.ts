@@ -6,8 +6,12 @@ import { parseJson } from "../net/json.ts";
 import { turnedAway, watchdog, whileOpen } from "../net/socket.ts";
 
 export const LARGEST_FRAME_BYTES = 50 * 2 ** 20;
+/** @limit Wait for OneBot's answer */
 const ACTION_TIMEOUT_MS = 15_000;
-/** Long enough for either side to redial. */
+/**
+ * Long enough for either side to redial.
+ * @limit Wait for OneBot's connection
+ */
 const CONNECTION_WAIT_MS = 20_000;
 const PING_MS = 30_000;
 

@@ -5,6 +5,7 @@ import type { Verb, Wording } from "./wording.ts";
 /** Opens every prompt. The character's own words never carry it. */
 export const SEAL = "🔐";
 
+/** @limit Characters of a call that can be approved in chat */
 const LONGEST_CALL = 6_000;
 /** Lines are kept short, since one that the platform had to cut would leave its rest without the margin. */
 const LONGEST_LINE = 400;

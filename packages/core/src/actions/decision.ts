@@ -48,6 +48,7 @@ interface Reading {
   readonly repairs: string[];
 }
 
+/** @limit Characters kept of a decision's `mind` */
 export const MIND_LIMIT = 200;
 /** How much of a model's own value a problem or a repair repeats, since both are logged. */
 const ECHO_LIMIT = 60;

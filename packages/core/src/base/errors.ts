@@ -1,50 +1,87 @@
 /** Every code that a {@link GreenroomError} can carry. */
 export const ERROR_CODES = [
-  // What the caller passed
+  /** A factory was given a wrong or unknown option. */
   "invalid_options",
+  /** A message, query or answer has a wrong or misspelt field. */
   "invalid_input",
+  /** Something is past a limit. */
   "too_large",
+  /** There is no such room, message, file, request or job, or it is not yours. */
   "not_found",
+  /** This person may not do that. */
   "not_allowed",
+  /** Someone else got there first, or the thing is in the wrong state. */
   "conflict",
+  /** The character or server has been closed. */
   "closed",
+  /** A message gives a room another kind, space or isolation than it has. */
   "room_mismatch",
+  /** The server does not know this caller. */
   "unauthorized",
+  /** The caller asks the server too often, or is past a stranger's limits. */
   "rate_limited",
-  // Models
+
+  /** The model's service failed. */
   "provider_error",
+  /** A model, tool, worker or send passed its deadline. */
   "timeout",
+  /** The model's response could not be read, even after a correction. */
   "parse_error",
+  /** The model chose an action that was not offered, even after a correction. */
   "illegal_action",
+  /** A daily limit, or one of a stranger's limits, was reached. */
   "spending_limit",
-  // Turns
+
+  /** A hook threw or hung. Nothing got past it. */
   "hook_failed",
+  /** The feature named in the message threw. The rest of the character went on. */
   "feature_failed",
+  /** A channel could not start, or a send was refused. */
   "delivery_failed",
+  /** A turn crashed repeatedly, so its messages were set aside for `failures.retry`. */
   "batch_parked",
+  /** Another process took over the room or job, and will finish it. */
   "lease_lost",
-  // Work
+
+  /** A tool threw. */
   "tool_failed",
+  /** A tool was cut off, and may or may not have taken effect. */
   "outcome_unknown",
+  /** A worker threw. */
   "worker_failed",
+  /** A worker's result does not fit its schema. */
   "invalid_result",
+  /** A worker used up its steps. */
   "step_limit",
+  /** An approval or a request for input was answered too late. */
   "request_expired",
+  /** A job threw. */
   "job_failed",
-  // Media
+
+  /** A speech or conversion engine is not installed. */
   "engine_missing",
+  /** A speech or conversion engine gave no usable output. */
   "engine_failed",
+  /** A managed resource could not be fetched, or failed its hash. */
   "download_failed",
-  // Documents
+
+  /** No reader knows the file's format. */
   "unsupported_document",
+  /** The file is damaged. */
   "corrupt_document",
+  /** The file is encrypted. */
   "encrypted_document",
+  /** The file holds no text. */
   "empty_document",
+  /** The file can be read in more than one way, as when its encoding is unclear. */
   "ambiguous_document",
-  // Stores
+
+  /** The store is full, locked, corrupt or out of reach. */
   "storage_error",
+  /** A newer version wrote the store. It is left untouched. */
   "store_too_new",
-  // A fault in Greenroom itself, or in code that it was given
+
+  /** A fault in Greenroom, or in code that it was given. */
   "internal_error",
 ] as const;
 

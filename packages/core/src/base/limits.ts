@@ -1,24 +1,26 @@
 /** Sizes past which input is refused. Lengths count UTF-16 code units. */
 export const LIMITS = {
-  /** A person, room or message id, and a display name. */
+  /** @limit Characters of an id or a name */
   idLength: 256,
-  /** The text of one incoming message, and the `context` passed with it. */
+  /** @limit Characters of a message, its `context` or a search query */
   messageLength: 32_000,
-  /** The `data` passed with a message, as JSON. */
+  /** @limit Characters of a message's `data`, as JSON */
   dataLength: 16_000,
+  /** @limit Attachments on a message */
   attachmentsPerMessage: 10,
+  /** @limit An attachment */
   attachmentBytes: 512 * 2 ** 20,
-  /** Messages of one room that await an answer. */
+  /** @limit Unanswered messages in a room. Later unpaid ones are stored but `dropped` as `backlog` */
   backlog: 1_000,
-  /** One tag of model output, the decision header included. */
+  /** @limit Characters of one tag from the model. More is a `parse_error` */
   headerLength: 8_000,
-  /** The speech of one response. A longer one is cut, and its outcome says so. */
+  /** @limit Characters of a reply, which is then cut and marked `truncated` */
   replyLength: 64_000,
-  /** Takes of one message. */
+  /** @limit Takes of one message */
   takes: 200,
-  /** Lines of one branch or imported story. */
+  /** @limit Lines of a branch or an imported story */
   copiedLines: 20_000,
-  /** Calls in one response of a turn. */
+  /** @limit Calls in one response of the model */
   callsPerResponse: 16,
 } as const;
 

@@ -144,6 +144,7 @@ const inputFields = z.discriminatedUnion("type", [
     ...arrival,
     type: z.literal("message").optional(),
     text: messageTextSchema,
+    /** @limit Mentions in a message */
     mentions: z.array(idSchema).max(200).optional(),
     replyTo: z.union([idSchema, z.object({ id: idSchema, personId: idSchema.optional() })]).optional(),
     attachments: z.array(attachmentSchema).max(LIMITS.attachmentsPerMessage).optional(),

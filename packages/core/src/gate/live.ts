@@ -1,7 +1,9 @@
 import { deliberate, drop, force, type GateVerdict } from "../conversation/verdict.ts";
 import { type GateFacts, MINUTE_MS } from "./facts.ts";
 
+/** @limit Payments that a live stream's turn answers */
 const MOST_PAID = 3;
+/** @limit Comments that a live stream's turn answers */
 const MOST_COMMENTS = 10;
 
 /** On a stream everyone is talking to the streamer, unless the platform says that they answer another viewer. */

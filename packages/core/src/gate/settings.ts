@@ -4,27 +4,36 @@ export const GATE_MODES = ["signal", "frequency", "necessity", "live"] as const;
 
 /** Caps that keep floods, pokes and other bots from making a character reply without end. */
 export interface GateLimits {
-  /** Replies that the character makes among flagged bots before a person must speak. Default 2. */
+  /** Replies that the character makes among flagged bots before a person must speak. Defaults to 2. */
   readonly botReplies?: number;
-  /** Replies in a group to someone who only ever answers back, as an unflagged bot does. Default 14. */
+  /** Replies in a group to someone who only ever answers back, as an unflagged bot does. Defaults to 14. */
   readonly loopReplies?: number;
-  /** Lines that one sender may send to a group in 30 seconds. Default 20. */
+  /** Lines that one sender may send to a group in 30 seconds. Defaults to 20. */
   readonly floodLines?: number;
-  /** Pokes that one sender may give the character in 5 minutes. Default 3. */
+  /** Pokes that one sender may give the character in 5 minutes. Defaults to 3. */
   readonly pokes?: number;
-  /** Replies that nobody asked for, in 10 minutes. Default 3. */
+  /** Replies that nobody asked for, in 10 minutes. Defaults to 3. */
   readonly unpromptedReplies?: number;
 }
 
 /** How readily a character speaks in a group, and the caps that stop floods and loops. */
 export interface GateSettings {
-  /** What becomes of group chatter with no signal. `signal`, the default, drops it, and `live` takes it all. */
+  /**
+   * What becomes of group chatter. `"signal"` drops it, `"frequency"` samples it, `"necessity"` scores it and
+   * `"live"` takes it all. Defaults to `"signal"`.
+   */
   readonly mode?: (typeof GATE_MODES)[number];
-  /** Above 0, up to 1. The character considers joining in uninvited once in `1 / talkRate` messages. */
+  /**
+   * Above 0, up to 1. It considers joining in uninvited once in `1 / talkRate` messages. Defaults to unset in
+   * `"signal"` mode, else 0.6.
+   */
   readonly talkRate?: number;
-  /** Whether a platform mention must be answered. Default true. */
+  /** Whether a platform mention must be answered. Defaults to `true`. */
   readonly mustReply?: boolean;
-  /** `false` turns off the rate, flood, poke and loop caps, and a stranger's limits unless they are set. */
+  /**
+   * Caps on floods and loops, each up to 50. `false` turns them off, and `spending.stranger` too unless that is
+   * set.
+   */
   readonly limits?: false | GateLimits;
 }
 

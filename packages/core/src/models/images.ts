@@ -1,6 +1,9 @@
 import type { RoomFile } from "../storage/room-files.ts";
 
-/** For all the pictures of a request. As base64 they stay under the 20 MB that Gemini takes. */
+/**
+ * For all the pictures of a request. As base64 they stay under the 20 MB that Gemini takes.
+ * @limit Size of all the pictures in one model request
+ */
 export const IMAGE_BUDGET_BYTES = 12 * 2 ** 20;
 
 /** About what the common services count for a photograph. */

@@ -39,9 +39,14 @@ const CALL = /^\s*(\w+)\s*(?:::?|\s|$)/;
 const DICE = /^(?:(\d{0,2})d)?(\d{1,9})([+-]\d{1,9})?$/i;
 /** Macros inside more than this many others stay as they are, which keeps expansion linear. */
 const DEEPEST = 8;
-/** Macros can repeat a long value, and a variable can double itself, so both have a bound. */
+/**
+ * Macros can repeat a long value, and a variable can double itself, so both have a bound.
+ * @limit Characters that one turn's macros fill in
+ */
 const MOST_FILLED = 200_000;
+/** @limit Card variables in a room */
 const MOST_VARIABLES = 200;
+/** @limit Characters of a room's card variables */
 const VARIABLES_LENGTH = 16_000;
 const SETTER = /^\s*(?:set|add)(?:global)?var\b/i;
 const GETTER = /^\s*get(?:global)?var\s*(?:::?|\s)(.*)/is;

@@ -45,6 +45,7 @@ export const roomChangeSchema = z.strictObject({
   talkativeness: z.number().min(0).max(5).nullish(),
   paused: z.boolean().nullish(),
   pausedUntil: z.date().nullish(),
+  /** @limit Characters of a room's `instructions` */
   instructions: messageTextSchema.max(4_000).nullish(),
   learning: z.boolean().nullish(),
   limits: gateLimitsSchema.extend({ answersPerHour: z.int().min(0).optional() }).nullish(),

@@ -1,6 +1,7 @@
 import type { Clock } from "../base/index.ts";
 import type { Presence, Store } from "./store.ts";
 
+/** @limit Wait before a dead process's work is taken over */
 export const LEASE_MS = 10_000;
 /** How often a holder renews its lease. */
 export const LEASE_RENEW_MS = 4_000;

@@ -1,7 +1,10 @@
 import { clip } from "./clip.ts";
 import { splitSentences } from "./sentences.ts";
 
-/** One passage, as UTF-8: about as many tokens in any language. */
+/**
+ * One passage, as UTF-8: about as many tokens in any language.
+ * @limit A passage
+ */
 const PASSAGE_BYTES = 1_200;
 /** A cut may fall this early, as a share of the cap, to land on a better boundary. */
 const EARLIEST = 0.4;

@@ -7,7 +7,10 @@ import { type FfmpegOptions, measureMs, render, untrusted } from "./ffmpeg.ts";
 
 export const WORKING_RATE = 44_100;
 const BYTES_PER_SECOND = WORKING_RATE * 4;
-/** A small file can unpack to days of audio, and fill the disk. */
+/**
+ * A small file can unpack to days of audio, and fill the disk.
+ * @limit Audio to convert or slice
+ */
 const LONGEST_HOURS = 3;
 /** How far past that is read: further than one packet lasts. */
 const OVERRUN_SECONDS = 10;

@@ -27,6 +27,7 @@ const changes = defineCollection<MappingChange>("avatar-mappings");
 
 /** A cue's name is written into prompts. */
 const CUE_NAME = /^\p{L}[\p{L}\p{M}_]{0,31}$/u;
+/** @limit An avatar's own cues of each kind */
 const MOST_OWN_NAMES = 40;
 /** What editors put in names, and what a pointer or a clock sets off. */
 const FILLER =

@@ -21,7 +21,9 @@ const ASSET_TYPES: Readonly<Record<string, string>> = {
 
 export const typeOf = (file: string): string | undefined => ASSET_TYPES[posix.extname(file).toLowerCase()];
 
+/** @limit An avatar's archive, unpacked */
 const MOST_UNPACKED_BYTES = 512 * 2 ** 20;
+/** @limit Files in an avatar's archive */
 const MOST_FILES = 2_000;
 export const UPLOAD_HINT =
   "Give a .vrm file, a picture, or a .zip of a Live2D model or of expression sprites.";

@@ -43,6 +43,7 @@ const PARTIAL_EVERY_MS = 1_200;
 /** A muted microphone sends nothing, not silence. */
 const STALL_MS = 1_500;
 const TRANSCRIBE_TIMEOUT_MS = 60_000;
+/** @limit Speech that awaits transcription */
 const MOST_BACKLOG_SECONDS = 90;
 
 const overrun = () =>

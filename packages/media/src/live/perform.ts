@@ -27,7 +27,10 @@ interface Performer extends Pick<Conversation, "on"> {
   readonly rooms: { get(id: string): Promise<{ readonly paused?: boolean } | undefined> };
 }
 
-/** An engine that hangs must not silence the room's chat for good. */
+/**
+ * An engine that hangs must not silence the room's chat for good.
+ * @limit A turn's wait for the last reply's playback
+ */
 const LONGEST_WAIT_MS = 120_000;
 
 const optionsSchema = z.strictObject({ ...outputShape, room: idSchema });

@@ -29,6 +29,7 @@ export interface NewClip {
   readonly text: string;
 }
 
+/** @limit The shortest reference for a cloned voice */
 const SHORTEST_REFERENCE_MS = 3_000;
 const SHORTEST_TRAINING_MS = 5_000;
 

@@ -7,9 +7,13 @@ import { createFramer, Endpointer } from "../live/endpointer.ts";
 
 /** What GPT-SoVITS trains on. */
 export const CLIP_RATE = 32_000;
-/** The most that a reference may last, so that any clip can serve as one. */
+/**
+ * The most that a reference may last, so that any clip can serve as one.
+ * @limit A voice clip or reference
+ */
 export const LONGEST_CLIP_MS = 10_000;
 const SHORTEST_CLIP_MS = 1_000;
+/** @limit Clips kept from one recording */
 const MOST_KEPT_MS = 600_000;
 const BRIDGED_MS = 1_500;
 const TARGET_LOUDNESS = 0.15;

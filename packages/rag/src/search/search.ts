@@ -48,7 +48,7 @@ export interface Ranking {
 
 /** How many matches of each index are compared when there are two. */
 const FUSED_DEPTH = 100;
-/** A model that takes longer is left out of this search. */
+/** @limit An embedder or reranker, after which the search goes on without it */
 const MODEL_MS = 10_000;
 /** Past this, a query outgrows the context of small embedders and rerankers. */
 const MODEL_QUERY_LENGTH = 1_000;

@@ -26,7 +26,7 @@ export interface Selected {
 }
 
 const KEPT_DATABASES = 4;
-/** Of all the rows given, as JSON. */
+/** @limit Characters of a SQL result as JSON, which is then `truncated` */
 const RESULT_LENGTH = 256_000;
 const BLANK = /\s+|--.*|\/\*[\s\S]*?\*\//g;
 

@@ -4,6 +4,7 @@ import { readDate } from "./dates.ts";
 import type { Row } from "./layout.ts";
 import { readNumber } from "./numbers.ts";
 
+/** @limit Rows of a table's header */
 const MOST_ROWS = 4;
 
 export const isValue = (cell: Cell = ""): boolean => Boolean(readNumber(cell) ?? readDate(cell));

@@ -17,6 +17,7 @@ export interface UrlPolicy extends AddressPolicy {
   readonly timeoutMs?: number | undefined;
 }
 
+/** @limit Redirects of a download */
 const MOST_REDIRECTS = 5;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 

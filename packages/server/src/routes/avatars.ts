@@ -8,7 +8,10 @@ import { type Call, CHARACTER_PATH, defineRoute, type Route } from "../http/rout
 import * as schemas from "../http/schemas.ts";
 
 const PATH = `${CHARACTER_PATH}/avatar`;
-/** Models with 4K textures are far larger than an attachment, and only the operator sends them. */
+/**
+ * Models with 4K textures are far larger than an attachment, and only the operator sends them.
+ * @limit An uploaded avatar
+ */
 const MOST_MODEL_BYTES = 200 * 2 ** 20;
 
 const names = z.array(z.string());

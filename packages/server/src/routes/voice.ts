@@ -11,6 +11,7 @@ import { uploadOf } from "../http/upload.ts";
 import { checkHandshake } from "../streams/socket.ts";
 import { voiceSocket } from "../voice/socket.ts";
 
+/** @limit Characters read aloud for one request */
 const SPOKEN_LENGTH = 4_000;
 
 const rate = schemas.count.min(8_000).max(192_000);

@@ -1,6 +1,6 @@
 import { decodeText, GreenroomError } from "@greenroom/core";
 
-/** A whole file, and everything in an archive once unpacked. */
+/** @limit A card, packed or unpacked */
 export const MOST_FILE_BYTES = 100 * 2 ** 20;
 
 const CHUNK = 8_192;

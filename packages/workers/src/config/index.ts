@@ -28,6 +28,7 @@ export function configWorker(options: ConfigWorkerOptions): WorkerSpec {
     name: "config",
     keywords: KEYWORDS.config,
     description: `Shows, installs, updates, cancels and removes downloadable models and programs${secrets ? ", and sets secrets from attached files" : ""}.`,
+    /** @limit A run of the config worker */
     timeoutMs: 45_000,
     jobs,
     tools: secrets ? [...tools, ...secretTools(secrets)] : tools,

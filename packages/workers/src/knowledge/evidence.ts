@@ -7,6 +7,7 @@ export interface Evidence extends Citation {
   readonly caveat?: string;
 }
 
+/** @limit Tables shown to the knowledge worker */
 const MOST_TABLES = 10;
 const MOST_COLUMNS = 50;
 const ROWS_LENGTH = 12_000;

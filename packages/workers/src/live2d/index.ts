@@ -139,6 +139,7 @@ export function live2dWorker(options: Live2dWorkerOptions): WorkerSpec {
     keywords: KEYWORDS.live2d,
     description:
       "Lists and changes your avatar models, maps emotions and gestures to them, and connects VTube Studio.",
+    /** @limit A run of the Live2D worker */
     timeoutMs: 45_000,
     tools: [listModels, getModel, mapCues, bindModel, connectStudio, previewCue].map((tool) =>
       tool(options.avatars),

@@ -15,11 +15,13 @@ export async function loadSdk() {
 export type Sdk = Awaited<ReturnType<typeof loadSdk>>;
 
 const CONNECT_TIMEOUT_MS = 30_000;
+/** @limit An MCP server's silence before it is reconnected */
 const ANSWER_TIMEOUT_MS = 10_000;
 const FAREWELL_MS = 1_000;
 /** The runtime's own timeout ends a call, through its signal. */
 const NO_TIMEOUT_MS = 2 ** 30;
 const DETAIL_LENGTH = 1_000;
+/** @limit A result from an MCP server over stdio */
 const MESSAGE_MIB = 10;
 
 /** One connection to a server, and on stdio one process. It begins connecting at once, and is not reopened. */

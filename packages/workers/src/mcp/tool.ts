@@ -17,7 +17,7 @@ import type { Sdk } from "./session.ts";
 const NAME_LENGTH = 64;
 const SUFFIX_LENGTH = 8;
 const DESCRIPTION_LENGTH = 2_000;
-/** How long a call may go on while it keeps reporting progress. */
+/** @limit An MCP call that keeps reporting progress */
 const LONGEST_CALL_MS = 3_600_000;
 
 /** A name that had to be altered gets a digest, so that `a.b` and `a_b` stay apart, whatever else is listed. */

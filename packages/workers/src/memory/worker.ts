@@ -63,6 +63,7 @@ export function memoryWorker(options: MemoryWorkerOptions): WorkerSpec {
       "Only when asked to: saves, lists, corrects, shares, deletes or exports what is remembered about the person who asks, " +
       "or forgets them. Keeps the owner's notes.",
     instructions: "Find a memory with recall_memory before you change it. Change only what was asked for.",
+    /** @limit A run of the memory worker */
     timeoutMs: 30_000,
     tools: [recall(memory), ...personalTools(memory), ...noteTools(memory)],
   });

@@ -30,6 +30,7 @@ export function profileWorker(options: ProfileWorkerOptions): WorkerSpec {
     keywords: KEYWORDS.profile,
     description:
       "Shows and edits your own name and persona, lists, compares and restores its versions, and exports this conversation as a file.",
+    /** @limit A run of the profile worker */
     timeoutMs: 30_000,
     instructions: INSTRUCTIONS,
     tools: [...personaTools(options.personas), exportTool(options.history)],

@@ -14,6 +14,7 @@ import * as z from "zod";
 import { filesAt, placeSchema } from "../voice/room-audio.ts";
 import { noSeparator } from "../voice/studio-tools.ts";
 
+/** @limit One attempt at a voice conversion */
 export const RVC_TIMEOUT_MS = 1_800_000;
 
 export interface ConversionOptions {

@@ -2,9 +2,11 @@ import { readdir, readFile, realpath, stat } from "node:fs/promises";
 import { isAbsolute, join, relative, resolve, sep } from "node:path";
 import { decodeText, GreenroomError } from "@greenroom/core";
 
+/** @limit A skill's file */
 const FILE_BYTES = 2 ** 20;
+/** @limit Files listed for a skill */
 const MOST_FILES = 50;
-/** How far below a given folder skills are looked for, and below a skill its files. */
+/** @limit Folder depth searched for skills, and for a skill's files */
 const DEPTH = 3;
 
 const isHidden = (name: string) => name.startsWith(".") || name === "node_modules" || name === "__MACOSX";

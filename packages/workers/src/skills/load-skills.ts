@@ -18,6 +18,7 @@ export interface SkillsOptions {
 }
 
 const NAME_LENGTH = 64;
+/** @limit Characters shown of a skill's description */
 const DESCRIPTION_LENGTH = 1_024;
 const INTRODUCTION =
   "You have these skills. Before a task that one of them covers, read it with load_skill and follow it. " +

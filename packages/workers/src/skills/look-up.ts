@@ -10,7 +10,10 @@ export interface Skill {
   readonly instructions: string;
 }
 
-/** With the notes after it, a part fits what one lookup may show. */
+/**
+ * With the notes after it, a part fits what one lookup may show.
+ * @limit Characters of a skill loaded at once
+ */
 const PART_LENGTH = 20_000;
 const LISTING_LENGTH = 3_000;
 

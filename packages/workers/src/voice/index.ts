@@ -67,6 +67,7 @@ export function voiceWorker(options: VoiceWorkerOptions): WorkerSpec {
     keywords: KEYWORDS.voice,
     description: describe(options),
     instructions: voices.canClone ? [...(transcriber ? [IN_ONE_STEP] : []), BY_STEPS].join(" ") : undefined,
+    /** @limit A run of the voice worker */
     timeoutMs: 300_000,
     jobs: [slicing, cloning, training],
     tools: [

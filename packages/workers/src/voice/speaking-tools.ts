@@ -3,7 +3,10 @@ import { AUDIO_FORMATS, synthesize, transcribe, type Voices } from "@greenroom/m
 import * as z from "zod";
 import { madeFrom } from "./room-audio.ts";
 
-/** For tools that wait on an engine: all of the worker's time but what it needs to report. */
+/**
+ * For tools that wait on an engine: all of the worker's time but what it needs to report.
+ * @limit A voice tool's wait for its engine
+ */
 export const ENGINE_TIMEOUT_MS = 270_000;
 
 export const voiceId = z.string().min(1).max(200).describe("An id from list_voices");
@@ -47,6 +50,7 @@ export const speakText = (voices: Voices) =>
     name: "speak_text",
     description: "Read a text aloud, and send it as an audio file.",
     input: z.strictObject({
+      /** @limit Characters that `speak_text` reads aloud */
       text: z.string().trim().min(1).max(4_000),
       voiceId: voiceId.optional().describe("Leave out for the character's own voice"),
       format: z.enum(["wav", "mp3", "ogg"]).default("wav"),

@@ -22,6 +22,7 @@ import type { Outputs } from "./outputs.ts";
 
 const SETTLE_MS = 800;
 const MOST_SETTLE_MS = 3_000;
+/** @limit Messages that one turn answers */
 const MOST_IN_BATCH = 50;
 /** How long a cue that must be answered, such as a promise's, waits for a service. */
 const FORCED_CUE_MS = 2 * 3_600_000;

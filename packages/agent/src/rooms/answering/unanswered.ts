@@ -19,6 +19,7 @@ import type { Callers } from "./callers.ts";
 
 // What becomes of pending lines that get no answer: they are dropped, set aside, or left for a retry.
 
+/** @limit Crashes of a turn before its messages are parked */
 export const MOST_CRASHES = 3;
 
 export interface RoomParts {
@@ -126,7 +127,10 @@ export function closeUnanswered(
   return log.update(close, { sync: false, onCommitted: () => callers.settle(seqs, outcome) });
 }
 
-/** Whatever the error, a report is tried for this long, and this often at least. */
+/**
+ * Whatever the error, a report is tried for this long, and this often at least.
+ * @limit Retrying the turn that reports finished work
+ */
 const REPORT_PATIENCE_MS = 3_600_000;
 const FEWEST_REPORT_ATTEMPTS = 3;
 

@@ -21,12 +21,19 @@ import type { Self } from "../stored/room-state.ts";
 import { nextRetry, type OutboxEntry, type RoomState } from "../stored/room-state.ts";
 import { shownKey, shownRequests } from "../stored/shown-requests.ts";
 
-/** After this long a group has moved on, so a message is no longer answered, nor a reply sent. */
+/**
+ * After this long a group has moved on, so a message is no longer answered, nor a reply sent.
+ * @limit Age at which a group's message or reply is given up
+ */
 export const STALE_MS = 10 * 60_000;
+/** @limit Age at which another room's message or reply is given up */
 export const PRIVATE_STALE_MS = 24 * 3_600_000;
 const SEND_TIMEOUT_MS = 30_000;
 const MOST_SENDS = 3;
-/** For a refusal that does not say whether it will pass. The waits between them come to 85 seconds. */
+/**
+ * For a refusal that does not say whether it will pass. The waits between them come to 85 seconds.
+ * @limit Attempts at a send refused for an unknown reason
+ */
 const MOST_REFUSALS = 5;
 const HINT = "Check the channel's connection.";
 

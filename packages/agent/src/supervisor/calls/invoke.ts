@@ -40,6 +40,7 @@ export const JOB_KEY_PREFIX = "call:";
 const PROGRESS_EVERY_MS = 100;
 const ERROR_LENGTH = 1_000;
 const DISPLAY_LENGTH = 100_000;
+/** @limit Handoffs for one message that start jobs */
 const MOST_JOB_RUNS = 16;
 
 /** What a tool hands over besides its return value. Nothing is taken once its call is over. */

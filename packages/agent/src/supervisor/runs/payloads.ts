@@ -1,9 +1,9 @@
 import { clip, type Json } from "@greenroom/core";
 import type { StepResult } from "./records.ts";
 
-/** How much of one result a model is shown. */
+/** @limit Characters of a tool's result shown to a model */
 export const RESULT_LENGTH = 8_000;
-/** How much of one result is journalled for a coded worker, which needs it whole. */
+/** @limit Characters of a tool's result given to a coded worker */
 export const CODED_RESULT_LENGTH = 1_000_000;
 
 /** `value` as it would come back from the store. */

@@ -7,7 +7,7 @@ import { withStep } from "../runs/moves.ts";
 import { canonical } from "../runs/payloads.ts";
 import type { JournalStep } from "../runs/records.ts";
 
-/** No worker, coded or not, takes more steps in one run. */
+/** @limit Steps in one run of any worker */
 const MOST_STEPS = 200;
 
 const diverged = (worker: string, position: number) =>

@@ -19,6 +19,7 @@ import { whatsApp } from "./whatsapp.ts";
 
 /** Tried in order. Any other text is read as a log with one message a line. */
 const FORMATS: readonly ChatFormat[] = [sillyTavern, whatsApp, qq, jsonLog];
+/** @limit A chat export or log */
 const MOST_BYTES = 128 * 2 ** 20;
 const HINT = "Pass a text export from WhatsApp or QQ, or a JSON one from Discord, Telegram or SillyTavern.";
 
