@@ -12,7 +12,10 @@ export interface Heard extends Omit<Message, "type"> {
 
 /** Your own checks on what a character hears and says. One that throws or hangs blocks it, with `hook_failed`. */
 export interface Hooks {
-  /** Sees what is heard before it is stored. What it blocks is not stored, and only a message can be rewritten. */
+  /**
+   * Sees what is heard before it is stored. What it blocks is not stored, and only a message can be rewritten.
+   * `history` and `explain` do not see it yet.
+   */
   beforeHear?(message: Heard): HookResult<Heard> | Promise<HookResult<Heard>>;
   /** Sees each sentence before it is released or stored. Blocking one leaves the others. */
   beforeSend?(

@@ -35,7 +35,11 @@ export interface Owner {
 /** A character's owners, at `character.owners`: those of its options, and those who have sent it a code. */
 export interface Owners {
   list(): Promise<Owner[]>;
-  /** Whoever first sends this to the character, within ten minutes, becomes an owner. It replaces any earlier code. */
+  /**
+   * Whoever first sends this to the character, within ten minutes, becomes an owner. It replaces any earlier code.
+   * A message that holds a code is never stored or shown to the model. Five wrong guesses shut a person out, and a
+   * hundred end the code.
+   */
   createCode(): Promise<{ code: string; expiresAt: Date }>;
   /** Removes one who sent a code. */
   remove(personId: string): Promise<void>;

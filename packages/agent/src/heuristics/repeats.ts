@@ -103,7 +103,7 @@ function retold(
     .join("\n");
 }
 
-/** Tells, with no model, whether the character's line gives erased words away. docs/memory.md lists the rules. */
+/** Tells, with no model, whether the character's line gives erased words away. See docs/reference/memory.md. */
 export function repeatsOf(words: ErasedWords): (exchange: Exchange) => Promise<boolean> {
   const { personId, facts } = words;
   const names = [...words.names, ...words.otherNames];

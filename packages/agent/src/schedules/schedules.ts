@@ -31,9 +31,15 @@ export interface NewSchedule {
   readonly text?: string;
   /** What to speak about. The character finds the words each time. */
   readonly prompt?: string;
-  /** Once: at an instant, or at a time in the character's zone, as `"2027-03-01 09:30"`. */
+  /**
+   * Once: at an instant, or at a time in the character's zone, as `"2027-03-01 09:30"`. In a paused room it is
+   * tried again for 90 minutes. If it is over two hours late, it raises `background.failed` instead.
+   */
   readonly at?: Date | string;
-  /** Minute, hour, day, month and weekday in the character's zone, as `"30 9 * * MON-FRI"`. */
+  /**
+   * Minute, hour, day, month and weekday in the character's zone, as `"30 9 * * MON-FRI"`. A paused room skips the
+   * run. When the clocks skip or repeat its time it runs once, unless its hour or minute has a `*` or a step.
+   */
   readonly cron?: string;
   /** Replaces the schedule that has this id, so that a program can set its own at every start. */
   readonly id?: string;
@@ -62,7 +68,10 @@ export interface Schedules {
   cancel(id: string): Promise<void>;
 }
 
-/** What people who are not owners may ask {@link schedules} for in chat. */
+/**
+ * What people who are not owners may ask {@link schedules} for in chat. If the character agrees to more, a fixed
+ * line tells the room that it was not scheduled.
+ */
 export interface SchedulesOptions {
   /** How many one person may have open, in all rooms together. Defaults to 3. */
   readonly perPerson?: number;

@@ -3,7 +3,11 @@ import * as z from "zod";
 import { DAY_MS } from "../heuristics/period.ts";
 import type { Entry } from "./accounts.ts";
 
-/** What one stranger may use. Each can be used at once, and comes back evenly over its period. */
+/**
+ * What one stranger may use. Each can be used at once, and comes back evenly over its period. A spoken line counts
+ * as half an answer, a further line of an unanswered burst in a direct room as a quarter, and paid lines are not
+ * limited. Speech, transcription and document searches count as characters.
+ */
 export interface StrangerLimits {
   /** Messages that get a turn, regenerated replies and answers to requests. Defaults to 60. */
   readonly answersPer10Minutes?: number;

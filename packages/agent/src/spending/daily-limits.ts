@@ -12,7 +12,11 @@ export interface Spent {
   readonly calls: number;
 }
 
-/** The most that may be spent in one local day: by the whole character, in each room and for each person. */
+/**
+ * The most that may be spent in one local day: by the whole character, in each room and for each person. Turns,
+ * workers and background tasks count, but not embedders, rerankers or speech. Each sender in a batch is charged the
+ * whole turn.
+ */
 export type SpendingLimits = {
   /** The most `tokens` and `calls` in a day for the whole character. */
   readonly day?: Partial<Spent>;

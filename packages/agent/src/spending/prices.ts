@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Labels, Row } from "./ledger.ts";
 
-/** What a model costs, in US dollars. */
+/** What a model costs, in US dollars. Prices are applied when a report is made, also to earlier days. */
 export interface Price {
   /** For a million tokens. */
   readonly input?: number;

@@ -34,7 +34,10 @@ export interface UsageTotal {
   readonly characters: number;
   /** Of audio transcribed. */
   readonly seconds: number;
-  /** Calls for which the service gave no final count, such as those that were cut off. */
+  /**
+   * Calls for which the service gave no final count, such as those that were cut off. An estimate cannot see hidden
+   * reasoning.
+   */
   readonly estimatedCalls: number;
   /** In US dollars, of the calls whose price is known. Absent if there are none. */
   readonly cost?: number;
@@ -49,7 +52,11 @@ export interface UsageReport {
   readonly groups: readonly (UsageTotal & { readonly [Name in UsageDimension]?: string })[];
 }
 
-/** A character's ledger of calls to models, embedders, rerankers and speech services, at `character.usage`. */
+/**
+ * A character's ledger of calls to models, embedders, rerankers and speech services, at `character.usage`. A turn
+ * that answers several people is booked to the last. A request that fails before any answer is taken to be free,
+ * unless it was aborted or timed out, and an adapter's short probes are not counted.
+ */
 export interface UsageLedger {
   report(query?: UsageQuery): Promise<UsageReport>;
   /** Adds a call that your own code made for the character. */

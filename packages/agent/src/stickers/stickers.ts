@@ -15,7 +15,10 @@ import type { Stickers } from "./sticker.ts";
 
 /** Options of {@link stickers}. */
 export interface StickersOptions {
-  /** A model with vision, to describe them. Defaults to the character's. */
+  /**
+   * A model with vision, to describe them. Defaults to the character's. If it has no vision, a sticker is not sent
+   * until you `describe` it.
+   */
   readonly model?: Model;
   /** False keeps no note of the stickers that people send. */
   readonly collect?: boolean;
@@ -106,8 +109,9 @@ const optionsSchema = z.strictObject({
 });
 
 /**
- * A feature that lets the character send stickers, chosen by emotion, wherever they can be shown. You fill its library,
- * and approve those seen in rooms, through `character.feature("stickers")`. While that is empty, no prompt changes.
+ * A feature that lets the character send stickers, chosen by emotion, wherever they can be shown: not in stories or
+ * speech, nor under the protocols `"tools"` and `"plain"`. You fill its library, and approve those seen in rooms,
+ * through `character.feature("stickers")`. While that is empty, no prompt changes.
  */
 export function stickers(options: StickersOptions = {}): Feature {
   const { model, collect } = checkOptions("stickers", optionsSchema, options);

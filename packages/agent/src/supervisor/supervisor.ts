@@ -102,7 +102,11 @@ function checkOptions({ model, owners = [], requestTtlMs = WEEK_MS }: Supervisor
   return { models, owners, requestTtlMs };
 }
 
-/** Runs handoffs under policy and approval, and journals their effects. Several may share one store. */
+/**
+ * Runs handoffs under policy and approval, and journals their effects. Several may share one store. Without a
+ * character, store each `runId` before you call `delegate`, and call `recover` with it after a crash. `acknowledge`
+ * a report from `resume` within 10 seconds, or it also goes to `onReport`.
+ */
 export function createSupervisor(options: SupervisorOptions): Supervisor {
   const { store, characterId, jobs, deadlines, meter, currentRoom, onEvent } = options;
   const { clock = systemClock, workers = [], tools = [], background = "auto", onError = () => {} } = options;

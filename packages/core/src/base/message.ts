@@ -28,7 +28,11 @@ export interface RoomRef {
 
 /** A conversation as it is stored: a group, a direct chat or the owner's desktop. */
 export interface Room extends RoomRef {
-  /** The one person whose private room this is. Absent in a group, and in a room that a second person has joined. */
+  /**
+   * The one person whose private room this is. Absent in a group, and in a room that a second person has joined, as
+   * 0.1.0 allowed in direct rooms. What was said there stays in view, but not earlier work reports or private
+   * thoughts.
+   */
   readonly person?: string | undefined;
 }
 
@@ -91,7 +95,9 @@ export interface Retraction extends Arrival {
   readonly moderator?: boolean | undefined;
 }
 
-/** What the owner is doing on their computer. Desktop rooms only; shown to the model, never stored. */
+/**
+ * What the owner is doing on their computer. Desktop rooms only; shown to the model for ten minutes, never stored.
+ */
 export interface Activity extends Arrival {
   readonly type: "activity";
   readonly text: string;

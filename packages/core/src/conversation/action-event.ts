@@ -16,7 +16,11 @@ export const ACTION_STATUSES = [
   "delivery_failed",
 ] as const;
 
-/** How one round of a turn ended, as an {@link ActionEvent} records it. */
+/**
+ * How one round of a turn ended, as an {@link ActionEvent} records it. `committed` means that the character acted
+ * or waited, and `cognitive_step` that it looked something up. `parse_error` is a missing or malformed header, call
+ * or speech, and `illegal_action` a decision that failed validation.
+ */
 export type ActionStatus = (typeof ACTION_STATUSES)[number];
 
 /** The audit record of one round, in four layers: inputs, gate, decision and version. It holds no prompt. */
@@ -43,7 +47,7 @@ export interface ActionEvent {
   };
   readonly gate: GateVerdict & { readonly actions: readonly ActionName[] };
   readonly decision: Decision | null;
-  /** Null when no model was asked. */
+  /** Null when no model was asked, and after the first call of a response. */
   readonly version: {
     /** Identifies the system message and tool declarations. */
     readonly promptHash: string;

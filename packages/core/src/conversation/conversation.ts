@@ -22,6 +22,7 @@ export interface HearOptions {
   readonly spoken?: boolean | undefined;
   /** Holds its sender, unless an owner, to a stranger's limits. Always so for a channel. */
   readonly limited?: boolean | undefined;
+  /** Stops the turn and its tools. `Turn.interrupt` only stops the talking. */
   readonly signal?: AbortSignal | undefined;
 }
 
@@ -37,7 +38,10 @@ export interface Output {
   playing?(): Promise<void> | undefined;
 }
 
-/** Something that happened in the world, with no speaker. */
+/**
+ * Something that happened in the world, with no speaker. A reply to it reaches a channel only in a room that came
+ * from that channel.
+ */
 export interface Notice {
   readonly id?: string;
   /** An id is enough for a room that exists. */

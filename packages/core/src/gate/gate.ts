@@ -8,7 +8,10 @@ import { gateLive } from "./live.ts";
 import { type GateSettings, limitOf } from "./settings.ts";
 import { joinUninvited } from "./uninvited.ts";
 
-/** Decides whether a line is worth a model call. Pure: the same facts always give the same verdict. */
+/**
+ * Decides whether a line is worth a model call. Pure: the same facts always give the same verdict. Each line is
+ * analysed once, so do not change a line that it has seen.
+ */
 export function gate(facts: GateFacts, settings: GateSettings = {}): GateVerdict {
   const { self, line, roomKind, sleep } = facts;
   if (!line.from) return drop("attention_filtered");

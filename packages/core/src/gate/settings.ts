@@ -2,7 +2,11 @@ import * as z from "zod";
 
 export const GATE_MODES = ["signal", "frequency", "necessity", "live"] as const;
 
-/** Caps that keep floods, pokes and other bots from making a character reply without end. */
+/**
+ * Caps that keep floods, pokes and other bots from making a character reply without end. Outside groups, only
+ * flagged bots have their messages capped. `botReplies` also reopens 10 minutes after the last reply, and
+ * `loopReplies` when the sender speaks unprompted or pauses for 2 minutes.
+ */
 export interface GateLimits {
   /** Replies that the character makes among flagged bots before a person must speak. Defaults to 2. */
   readonly botReplies?: number;

@@ -48,8 +48,9 @@ function check(pack: LocalePack): void {
 }
 
 /**
- * Adds a language to the whole process, or replaces the pack with the same tag. Call it before any text is
- * stored or searched, in every process that shares the store.
+ * Adds a language to the whole process, or replaces the pack with the same tag. Call it before any text is stored
+ * or searched, in every process that shares the store. To extend a built-in pack, add a changed copy of it from
+ * `locales()`. Documents are indexed again, but stored lines and memories are found only by their words as written.
  */
 export function addLocale(pack: LocalePack): void {
   check(pack);

@@ -65,7 +65,9 @@ export interface Remembered {
   readonly roomId?: string;
   readonly sources: readonly Source[];
   readonly audience: Audience;
-  /** From 1 when fresh, towards 0. */
+  /**
+   * From 1 when fresh, towards 0. Hearing a fact again restores 35% of the loss, and recalling it restores nothing.
+   */
   readonly retention: number;
   /** When it stopped being true. */
   readonly endedAt?: Date;
@@ -95,7 +97,10 @@ export interface NewMemory {
 export interface Profile {
   /** Their strongest current facts, word for word, without what others have claimed of them. */
   readonly confirmed: readonly Remembered[];
-  /** Model-written. `fingerprint` stands for the `evidence` that it was written from. */
+  /**
+   * Model-written. `fingerprint` stands for the `evidence` that it was written from. It is rewritten from that
+   * evidence alone, at most every six hours, and is withheld as soon as a fact in it ends or is removed.
+   */
   readonly impression?: {
     readonly text: string;
     readonly evidence: readonly string[];
@@ -123,7 +128,7 @@ export interface PersonExport {
   }[];
 }
 
-/** A way of talking that a room has. */
+/** A way of talking that a room has. One that was never used or approved is dropped after 30 days. */
 export interface Expression {
   readonly id: string;
   readonly situation: string;
@@ -169,7 +174,10 @@ export interface Memory {
   ): Promise<Remembered>;
   /** Makes it known in one more room, or without `to` everywhere. Ask the person first, and for everywhere an owner. */
   share(target: { id: string; to?: RoomName }): Promise<Remembered>;
-  /** Deletes a memory, an expression or a term, which is then not learned again. */
+  /**
+   * Deletes a memory, an expression or a term, which is then not learned again. Episodes and scenes that repeat it
+   * go too.
+   */
   remove(target: { id: string }): Promise<void>;
   export(target: { person: string }): Promise<PersonExport>;
   /**
@@ -190,7 +198,7 @@ export interface Memory {
   };
   readonly jargon: {
     list(query: { room: RoomName; limit?: number }): Promise<JargonTerm[]>;
-    /** Sets a meaning for good, in one room or without `room` everywhere. */
+    /** Sets a meaning for good, in one room or without `room` everywhere. A room's own comes first. */
     define(term: { term: string; meaning: string; room?: RoomName }): Promise<JargonTerm>;
   };
 }

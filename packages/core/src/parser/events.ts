@@ -6,7 +6,7 @@ import type { Cue } from "../text/cues.ts";
 export type ParserEvent =
   /** An ending comes first, and once. Calls may follow it or stand in its place, and there may be several. */
   | { readonly type: "decision"; readonly decision: Decision }
-  /** The face and gesture for the text that follows. */
+  /** The face and gesture for the text that follows. It comes from `<say emotion="…" gesture="…">`. */
   | ({ readonly type: "cue" } & Cue)
   /** These add up to the reply. */
   | { readonly type: "text"; readonly text: string }

@@ -114,9 +114,10 @@ function trim(messages: ModelMessage[], maxLength: number): ModelMessage[] {
 }
 
 /**
- * A transcript that strict services accept. Repairing it again changes nothing, and messages that needed no
- * repair are the same objects. `maxLength` counts the code units of text and tool calls; the system message
- * and the last user message stay even when they alone exceed it.
+ * A transcript that strict services accept: without reasoning, empty messages, orphaned tool results or unanswered
+ * calls, and with neighbours of one role joined. Repairing it again changes nothing, and messages that needed no
+ * repair are the same objects. `maxLength` counts the code units of text and tool calls; the system message and the
+ * last user message stay even when they alone exceed it.
  */
 export function repairHistory(
   messages: readonly ModelMessage[],

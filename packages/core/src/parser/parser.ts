@@ -350,7 +350,12 @@ class Answer implements Sink {
   }
 }
 
-/** Parses one answer of a model as it streams. The events are the same however the input is cut. */
+/**
+ * Parses one answer of a model as it streams. The events are the same however the input is cut. Reasoning, special
+ * tokens and echoes of the prompt's own tags are left out, and such a block that is never closed takes the rest of
+ * the answer with it. Unknown tags, and known ones in code or mentioned in a sentence, are text. Tag names ignore
+ * case, and values may be quoted or bare.
+ */
 export function createTagParser(options: TagParserOptions): TagParser {
   const header = options.frame !== undefined && options.header !== false;
   const answer = new Answer(options, header);

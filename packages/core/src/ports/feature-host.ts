@@ -15,7 +15,8 @@ import type { RoomChange, RoomSettings, Saying } from "./room-settings.ts";
 
 /**
  * Where data comes from, which decides who reads it and what it is erased with. A command's call, a turn, a reply
- * and a stored record can each be passed as they are.
+ * and a stored record can each be passed as they are. A turn or a reply has everyone in its batch, so to tie a
+ * record to one of them, pass `{ room, from, messageId }`.
  */
 export interface RecordOrigin {
   readonly room: Room | string;
@@ -159,7 +160,10 @@ export interface FeatureNotice {
   readonly text: string;
   /** The message in that room whose words it holds. It is erased with that message and its sender. */
   readonly messageId?: string;
-  /** A repeat of an id is dropped, so a job that runs twice speaks once. Its line's id is `greenroom:` and this. */
+  /**
+   * A repeat of an id is dropped, so a job that runs twice speaks once. Its line's id is `greenroom:` and this. All
+   * features share these ids, so begin yours with the feature's name.
+   */
   readonly id?: string;
   /** With `"always"` the character may not stay silent. */
   readonly respond?: "always";

@@ -59,7 +59,10 @@ export interface Finding {
   readonly citation?: Citation;
 }
 
-/** Something that the model can look up before it answers. It must change nothing. */
+/**
+ * Something that the model can look up before it answers. It must change nothing. In the plain protocol it runs on
+ * every turn, with the messages as its query.
+ */
 export interface Lookup {
   /** Tells the model when to use it, and what to put in the query. */
   readonly description: string;
@@ -69,7 +72,11 @@ export interface Lookup {
   isUseful?(turn: TurnView): boolean | Promise<boolean>;
 }
 
-/** Answers a message that begins with a slash and the command's name, with no model call. */
+/**
+ * Answers a message that begins with a slash and the command's name, with no model call. `/roll@name` and
+ * `@name /roll` count only if the message mentions the character. One feature's commands run in order in each room,
+ * and each use counts as one answer towards a stranger's limits.
+ */
 export interface Command {
   /** For lists of commands. The model is not shown it. */
   readonly description: string;
@@ -80,7 +87,10 @@ export interface Command {
   run(call: CommandCall): string | undefined | void | Promise<string | undefined | void>;
 }
 
-/** A tag that the model may write beside its speech, such as `<mood favor="1"/>`. Nobody is shown it. */
+/**
+ * A tag that the model may write beside its speech, such as `<mood favor="1"/>`. Nobody is shown it. Its data goes
+ * in attributes, since text between an opener and a closer is speech.
+ */
 export interface ReplyTag {
   /** Teaches the model the tag. It becomes a fixed prompt block of the tag's name. */
   readonly instructions?: string;
@@ -161,7 +171,10 @@ export interface FeatureParts extends Erasable {
 
 /** A plugin for a character. Pass it to `createCharacter` among its `features`. */
 export interface Feature {
-  /** Unique in a character. Its records are stored under this name, and its errors carry it. */
+  /**
+   * Unique in a character. Its records are stored under this name, and its errors carry it. Greenroom's own
+   * features have taken `memory`, `learning`, `affinity`, `initiative`, `promises` and `admission`, among others.
+   */
   readonly name: string;
   /** Called once for each character, as that is created. Slow preparation belongs in a job, or before `defineFeature`. */
   setup(host: FeatureHost): FeatureParts;

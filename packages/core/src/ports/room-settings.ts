@@ -12,7 +12,11 @@ export interface RoomLimits extends GateLimits {
 export interface RoomSettings {
   /** Scales how readily the character joins a group's talk unasked: 0 never, 1 (the default) as `gate` says, up to 5. */
   readonly talkativeness?: number;
-  /** A paused room stores what it hears and drops it. Commands and `say` still work. */
+  /**
+   * A paused room stores what it hears and drops it, even with `respond: "always"`. Commands, approvals and `say`
+   * still work. Results of work are told when the pause ends, unless they have no files and staff have spoken
+   * since.
+   */
   readonly paused?: boolean;
   /** When the pause ends by itself, as a mute does. */
   readonly pausedUntil?: Date;
@@ -35,9 +39,12 @@ export interface Saying {
   /** An id is enough for a room that exists. */
   readonly room: RoomRef | string;
   readonly text: string;
-  /** The staff member who says them. Without one, they are the character's. */
+  /**
+   * The staff member who says them. The line is marked `staff`, which no message can claim. Without one, they are
+   * the character's.
+   */
   readonly from?: Person | undefined;
-  /** A repeat of an id is not said again. */
+  /** A repeat of an id is not said again. An id that someone else's message has is refused. */
   readonly id?: string | undefined;
 }
 

@@ -5,7 +5,9 @@ import { findBoundaries, STRENGTH } from "./boundaries.ts";
 /** One chat message of a longer reply, with the pause to leave before sending it. */
 export interface Bubble {
   readonly text: string;
-  /** How long to seem to type before sending it. */
+  /**
+   * How long to seem to type before sending it: nothing for the first, and by length up to 8 seconds for the rest.
+   */
   readonly delayMs: number;
 }
 
@@ -66,8 +68,8 @@ function chooseEnds(text: string, max: number): number[] {
 }
 
 /**
- * Splits a reply into at most `max` chat messages: at its line breaks first, then between sentences, then
- * between clauses. Only the whitespace at the cuts is lost.
+ * Splits a reply into at most `max` chat messages: at its line breaks first, then between sentences, then between
+ * clauses. Only the whitespace at the cuts is lost. URLs, numbers, code, kaomoji and short quotations stay whole.
  */
 export function splitBubbles(text: string, { max = 3 }: { readonly max?: number } = {}): Bubble[] {
   if (!(max >= 1) || Math.floor(max) !== max) {

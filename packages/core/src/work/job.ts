@@ -39,8 +39,12 @@ export interface JobResult {
 export interface JobDefinition<Input = any> {
   readonly name: string;
   readonly input: z.ZodType<Input>;
-  /** Attempts before it is listed as failed. Defaults to 3. */
+  /**
+   * Attempts before it is listed as failed. Defaults to 3. A crash counts as one, and a shutdown does not. The wait
+   * after a failure grows fourfold from 1 second to at most 5 minutes.
+   */
   readonly attempts?: number;
+  /** For each attempt. By default there is none. */
   readonly timeoutMs?: number;
   /** How many may run at once in one process. Defaults to 1. */
   readonly concurrency?: number;
@@ -88,8 +92,11 @@ export interface Jobs {
   get(jobId: string): Promise<Job | undefined>;
   /** Newest first. */
   list(filter?: { name?: string; status?: Job["status"]; limit?: number }): Promise<Job[]>;
-  /** Works from any process. A late completion cannot overwrite it. */
+  /**
+   * Aborts the job's signal, within 4 seconds if it runs in another process. A late completion cannot overwrite
+   * this.
+   */
   cancel(jobId: string): Promise<Job>;
-  /** Queues a failed or cancelled job again. */
+  /** Queues a failed or cancelled job again. If its run has ended, the room is not told of the new result. */
   retry(jobId: string): Promise<Job>;
 }

@@ -37,7 +37,11 @@ export type OpenRequest = {
   | { readonly kind: "input"; readonly question: string; readonly fields: readonly InputField[] }
 );
 
-/** A person's response to an open request, passed to `resume`: an approval, a denial or the values asked for. */
+/**
+ * A person's response to an open request, passed to `resume`: an approval, a denial or the values asked for. It is
+ * refused with `not_allowed` if this person may not give it, `invalid_input` for a wrong value, `conflict` if
+ * another answer came first, and `request_expired` if it is too late.
+ */
 export interface Answer {
   /** The id of the person answering, as the host has verified it. */
   readonly by: string;
@@ -73,7 +77,11 @@ export interface RunReport {
   /** The `data` that the host passed with that message. */
   readonly data?: Json;
   readonly worker: string;
-  /** `started` means that a long job goes on, and another report will follow. */
+  /**
+   * `started` means that a long job goes on, and another report will follow. `insufficient` means that a coded
+   * worker found too little evidence, and `denied` that a person, the policy or an access rule refused a step. A
+   * run is also `cancelled` when its message is erased or its request expires.
+   */
   readonly status:
     | "completed"
     | "insufficient"

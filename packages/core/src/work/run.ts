@@ -93,13 +93,14 @@ export interface Run {
   readonly jobIds: readonly string[];
   readonly request?: OpenRequest;
   readonly error?: ErrorInfo;
+  /** All that it spent. Tokens spent between two pauses belong to no turn, and show only here. */
   readonly usage: Usage;
   readonly createdAt: number;
   readonly updatedAt: number;
 }
 
 /**
- * One entry of a run's event log. `seq` counts from 1. Newer progress replaces the progress before it, which
- * leaves a gap.
+ * One entry of a run's event log. `seq` counts from 1. Newer progress replaces the progress before it, which leaves
+ * a gap. Events are stored with the run's next commit, so a crash can lose the latest and reuse their numbers.
  */
 export type RunEvent = WorkEvent & { readonly seq: number; readonly at: number };

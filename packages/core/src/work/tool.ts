@@ -28,12 +28,15 @@ export interface ToolContext extends WorkScope {
   readonly signal: AbortSignal;
   /** The same on every attempt at this call. Pass it to the service that you call. */
   readonly idempotencyKey: string;
-  /** This room's files. */
+  /** This room's files. Those that the tool saves are erased with the message that asked. */
   readonly files: RoomFiles;
   progress(progress: Progress): void;
   /** Adds a retrieved passage to the report. */
   cite(citation: Citation): void;
-  /** Gives the page up to 100,000 characters of JSON to show with the reply. No model sees it. A later call replaces it. */
+  /**
+   * Gives the page up to 100,000 characters of JSON to show with the reply. No model sees it. A later call replaces
+   * it. It arrives as a `display` event, and in `displays` on the outcome and in history.
+   */
   display(data: Json): void;
   /** Shows the model a PNG, JPEG, WebP or GIF from `files` with the result. It sees the newest four. The room gets none. */
   showModel(image: RoomFile): void;
@@ -55,8 +58,13 @@ export type PersonPredicate<Input> = (
 
 /** What {@link defineTool} takes: the tool's schema, its code, and who may call and approve it. */
 export interface ToolOptions<Schema extends StandardSchema, Output> {
+  /** Up to 64 letters, digits, `_` or `-`, and unique across all workers. */
   readonly name: string;
   readonly description: string;
+  /**
+   * An object in zod, ArkType, or valibot wrapped in `toStandardJsonSchema`. For JSON Schema, pass
+   * `z.fromJSONSchema(schema)`, and the original as `parameters`.
+   */
   readonly input: Schema;
   /** Shown to models in place of the JSON Schema derived from `input`, such as an MCP server's own. */
   readonly parameters?: JsonSchema;
@@ -82,7 +90,11 @@ export interface ToolOptions<Schema extends StandardSchema, Output> {
   readonly maxTimeoutMs?: number;
   /** Set on tools that come from an MCP server. If `revision` changes, an open approval is asked for again. */
   readonly origin?: { readonly server: string; readonly tool: string; readonly revision?: string };
-  /** The result is stored as JSON. */
+  /**
+   * The result is stored as JSON. A thrown error's message goes to the model and the run's record, and never into
+   * events or traces. A `TimeoutError`, an `AbortError`, a broken connection or the code `outcome_unknown` makes
+   * the outcome unknown, and any other throw is a failure.
+   */
   run(input: OutputOf<Schema>, context: ToolContext): Output | Promise<Output>;
 }
 

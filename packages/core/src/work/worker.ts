@@ -48,7 +48,11 @@ export interface WorkerOptions {
   readonly name: string;
   /** Tells the character when to hand work to it. */
   readonly description: string;
-  /** Words or phrases, or patterns for text in lower case. When a message has one, the prompt suggests this worker. */
+  /**
+   * Words or phrases, or patterns for text in lower case. When a message has one, the prompt suggests this worker.
+   * Case and accents are ignored, a Latin word also matches with -s, -ed or -ing, and a negation just before it
+   * cancels the match.
+   */
   readonly keywords?: readonly (string | RegExp)[];
   /** A function gives a list that may change, such as an MCP server's. It is called often, so keep it cheap. */
   readonly tools?: readonly ToolSpec[] | (() => readonly ToolSpec[]);

@@ -74,7 +74,8 @@ async function forModel(output: ModelOutput, { files, showModel }: ToolContext):
 
 /**
  * An AI SDK tool as one of Greenroom's. Its `toolCallId` is the call's idempotency key, its `context` is the `data`
- * given to `hear`, and its `messages` are empty. Its `needsApproval` stands for `requiresConfirmation`.
+ * given to `hear`, and its `messages` are empty. Its `needsApproval` stands for `requiresConfirmation`. If it has
+ * `toModelOutput`, the model gets that instead of the result.
  */
 export function aiSdkTool(tool: AiSdkTool, options: AiSdkToolOptions): ToolSpec {
   const { execute, toModelOutput, needsApproval, description } = tool ?? {};

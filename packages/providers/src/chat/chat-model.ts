@@ -10,7 +10,7 @@ export interface ChatOptions extends RetryOptions {
   readonly temperature?: number | undefined;
   /** The most that any one call may write. A request may ask for less. */
   readonly maxTokens?: number | undefined;
-  /** The size of the model's context, which requests are fitted to. Default: learned from a refusal. */
+  /** The size of the model's context, which requests are fitted to. Default: learned from a refusal, for a day. */
   readonly contextTokens?: number | undefined;
   /** Whose cache marks to send, or `false` for none. Default: by the model's name, for Claude and GPT from 5.6 on. */
   readonly cacheMarks?: "anthropic" | "openai" | false | undefined;

@@ -26,7 +26,11 @@ export interface OpenaiModelOptions extends ConnectionOptions, ChatOptions {
    * otherwise `"chat"` until the service asks for the other.
    */
   readonly api?: "chat" | "responses" | undefined;
-  /** Whether to send a request's grammar, as llama.cpp takes it. Default: once the server says that it is llama.cpp. */
+  /**
+   * Whether to send a request's grammar, as llama.cpp takes it. Default: once the server says that it is llama.cpp.
+   * Set it behind a proxy that hides the `Server` header. None is sent if `body` asks for thinking or has a format
+   * of its own.
+   */
   readonly grammar?: boolean | undefined;
 }
 

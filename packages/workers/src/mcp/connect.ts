@@ -30,7 +30,10 @@ export interface McpServer {
   worker(options: McpWorkerOptions): WorkerSpec;
   /** Reads its tools again, reconnecting if need be. Throws `tool_failed` while the server is down. */
   check(): Promise<void>;
-  /** Ends the session, and on stdio the process. */
+  /**
+   * Ends the session. A stdio server gets SIGTERM after 2 seconds and SIGKILL after 4, and its own children get no
+   * signal.
+   */
   close(): Promise<void>;
 }
 

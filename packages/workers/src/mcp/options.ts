@@ -5,7 +5,11 @@ import * as z from "zod";
 interface ServerOptions {
   /** Begins the names of its tools, as in `files_read_file`. */
   readonly name: string;
-  /** Believes the server when it declares a tool read-only. Otherwise every call needs confirmation. */
+  /**
+   * Believes the server when it declares a tool read-only. Otherwise every call needs confirmation. A tool that
+   * stops being read-only is confirmed from then on, and one that becomes read-only still is until the next
+   * `connectMcp`.
+   */
   readonly trusted?: boolean;
   /** For starting or reaching the server. Defaults to 30 seconds. */
   readonly connectTimeoutMs?: number;
@@ -13,7 +17,7 @@ interface ServerOptions {
 
 /** How to start an MCP server as a child process. */
 export interface McpStdioOptions extends ServerOptions {
-  /** Run with no shell. */
+  /** Run with no shell. It is started once more, briefly, to find out which revision of MCP it speaks. */
   readonly command: string;
   readonly args?: readonly string[];
   /** Of the host's own variables it gets only the few that programs need, such as `PATH` and `HOME`. */
@@ -31,7 +35,10 @@ export interface McpHttpOptions extends ServerOptions {
 /** Options of {@link connectMcp}: a command to start, or an address to reach. */
 export type McpOptions = McpStdioOptions | McpHttpOptions;
 
-/** One of the server's tools, by the server's name for it. No option here lifts its confirmation. */
+/**
+ * One of the server's tools, by the server's name for it. No option here lifts its confirmation. A call gets 30
+ * seconds, counted afresh at each report of progress, and an hour at most.
+ */
 export interface McpGrant
   extends Partial<Pick<ToolSpec, "access" | "approvers" | "direct" | "timeoutMs" | "maxTimeoutMs">> {
   readonly name: string;

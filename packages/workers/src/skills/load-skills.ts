@@ -73,7 +73,11 @@ function rethrow(error: GreenroomError): never {
   throw error;
 }
 
-/** Reads SKILL.md folders into a feature for `createCharacter`. Where two folders have a skill, the earlier wins. */
+/**
+ * Reads SKILL.md folders into a feature for `createCharacter`. Where two folders have a skill, the earlier wins.
+ * Skills are found up to three levels down, and reads are confined to each one's folder, without its hidden files.
+ * Give a character one such feature, and load it again to pick up a change.
+ */
 export async function loadSkills(
   folders: string | URL | readonly (string | URL)[],
   { onSkipped = rethrow }: SkillsOptions = {},
