@@ -21,7 +21,7 @@ import type { ChatFile, ChatMessage, Platform, Sending, TextSending } from "./pl
 import { showTyping } from "./typing.ts";
 import { record } from "./voice-notes.ts";
 
-/** @limit One send */
+/** @limit One send to a built-in channel */
 export const SEND_TIMEOUT_MS = 60_000;
 const REPEAT_NOTE_MS = 10_000;
 const MOST_LISTED = 5;

@@ -27,7 +27,7 @@ export const ERROR_CODES = [
   "timeout",
   /** The model's response could not be read, even after a correction. */
   "parse_error",
-  /** The model chose an action that was not offered, even after a correction. */
+  /** The model chose an action or a tool that it was not offered. */
   "illegal_action",
   /** A daily limit, or one of a stranger's limits, was reached. */
   "spending_limit",

@@ -13,7 +13,7 @@ import type { VtubeStudio } from "./vtube-studio.ts";
 
 export interface AvatarsOptions {
   readonly store: Store;
-  /** Holds Live2D models, VRM files and folders of sprites. It is read afresh on every call. */
+  /** Holds Live2D models, VRM files and folders of sprites, up to five folders deep. It is read on every call. */
   readonly directory?: string;
   /** A character's own pictures by file name, such as `readSprites` in `greenroom/cards` finds in its card. */
   pictures?(characterId: string): Promise<Readonly<Record<string, Uint8Array>>>;
