@@ -7,6 +7,8 @@ export interface SuiteOptions {
   readonly rounds: number;
   /** The peers to compare with, or undefined for all. */
   readonly peers?: readonly string[];
+  /** The one workload to run, in a suite that has several. */
+  readonly only?: string;
 }
 
 interface Suite {
@@ -19,6 +21,7 @@ const SUITES: Record<string, () => Suite | Promise<Suite>> = {
   w3: () => turnSuite("w3"),
   w4: () => turnSuite("w4"),
   w5: () => turnSuite("w5"),
+  wire: () => import("./wire/suite.ts"),
   cache: () => import("./cache/suite.ts"),
   memory: () => import("./memory/suite.ts"),
   store: () => import("./store/suite.ts"),
@@ -37,15 +40,17 @@ const SUITES: Record<string, () => Suite | Promise<Suite>> = {
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { rounds: { type: "string", default: "3" }, peers: { type: "string" } },
+  options: { rounds: { type: "string", default: "3" }, peers: { type: "string" }, only: { type: "string" } },
 });
 const rounds = Number(values.rounds);
 if (positionals.some((name) => !Object.hasOwn(SUITES, name)) || !(rounds >= 1)) {
-  console.error(`Usage: pnpm bench [${Object.keys(SUITES).join(" | ")}]... [--rounds N] [--peers a,b]`);
+  console.error(
+    `Usage: pnpm bench [${Object.keys(SUITES).join(" | ")}]... [--rounds N] [--peers a,b] [--only WORKLOAD]`,
+  );
   process.exit(2);
 }
 
 console.log(`Node ${process.version} on ${availableParallelism()} cores of ${cpus()[0]?.model}`);
 for (const name of positionals.length > 0 ? positionals : Object.keys(SUITES)) {
-  await (await SUITES[name]?.())?.run({ rounds, peers: values.peers?.split(",") });
+  await (await SUITES[name]?.())?.run({ rounds, peers: values.peers?.split(","), only: values.only });
 }
