@@ -8,6 +8,7 @@ import { json } from "node:stream/consumers";
 import { promisify } from "node:util";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { compileCache } from "../support/compile-cache.ts";
+import { factFrom } from "../support/memory-tags.ts";
 
 const root = resolve(import.meta.dirname, "../..");
 const read = (path) => readFileSync(join(root, path), "utf8");
@@ -15,15 +16,32 @@ const read = (path) => readFileSync(join(root, path), "utf8");
 const ANSWER =
   '<decision action="reply" targets="1" reasons="natural_reaction" length="brief"/><say>Morning.</say>';
 
-/** Asked about sencha, it calls the example server's tool and then reads out the result. */
+const says = (content) => ({ delta: { content }, finish_reason: "stop" });
+
+function calls(name, input) {
+  const call = {
+    index: 0,
+    id: "call_1",
+    type: "function",
+    function: { name, arguments: JSON.stringify(input) },
+  };
+  return { delta: { tool_calls: [call] }, finish_reason: "tool_calls" };
+}
+
+/** It calls the example server's tool and reads out the result, and plays the start page's conversation. */
 function choiceFor({ messages, tools = [] }) {
-  const tins = JSON.stringify(messages).match(/tins\W+(\d+)/)?.[1];
-  if (tins) return { delta: { content: `${tins} tins.` }, finish_reason: "stop" };
-  if (!tools.some((tool) => tool.function.name === "check_stock"))
-    return { delta: { content: ANSWER }, finish_reason: "stop" };
-  const call = { name: "check_stock", arguments: '{"tea":"sencha"}' };
-  const delta = { tool_calls: [{ index: 0, id: "call_1", type: "function", function: call }] };
-  return { delta, finish_reason: "tool_calls" };
+  const prompt = JSON.stringify(messages);
+  const offers = (name) => tools.some((tool) => tool.function.name === name);
+  if (prompt.includes("<person who=")) {
+    const facts = factFrom({ messages }, "Bergen", "Lives in Bergen");
+    return says(JSON.stringify({ facts }));
+  }
+  const tins = prompt.match(/tins\W+(\d+)/)?.[1];
+  if (tins) return says(`${tins} tins.`);
+  if (offers("check_stock")) return calls("check_stock", { tea: "sencha" });
+  if (offers("add_task") && prompt.includes("buy tea") && !prompt.includes("<report "))
+    return calls("add_task", { task: "buy tea" });
+  return says(prompt.includes("<report ") ? "It's on the list." : ANSWER);
 }
 
 const service = createServer(async (request, response) => {
@@ -54,7 +72,7 @@ function commandFor(example) {
 
 const run = (example) => promisify(execFile)(...commandFor(example));
 
-test.each(globSync("examples/*.ts", { cwd: root }))(
+test.each(globSync("examples/*.ts", { cwd: root, exclude: ["**/*.config.ts"] }))(
   "%s runs, prints something and exits",
   async (example) => {
     const { stdout, stderr } = await run(example);
@@ -78,8 +96,36 @@ test("the README shows what its first example prints", async () => {
 });
 
 test("the guide to features shows what its example prints, whose feature fits 60 lines", async () => {
-  expect(read("docs/features.md")).toContain((await run("examples/feature.ts")).stdout);
+  expect(read("docs/guides/feature.md")).toContain((await run("examples/feature.ts")).stdout);
   expect(read("examples/features/reminders.ts").split("\n").length).toBeLessThanOrEqual(60);
+});
+
+test.each([
+  ["group-bot", "group-bot"],
+  ["support-agent", "support-agent"],
+  ["companion", "companion"],
+  ["stream", "stream"],
+  ["stories", "story"],
+])("the guide %s shows all that its program prints", async (guide, program) => {
+  const { stdout, stderr } = await run(`examples/guides/${program}.ts`);
+  expect(read(`docs/guides/${guide}.md`)).toContain(`\`\`\`text\n${stdout}${stderr}\`\`\``);
+});
+
+test("the testing guide's tests pass", async () => {
+  expect((await run("examples/guides/mira.test.ts")).stdout).toContain("pass 2");
+});
+
+test("the local model's program prints the reply", async () => {
+  expect((await run("examples/guides/local-model.ts")).stdout).toBe("Morning.");
+});
+
+test("the start page's program adds a task once it is approved, and lists what it learned", async () => {
+  const [node, args, options] = commandFor("examples/guides/start.ts");
+  const running = promisify(execFile)(node, args, options);
+  running.child.stdin.end("I live in Bergen.\nAdd buy tea to my list.\nyes\n/memory\n");
+  const { stdout } = await running;
+  expect(stdout).toMatch(/Approve\? add_task \{ task: 'buy tea' \}\n.+\n- Lives in Bergen\n$/);
+  expect(readFileSync(join(options.cwd, "tasks.txt"), "utf8")).toBe("buy tea\n");
 });
 
 const unindent = (code) => code.replace(/^\s+/gm, "").trim();

@@ -2,13 +2,13 @@ import { createCharacter } from "greenroom";
 import { concurrencyLimit, openaiModel } from "greenroom/openai";
 import { sqliteStore } from "greenroom/sqlite";
 
-const { GREENROOM_MODEL: model, OPENAI_BASE_URL: baseURL, OPENAI_API_KEY: apiKey } = process.env;
-if (!model) throw new Error("Set GREENROOM_MODEL, and OPENAI_BASE_URL or OPENAI_API_KEY.");
+const { GREENROOM_MODEL: model = "local", OPENAI_BASE_URL: baseURL = "http://localhost:8080/v1" } =
+  process.env;
 
 const mira = createCharacter({
   persona: { name: "Mira", description: "A dry-witted lighthouse keeper." },
-  model: openaiModel({ model, baseURL, apiKey, limit: concurrencyLimit(4) }),
-  store: sqliteStore("mira.db"),
+  model: openaiModel({ model, baseURL, contextTokens: 16_384, limit: concurrencyLimit(1) }),
+  store: sqliteStore("local.db"),
 });
 
 const turn = mira.hear("Morning!");
