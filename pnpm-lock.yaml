@@ -53,6 +53,9 @@ importers:
       eventemitter3:
         specifier: ^5.0.4
         version: 5.0.4
+      eventsource-parser:
+        specifier: ^4.1.5
+        version: 4.1.5
       fastest-levenshtein:
         specifier: ^1.0.16
         version: 1.0.16
@@ -384,6 +387,9 @@ importers:
       '@greenroom/core':
         specifier: workspace:*
         version: link:../core
+      eventsource-parser:
+        specifier: ^4.1.5
+        version: 4.1.5
       openai:
         specifier: ^7.83.0
         version: 7.83.0(@aws-sdk/credential-provider-node@3.973.5)(@smithy/signature-v4@5.8.0)(undici@8.14.1)(ws@8.23.4)(zod@4.6.7)
@@ -2285,6 +2291,10 @@ packages:
   eventsource-parser@3.1.2:
     resolution: {integrity: sha512-/5t4SYyW9BKNYLq0xUpyZlEILwcKHo60oz4fQWIUuLiWuP1rCOfEj+yKX2Yby2dgwFW+Uz3mGPN+VUKIXq+FYA==}
     engines: {node: '>=18.0.0'}
+
+  eventsource-parser@4.1.5:
+    resolution: {integrity: sha512-W8eS0vvOGqLnx/n2a5FSwmKeoktn5WXooTRAm4jH6pgEupDyWTR+ganTV4PeKVexNP5WSLyNDmDycvbyYUM4vg==}
+    engines: {node: '>=22.12'}
 
   eventsource@3.0.7:
     resolution: {integrity: sha512-CRT1WTyuQoD771GW56XEZFQ/ZoSfWid1alKGDYMmkt2yl8UXrVR4pspqWNEcqKvVIzg6PAltWjxcSSPrboA4iA==}
@@ -5650,6 +5660,8 @@ snapshots:
   events@3.3.0: {}
 
   eventsource-parser@3.1.2: {}
+
+  eventsource-parser@4.1.5: {}
 
   eventsource@3.0.7:
     dependencies:

@@ -1,7 +1,7 @@
 import type { APICallError, SharedV4ProviderOptions } from "@ai-sdk/provider";
 import { GreenroomError } from "@greenroom/core";
 import * as z from "zod";
-import { readError } from "../service/error-body.ts";
+import { parseBody, readError } from "../service/error-body.ts";
 import { type Failure, rootCause, type Service } from "../service/failure.ts";
 import { retryAfterMs } from "../service/retry.ts";
 
@@ -18,14 +18,6 @@ export const callShape = {
 };
 
 const UNREADABLE = new Set(["AI_JSONParseError", "AI_TypeValidationError", "AI_EmptyResponseBodyError"]);
-
-function parseBody(text = ""): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
 
 // Errors are told apart by name, since each provider may bring its own copy of their classes.
 function diagnose(thrown: unknown): Failure {

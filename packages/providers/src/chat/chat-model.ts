@@ -54,7 +54,10 @@ export function createChatModel(api: ChatApi, options: ChatOptions): Model {
     async *stream(request) {
       request.signal?.throwIfAborted();
       const hangUp = new AbortController();
-      const signal = request.signal ? AbortSignal.any([request.signal, hangUp.signal]) : hangUp.signal;
+      const { signal } = hangUp;
+      const onAbort = () => hangUp.abort(request.signal?.reason);
+      request.signal?.addEventListener("abort", onAbort);
+      let isRead = false;
       let release: (() => void) | undefined;
       try {
         const slot = options.limit?.acquire(request.purpose, signal);
@@ -71,16 +74,20 @@ export function createChatModel(api: ChatApi, options: ChatOptions): Model {
             for await (const chunk of chunks) {
               signal.throwIfAborted();
               for (const part of tries.deliver(reader.read(chunk))) yield part;
+              if (reader.isDone) break;
             }
             signal.throwIfAborted();
-            for (const part of tries.deliver(reader.end())) yield part;
+            const last = tries.deliver(reader.end());
+            isRead = true;
+            for (const part of last) yield part;
             return;
           } catch (thrown) {
             await tries.recover(thrown);
           }
         }
       } finally {
-        hangUp.abort();
+        request.signal?.removeEventListener("abort", onAbort);
+        if (!isRead) hangUp.abort();
         release?.();
       }
     },

@@ -7,6 +7,8 @@ import { imagesOf, keepImages, mayBlameImages, RefusedImages } from "./images.ts
 /** One response on its way in. Reading is synchronous, so a chunk passes through one generator only. */
 export interface ResponseReader<Chunk> {
   read(chunk: Chunk): readonly ModelPart[];
+  /** No further chunk is wanted, though the connection may stay open. */
+  readonly isDone?: boolean;
   /** The parts that must wait for the end. Throws if the response is not whole. */
   end(): readonly ModelPart[];
 }
@@ -133,7 +135,11 @@ export class Tries {
     try {
       const signal = AbortSignal.any([outer, hangUp.signal]);
       const { chunks, reader } = await this.#api.open({ messages, maxTokens, signal }, this.#made);
-      for await (const chunk of chunks) if (reader.read(chunk).length > 0) break;
+      for await (const chunk of chunks) {
+        if (reader.read(chunk).length > 0) return false;
+        if (reader.isDone) break;
+      }
+      reader.end();
       return false;
     } catch (thrown) {
       outer.throwIfAborted();

@@ -1,9 +1,10 @@
 import { describeIssues } from "@greenroom/core";
 import type OpenAI from "openai";
 import * as z from "zod";
-import { readError } from "../service/error-body.ts";
+import { parseBody, readError } from "../service/error-body.ts";
 import { BadResponse, type Failure, malformed, rootCause, type Service } from "../service/failure.ts";
 import { retryAfterMs } from "../service/retry.ts";
+import { dispatch, nodeDispatcher, type TextResponse } from "./dispatch.ts";
 
 /** Where a model is served. Nothing here is read from the environment. */
 export interface ConnectionOptions {
@@ -43,24 +44,18 @@ export interface Connection extends Service {
   readonly root: string;
   /** Posts JSON or a form, and resolves once the headers of a successful response are in. */
   post(path: string, body: object, signal: AbortSignal | undefined): Promise<Response>;
-  /** The JSON events of a response. An event that holds an error throws. */
-  events<Event>(response: Response): Promise<AsyncIterable<Event>>;
+  /** As `post`, for JSON whose answer is a stream of text. */
+  stream(path: string, body: object, signal: AbortSignal | undefined): Promise<TextResponse>;
 }
 
-type Sdk = typeof import("openai") & typeof import("openai/streaming");
-let sdk: Sdk | undefined;
-
-/** The client is slow to import, so it waits for the first request. */
-async function loadSdk(): Promise<Sdk> {
-  sdk ??= { ...(await import("openai")), ...(await import("openai/streaming")) };
-  return sdk;
-}
+/** Slow to import, so it waits for the first request that needs it. */
+let sdk: typeof import("openai") | undefined;
 
 function diagnose(thrown: unknown): Failure {
   if (thrown instanceof SyntaxError) return { kind: "malformed", detail: "It is not valid JSON." };
-  if (!sdk) return { detail: rootCause(thrown) };
-  if (thrown instanceof sdk.APIConnectionError) return { kind: "unreachable", detail: rootCause(thrown) };
-  if (!(thrown instanceof sdk.APIError)) return { kind: "cut-off", detail: rootCause(thrown) };
+  if (sdk && thrown instanceof sdk.APIConnectionError)
+    return { kind: "unreachable", detail: rootCause(thrown) };
+  if (!sdk || !(thrown instanceof sdk.APIError)) return { kind: "cut-off", detail: rootCause(thrown) };
   const error = readError(thrown.error ?? thrown.message.replace(/^\d+ (status code \(no body\))?/, ""));
   return {
     ...error,
@@ -69,8 +64,16 @@ function diagnose(thrown: unknown): Failure {
   };
 }
 
-function createClient({ OpenAI }: Sdk, baseURL: string, options: ConnectionOptions): OpenAI {
-  return new OpenAI({
+function headersOf(options: ConnectionOptions, isJson: boolean): Headers {
+  const headers = new Headers(isJson ? { "content-type": "application/json" } : {});
+  if (options.apiKey) headers.set("authorization", `Bearer ${options.apiKey}`);
+  for (const [name, value] of Object.entries(options.headers ?? {})) headers.set(name, value);
+  return headers;
+}
+
+async function createClient(baseURL: string, options: ConnectionOptions): Promise<OpenAI> {
+  sdk ??= await import("openai");
+  return new sdk.OpenAI({
     baseURL,
     // Each of these would otherwise come from the environment. The client insists on some key.
     apiKey: "unused",
@@ -84,42 +87,91 @@ function createClient({ OpenAI }: Sdk, baseURL: string, options: ConnectionOptio
     dangerouslyAllowBrowser: true,
     // No option stops the client from adding OPENAI_CUSTOM_HEADERS, so its headers are replaced.
     fetch(url, init) {
-      const headers = new Headers(
-        typeof init?.body === "string" ? { "content-type": "application/json" } : {},
-      );
-      if (options.apiKey) headers.set("authorization", `Bearer ${options.apiKey}`);
-      for (const [name, value] of Object.entries(options.headers ?? {})) headers.set(name, value);
+      const headers = headersOf(options, typeof init?.body === "string");
       // A redirect would take the prompt, and any key in `headers`, wherever it points.
       return (options.fetch ?? fetch)(url, { ...init, headers, redirect: "manual" });
     },
   });
 }
 
+async function* decode(body: Response["body"]): AsyncIterable<string> {
+  const decoder = new TextDecoder();
+  // Safari's streams are not iterable.
+  const reader = body?.getReader();
+  try {
+    for (let read = await reader?.read(); read?.value; read = await reader?.read())
+      yield decoder.decode(read.value, { stream: true });
+  } finally {
+    reader?.cancel().catch(() => {});
+  }
+}
+
+export async function wholeText(response: TextResponse): Promise<string> {
+  let whole = "";
+  for await (const text of response.text) whole += text;
+  return whole;
+}
+
+async function refusalIn(response: TextResponse): Promise<BadResponse> {
+  // The status says enough if the body is lost.
+  const text = await wholeText(response).catch(rootCause);
+  const { status, headers } = response;
+  return new BadResponse({
+    ...readError(parseBody(text) ?? text),
+    status,
+    retryAfterMs: retryAfterMs(headers),
+  });
+}
+
+const isWebPage = ({ headers }: Pick<TextResponse, "headers">) =>
+  headers.get("content-type")?.includes("text/html");
+
 export function createConnection(options: ConnectionOptions): Connection {
   const url = new URL(options.baseURL ?? "https://api.openai.com/v1");
   // Services show the whole endpoint in their docs, and people paste it.
-  const root =
-    url.origin +
-    url.pathname.replace(/(\/chat\/completions|\/responses|\/embeddings|\/rerank|\/audio\/\w+)?\/*$/, "");
+  const prefix = url.pathname.replace(
+    /(\/chat\/completions|\/responses|\/embeddings|\/rerank|\/audio\/\w+)?\/*$/,
+    "",
+  );
+  const root = url.origin + prefix;
   const settings = [...Object.values(options.headers ?? {}), ...url.searchParams.values()];
   const longWords = settings.flatMap((value) => value.split(" ")).filter((word) => word.length >= 8);
   let client: OpenAI | undefined;
+  let jsonHeaders: Record<string, string> | undefined;
+
+  const post: Connection["post"] = async (path, body, signal) => {
+    client ??= await createClient(root + url.search, options);
+    const response = await client.post(path, { body, signal }).asResponse();
+    if (!isWebPage(response)) return response;
+    await response.body?.cancel();
+    throw malformed("It is a web page.");
+  };
+
+  const stream: Connection["stream"] = async (path, body, signal) => {
+    // This comes first, because Node sets up its dispatcher when `Headers` is first used.
+    jsonHeaders ??= Object.fromEntries(headersOf(options, true));
+    const dispatcher = !options.fetch && nodeDispatcher();
+    if (!dispatcher) {
+      const { status, headers, body: bytes } = await post(path, body, signal);
+      return { status, headers, text: decode(bytes), cancel: () => bytes?.cancel() };
+    }
+    const target = { origin: url.origin, path: prefix + path + url.search };
+    const request = { ...target, method: "POST", headers: jsonHeaders, body: JSON.stringify(body) } as const;
+    const response = await dispatch(dispatcher, request, signal);
+    if (response.status >= 300) throw await refusalIn(response);
+    if (!isWebPage(response)) return response;
+    response.cancel();
+    throw malformed("It is a web page.");
+  };
+
   return {
     host: url.host,
     root,
     label: `${options.model} at ${root}`,
     secrets: options.apiKey ? [options.apiKey, ...longWords] : longWords,
     diagnose,
-    async post(path, body, signal) {
-      client ??= createClient(await loadSdk(), root + url.search, options);
-      const response = await client.post(path, { body, signal }).asResponse();
-      if (!response.headers.get("content-type")?.includes("text/html")) return response;
-      await response.body?.cancel();
-      throw malformed("It is a web page.");
-    },
-    async events<Event>(response: Response) {
-      return (await loadSdk()).Stream.fromSSEResponse<Event>(response, new AbortController(), client);
-    },
+    post,
+    stream,
   };
 }
 

@@ -1,6 +1,7 @@
 import type { ModelRequest } from "@greenroom/core";
 import type { Concession } from "../chat/concessions.ts";
 import { refusedWith } from "../service/failure.ts";
+import type { TextResponse } from "./dispatch.ts";
 
 const refusedGrammar = refusedWith(/grammar|failed to parse input|does not match the expected/i);
 
@@ -10,7 +11,7 @@ export const NO_GRAMMAR: Concession = {
   change: (request) => ({ ...request, grammar: undefined }),
 };
 
-export const isLlamaCpp = (response: Response) => response.headers.get("server") === "llama.cpp";
+export const isLlamaCpp = ({ headers }: TextResponse) => headers.get("server") === "llama.cpp";
 
 type Body = Readonly<Record<string, unknown>>;
 

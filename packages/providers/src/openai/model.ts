@@ -11,7 +11,8 @@ import {
   RESPONSES_API,
   TOOLS_WITHOUT_REASONING,
 } from "./concessions.ts";
-import { type Connection, type ConnectionOptions, connectionShape, createConnection } from "./connection.ts";
+import { type ConnectionOptions, connectionShape, createConnection } from "./connection.ts";
+import { readEvents } from "./events.ts";
 import { grammarFields, isLlamaCpp, NO_GRAMMAR, rulesOutGrammar } from "./grammar.ts";
 import { toWireMessages } from "./messages.ts";
 import { createResponseReader, wholeCompletion } from "./response.ts";
@@ -70,18 +71,6 @@ function chatFields(
   };
 }
 
-/** A service that ignores `stream` sends one JSON body, which `whole` reads as a single chunk. */
-async function chunksOf<Body, Chunk>(
-  response: Response,
-  { events }: Connection,
-  whole: (body: Body) => Chunk,
-) {
-  if (!response.headers.get("content-type")?.includes("json")) return events<Chunk>(response);
-  const text = await response.text();
-  // Some gateways label a stream as JSON.
-  return /^\s*[{[]/.test(text) ? [whole(JSON.parse(text))] : events<Chunk>(new Response(text));
-}
-
 /**
  * A chat model at any service that speaks OpenAI's chat completions or Responses API.
  *
@@ -110,7 +99,7 @@ export function openaiModel(given: OpenaiModelOptions): Model {
     const explicit = marksFor(made) === "openai" && {
       prompt_cache_options: { mode: "explicit", ...Object(body?.prompt_cache_options) },
     };
-    return service.post(path, { temperature, ...fields, ...explicit, model, stream: true }, signal);
+    return service.stream(path, { temperature, ...fields, ...explicit, model, stream: true }, signal);
   }
 
   async function openChat(request: ModelRequest, made: Concessions): Promise<OpenResponse> {
@@ -123,19 +112,17 @@ export function openaiModel(given: OpenaiModelOptions): Model {
     const response = await post("/chat/completions", fields, request, made);
     takesGrammar ??= isLlamaCpp(response);
     if (request.grammar && takesGrammar && !sendsGrammar) {
-      await response.body?.cancel();
+      await response.cancel();
       return openChat(request, made);
     }
-    const reader = createResponseReader(author, request.maxTokens);
-    return { chunks: await chunksOf(response, service, wholeCompletion), reader };
+    return readEvents(response, createResponseReader(author, request.maxTokens), wholeCompletion);
   }
 
   async function openResponses(request: ModelRequest, made: Concessions): Promise<OpenResponse> {
     const blocks = marksFor(made) === "openai" ? markedBlocks(request, "openai") : undefined;
     const target = { author: `${author} responses`, made, blocks, body };
     const response = await post("/responses", responsesFields(request, target), request, made);
-    const reader = createEventReader(target.author);
-    return { chunks: await chunksOf(response, service, wholeResponseEvent), reader };
+    return readEvents(response, createEventReader(target.author), wholeResponseEvent);
   }
 
   return createChatModel(

@@ -2,6 +2,15 @@ import type { Failure } from "./failure.ts";
 
 const isWebPage = (text: string) => /^\s*<(!doctype|html)/i.test(text);
 
+/** Undefined where the body is not JSON. */
+export function parseBody(text = ""): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
 /** Reads the many shapes of an error object. It takes named fields only, as the rest may echo the request. */
 export function readError(error: unknown): Failure {
   if (typeof error === "string") return { detail: isWebPage(error) ? "It sent a web page." : error };

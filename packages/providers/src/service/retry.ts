@@ -19,7 +19,7 @@ export interface RetryPolicy {
 const FIRST_WAIT_MS = 250;
 
 /** Reads `Retry-After`, which holds seconds or a date, or the finer `retry-after-ms` of OpenAI and Azure. */
-export function retryAfterMs(headers: Headers | undefined): number | undefined {
+export function retryAfterMs(headers: Pick<Headers, "get"> | undefined): number | undefined {
   const exact = Number(headers?.get("retry-after-ms"));
   if (exact > 0) return exact;
   const header = headers?.get("retry-after");

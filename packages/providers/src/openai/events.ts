@@ -1,0 +1,69 @@
+import type { ModelPart } from "@greenroom/core";
+import { createParser, type EventSourceMessage } from "eventsource-parser";
+import type { OpenResponse, ResponseReader } from "../chat/tries.ts";
+import { readError } from "../service/error-body.ts";
+import { BadResponse } from "../service/failure.ts";
+import { wholeText } from "./connection.ts";
+import type { TextResponse } from "./dispatch.ts";
+
+/** Reads server-sent events of JSON. Deltas that arrive together make one part, so later stages run once for them. */
+class EventStreamReader<Event> implements ResponseReader<string> {
+  isDone = false;
+  readonly #reader: ResponseReader<Event>;
+  readonly #parser = createParser({ onEvent: (message) => this.#onEvent(message) });
+  #parts: ModelPart[] = [];
+  /** Kept for `end`, so that the parts before it are not lost. */
+  #failure: unknown;
+
+  constructor(reader: ResponseReader<Event>) {
+    this.#reader = reader;
+  }
+
+  read(text: string): ModelPart[] {
+    this.#parts = [];
+    try {
+      this.#parser.feed(text);
+    } catch (thrown) {
+      this.#failure = thrown;
+      this.isDone = true;
+    }
+    return this.#parts;
+  }
+
+  end(): ModelPart[] {
+    // Some servers leave out the blank line after their last event.
+    const last = this.isDone ? [] : this.read("\n\n");
+    if (this.#failure) throw this.#failure;
+    return [...last, ...this.#reader.end()];
+  }
+
+  #onEvent({ event, data }: EventSourceMessage): void {
+    this.isDone ||= data === "[DONE]";
+    if (this.isDone || !data) return;
+    const json = JSON.parse(data);
+    if (json?.error || event === "error") throw new BadResponse(readError(json?.error ?? json));
+    for (const part of this.#reader.read(json)) this.#add(part);
+  }
+
+  #add(part: ModelPart): void {
+    const parts = this.#parts;
+    const last = parts.at(-1);
+    if ((part.type === "text" || part.type === "reasoning") && last?.type === part.type)
+      parts[parts.length - 1] = { type: part.type, text: last.text + part.text };
+    else parts.push(part);
+  }
+}
+
+/** Gives `reader` a response's events. A service that ignores `stream` sends one body, which `whole` reads as one. */
+export async function readEvents<Body, Event>(
+  response: TextResponse,
+  reader: ResponseReader<Event>,
+  whole: (body: Body) => Event,
+): Promise<OpenResponse> {
+  if (!response.headers.get("content-type")?.includes("json"))
+    return { chunks: response.text, reader: new EventStreamReader(reader) };
+  const text = (await wholeText(response)).trimStart();
+  if (/^[{[]/.test(text)) return { chunks: [whole(JSON.parse(text))], reader };
+  // Some gateways label a stream as JSON.
+  return { chunks: [text], reader: new EventStreamReader(reader) };
+}
