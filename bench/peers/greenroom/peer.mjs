@@ -1,4 +1,4 @@
-// Greenroom as built, with default settings but for caps and background learning. History lives in its store,
+// Greenroom as built, with default settings but for caps, so it also learns. History lives in its store,
 // so each w1, w2 and w4 turn gets a room that already holds it. Variant "ongoing" stays in one room instead.
 import { createCharacter, defineTool, defineWorker, memoryStore } from "greenroom";
 import { z } from "zod";
@@ -7,12 +7,30 @@ import { INSTRUCTIONS, TASK, TOOL_ARGS } from "../../turns/workload.mjs";
 const ROOMS_KEPT = 50;
 const customer = { id: "customer", name: "Customer" };
 
+/** What a model answers to learning's calls, by their purpose. A long room thus has memories to bring to each turn. */
+const LEARNED = {
+  digest(prompt, who) {
+    const [, line, order] = /<message id="(\d+)"[^>]*>Please refund my order \((\d+)\)/.exec(prompt) ?? [];
+    return {
+      facts: line ? [{ who, text: `Wants a refund of order ${order}`, kind: "event", lines: [line] }] : [],
+      episode: { summary: `Customer (${who}) asked for refunds, from order ${order} on.` },
+      impression: "refund, order",
+    };
+  },
+  profile: (_, who) => ({ impressions: [{ who, text: "Polite, and wants things settled quickly." }] }),
+};
+
+function learn(purpose, prompt) {
+  const [, who] = /<person who="([^"]+)"/.exec(prompt);
+  return { deltas: [JSON.stringify(LEARNED[purpose](prompt, who))] };
+}
+
 const scriptedModel = (script, delegate) => ({
   name: "scripted",
-  async *stream({ messages, turn }) {
+  async *stream({ messages, purpose }) {
     const last = messages.at(-1);
-    const role = turn ? (delegate ? "supervisor" : "plain") : "worker";
-    const step = script.next(role, last.role === "tool");
+    const role = purpose === "turn" ? (delegate ? "supervisor" : "plain") : "worker";
+    const step = purpose in LEARNED ? learn(purpose, last.content) : script.next(role, last.role === "tool");
     if (step.call === "refund") yield { type: "tool-call", id: step.id, name: "refund", input: TOOL_ARGS };
     else if (step.call)
       yield { type: "tool-call", id: step.id, name: "delegate", input: { worker: "worker", task: TASK } };
@@ -41,7 +59,6 @@ export async function create({ script, delegate, db, effect, variant }) {
         ? [defineWorker({ name: "worker", description: "Handles refunds", tools: [refund] })]
         : [],
       gate: { limits: false },
-      learning: false,
     });
 
   let mira = open();
