@@ -4,6 +4,7 @@ import {
   GreenroomError,
   IMAGE_TOKENS,
   type Model,
+  type ModelMessage,
   type ModelRequest,
   type ServiceFault,
 } from "@greenroom/core";
@@ -41,21 +42,28 @@ function limitsOf(model: Model, now: number): Limits {
 
 const inputShare = (contextTokens: number) => contextTokens - Math.min(MOST_FOR_ANSWER, contextTokens / 5);
 
-const textsOf = ({ messages, tools }: Request): string[] => [
-  ...(tools ? [JSON.stringify(tools)] : []),
-  ...messages.map(
-    (message) => message.content + ("toolCalls" in message ? JSON.stringify(message.toolCalls) : ""),
-  ),
-];
+type Part = ModelMessage | NonNullable<Request["tools"]>;
+
+const partsOf = ({ messages, tools }: Request): readonly Part[] => (tools ? [tools, ...messages] : messages);
+
+function textOf(part: Part): string {
+  if (!("role" in part)) return JSON.stringify(part);
+  return part.content + ("toolCalls" in part ? JSON.stringify(part.toolCalls) : "");
+}
+
+/** The system message, the tools and the history are the same objects from turn to turn, and are counted once. */
+const counted = new WeakMap<Part, number>();
+
+function tokensOf(part: Part): number {
+  if (!counted.has(part)) counted.set(part, estimateTokens(textOf(part)) + MESSAGE_TOKENS);
+  return counted.get(part) as number;
+}
 
 const countImages = ({ messages }: Request) =>
   messages.reduce((count, message) => count + (("images" in message && message.images?.length) || 0), 0);
 
 export const estimateRequest = (request: Request): number =>
-  textsOf(request).reduce(
-    (total, text) => total + estimateTokens(text) + MESSAGE_TOKENS,
-    countImages(request) * IMAGE_TOKENS,
-  );
+  partsOf(request).reduce((total, part) => total + tokensOf(part), countImages(request) * IMAGE_TOKENS);
 
 /** Whether a request asks less of the service than one that it refused, and so is worth sending. */
 export const asksLess = (request: Request, refused: Request): boolean =>
@@ -95,7 +103,7 @@ export function learnFromRefusal(
 
 /** Fewer than any tokenizer would count: one for a word, and less for an ideograph that is no repeat. */
 function leastTokens(request: Request): number {
-  const text = textsOf(request).join(" ");
+  const text = partsOf(request).map(textOf).join(" ");
   const words = text.match(/[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\d]+/gu)?.length ?? 0;
   return words + 0.4 * (text.match(/(\p{sc=Han})\1*/gu)?.length ?? 0);
 }

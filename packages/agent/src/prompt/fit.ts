@@ -62,7 +62,13 @@ function shortenLine(line: Line, tokens: number): Line {
   return text === line.text ? line : { ...line, text };
 }
 
-const costOf = (line: Line) => estimateTokens(line.text) + LINE_TOKENS;
+/** A line is in view for many turns, and counted once. */
+const costs = new WeakMap<Line, number>();
+
+function costOf(line: Line): number {
+  if (!costs.has(line)) costs.set(line, estimateTokens(line.text) + LINE_TOKENS);
+  return costs.get(line) as number;
+}
 
 /** The place from which the older lines cost `room` at most. */
 function startWithin(older: readonly Line[], room: number): number {
