@@ -63,15 +63,18 @@ export function addUp(total: Quantities, more: Quantities): Quantities {
 
 const dayNumber = (day: string) => Date.parse(day) / DAY_MS;
 
-const keyOf = (characterId: string, { room, person }: Owner) =>
-  storeKey(characterId, ...(person ? ["person", person] : room ? ["room", room] : []));
+function keyOf(characterId: string, { room, person }: Owner): string {
+  if (person) return storeKey(characterId, "person", person);
+  return room ? storeKey(characterId, "room", room) : storeKey(characterId);
+}
 
-const rows = defineCollection<Row>("usage", ({ labels: { characterId, day, room, person } }) =>
-  [{}, ...(room ? [{ room }] : []), ...(person ? [{ person }] : [])].map((owner) => ({
-    key: keyOf(characterId, owner),
-    order: dayNumber(day),
-  })),
-);
+const rows = defineCollection<Row>("usage", ({ labels: { characterId, day, room, person } }) => {
+  const order = dayNumber(day);
+  const entries = [{ key: keyOf(characterId, {}), order }];
+  if (room) entries.push({ key: keyOf(characterId, { room }), order });
+  if (person) entries.push({ key: keyOf(characterId, { person }), order });
+  return entries;
+});
 
 /** How many of its own rows a process remembers. Past that it starts new ones. */
 const REMEMBERED_ROWS = 2_000;

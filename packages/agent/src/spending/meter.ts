@@ -13,7 +13,7 @@ import {
 import * as z from "zod";
 import { dayOf, type LocalTime } from "../prompt/local-time.ts";
 import type { DailyLimits, Refusal } from "./daily-limits.ts";
-import type { Booking, Ledger, Owner, Row } from "./ledger.ts";
+import type { Booking, Ledger, Owner, Quantities, Row } from "./ledger.ts";
 
 /** Price lists change their rates at multiples of this many input tokens, from four of them on. */
 const PROMPT_STEP = 8_000;
@@ -58,6 +58,11 @@ export interface TurnTab {
   close(): void;
 }
 
+interface Tab {
+  readonly payer: Payer;
+  readonly unwritten: Row[];
+}
+
 /** A turn names only its own room and people, whom it knows not to have been forgotten. */
 const carries = ({ roomId, personIds = [] }: Payer, { room = roomId, person }: Owner) =>
   room === roomId && (!person || personIds.includes(person));
@@ -67,12 +72,16 @@ export class Meter {
   readonly #options: MeterOptions;
   /** Turns whose first call was counted by `reserve`. */
   readonly #prepaid = new WeakSet<Payer>();
-  readonly #tabs = new Set<Payer>();
-  #unwritten: Row[] = [];
+  /** The running turns by their rooms, each with the calls that its commit is to carry. */
+  readonly #tabs = new Map<string | undefined, Tab>();
   #writing: Promise<void> = Promise.resolve();
 
   constructor(options: MeterOptions) {
     this.#options = options;
+  }
+
+  get hasLimits(): boolean {
+    return this.#options.limits !== undefined;
   }
 
   /** Reserves a turn, or says why not. It may then finish, with its lookups and workers, so that all its work is reported. */
@@ -89,11 +98,11 @@ export class Meter {
     const refusal = limits && !isOfTurn && (await limits.reserve(payer));
     if (refusal) throw new GreenroomError(refusal.error.code, refusal.error);
     const calls = isOfTurn && !(payer && this.#prepaid.delete(payer)) ? 1 : 0;
-    const owner = { room: payer?.roomId, person: payer?.personIds?.at(-1) };
+    const [room, person] = [payer?.roomId, payer?.personIds?.at(-1)];
     return (used) => {
       const record = () => {
         const { provider, name } = model;
-        if (used) this.#add({ kind: "chat", provider, model: name, purpose, ...owner, ...used });
+        if (used) this.#add({ kind: "chat", provider, model: name, purpose, room, person }, used);
       };
       if (!limits || !used) return void record();
       // In this order, because a day's first count starts from the ledger, which must not hold the call yet.
@@ -103,29 +112,35 @@ export class Meter {
   }
 
   /** Adds a call other than to one of the character's chat models. */
-  readonly record = (entry: UsageEntry): void => this.#add(check(entrySchema, entry, ENTRY));
+  readonly record = (given: UsageEntry): void => {
+    const entry = check(entrySchema, given, ENTRY);
+    this.#add(entry, entry);
+  };
 
-  #add(entry: UsageEntry): void {
+  #add(
+    { kind, provider, model, purpose = kind, room, person }: UsageEntry,
+    used: Quantities & { estimated?: boolean },
+  ): void {
     const { id: characterId, clock, localTime } = this.#options;
-    const { kind, provider, model, purpose = kind, room, person, estimated, ...used } = entry;
     const steps = kind === "chat" ? Math.ceil((used.inputTokens ?? 0) / PROMPT_STEP) : 0;
     const longPrompt = steps > 4 ? steps * PROMPT_STEP : undefined;
     const day = dayOf(localTime, clock.now());
-    this.#unwritten.push({
-      labels: { characterId, day, room, person, kind, provider, model, purpose, longPrompt },
-      used: { ...used, calls: 1, estimatedCalls: estimated ? 1 : 0 },
-    });
-    this.#writeUnclaimed();
+    const labels = { characterId, day, room, person, kind, provider, model, purpose, longPrompt };
+    const call = { labels, used: { ...used, calls: 1, estimatedCalls: used.estimated ? 1 : 0 } };
+    const tab = room === undefined ? this.#tabs.values().next().value : this.#tabs.get(room);
+    if (tab && carries(tab.payer, labels)) tab.unwritten.push(call);
+    else this.#writeAlone([call]);
   }
 
   openTab(payer: Payer): TurnTab {
+    const unwritten: Row[] = [];
     let calls: Row[] = [];
     let booking: Booking | undefined;
-    this.#tabs.add(payer);
+    this.#tabs.set(payer.roomId, { payer, unwritten });
     return {
       writes: (sawErasure) => {
-        this.#unwritten.push(...calls);
-        calls = sawErasure ? [] : this.#take((owner) => carries(payer, owner));
+        unwritten.push(...calls);
+        calls = sawErasure ? [] : unwritten.splice(0);
         booking = this.#options.ledger.book(calls);
         return booking.writes;
       },
@@ -135,15 +150,15 @@ export class Meter {
       },
       close: () => {
         booking?.inDoubt();
-        this.#tabs.delete(payer);
-        this.#writeUnclaimed();
+        this.#tabs.delete(payer.roomId);
+        this.#writeAlone(unwritten);
       },
     };
   }
 
   /** Resolves once every call that has ended is in the store. */
   flush(): Promise<void> {
-    return this.#write(this.#take(() => true));
+    return this.#write([...this.#tabs.values()].flatMap(({ unwritten }) => unwritten.splice(0)));
   }
 
   /** Takes a person's id out of the ledger, or with no person every id. The totals stay. */
@@ -152,16 +167,9 @@ export class Meter {
     await this.#options.ledger.forget(person);
   }
 
-  #take(matches: (owner: Owner) => boolean): Row[] {
-    const taken = this.#unwritten.filter(({ labels }) => matches(labels));
-    this.#unwritten = this.#unwritten.filter(({ labels }) => !matches(labels));
-    return taken;
-  }
-
-  /** Writes the calls that no turn is going to carry. */
-  #writeUnclaimed(): void {
+  /** For calls that no turn is going to carry. */
+  #writeAlone(calls: readonly Row[]): void {
     const { ledger, onError } = this.#options;
-    const calls = this.#take((owner) => ![...this.#tabs].some((tab) => carries(tab, owner)));
     if (calls.length > 0 || ledger.hasDoubts) this.#write(calls).catch(onError);
   }
 
