@@ -64,33 +64,54 @@ function timeoutError(deadline: Deadline): GreenroomError {
   return new GreenroomError("timeout", { message, hint: "Make it return sooner." });
 }
 
+/** Settles as `work` does, unless the time is up or `deadline.signal` aborts first. Then `onLate` is called too. */
+export function within<Result>(
+  deadline: Deadline,
+  work: (countdown: Countdown) => Result | PromiseLike<Result>,
+  onLate?: (reason: unknown) => void,
+): Promise<Result> {
+  const { clock, ms, signal } = deadline;
+  return new Promise((resolve, reject) => {
+    signal?.throwIfAborted();
+    const stop = () => {
+      countdown.stop();
+      signal?.removeEventListener("abort", onAbort);
+    };
+    const fail = (error: unknown) => {
+      stop();
+      reject(error);
+    };
+    const giveUp = (reason: unknown) => {
+      fail(reason);
+      onLate?.(reason);
+    };
+    const onAbort = () => giveUp(signal?.reason);
+    const countdown = new Countdown(clock, () => giveUp(timeoutError(deadline)));
+    countdown.start(ms);
+    signal?.addEventListener("abort", onAbort);
+    try {
+      Promise.resolve(work(countdown)).then((result) => {
+        stop();
+        resolve(result);
+      }, fail);
+    } catch (error) {
+      fail(error);
+    }
+  });
+}
+
 /**
  * Runs code that may hang. When the time is up or `deadline.signal` aborts, the signal given to `work` aborts and
  * the promise rejects at once, even if `work` ignores its signal.
  */
-export async function withDeadline<Result>(
+export function withDeadline<Result>(
   work: (signal: AbortSignal, countdown: Countdown) => Result | PromiseLike<Result>,
   deadline: Deadline,
 ): Promise<Result> {
-  const { clock, ms, signal } = deadline;
-  signal?.throwIfAborted();
   const controller = new AbortController();
-  const { promise, resolve, reject } = Promise.withResolvers<Result>();
-  const abort = (reason: unknown) => {
-    reject(reason);
-    controller.abort(reason);
-  };
-  const onAbort = () => abort(signal?.reason);
-  const countdown = new Countdown(clock, () => abort(timeoutError(deadline)));
-  countdown.start(ms);
-  signal?.addEventListener("abort", onAbort);
-  try {
-    Promise.resolve(work(controller.signal, countdown)).then(resolve, reject);
-  } catch (error) {
-    reject(error);
-  }
-  return promise.finally(() => {
-    countdown.stop();
-    signal?.removeEventListener("abort", onAbort);
-  });
+  return within(
+    deadline,
+    (countdown) => work(controller.signal, countdown),
+    (reason) => controller.abort(reason),
+  );
 }

@@ -114,7 +114,7 @@ export class Hearing {
     const { self, clock, hooks, features, admission } = this.#services;
     const input = readInput(this.expand(given));
     const asked = readHearOptions(options);
-    const origin = { channel, ...asked, limited: channel !== undefined || asked.limited };
+    const origin = { ...asked, channel, limited: channel !== undefined || asked.limited };
     if (channel) refuseDesktop(input.room);
     // Platforms echo the character's own messages, and nobody else may speak as it.
     if (input.from.id === self.id) return drop(stream, "self_message");
@@ -202,7 +202,7 @@ export class Hearing {
   ): Submission | Preparation {
     const { self, clock, files } = this.#services;
     const line = Object.assign(toLine(input, self.id, clock.now()), takes);
-    const arrival = { room: input.room, line, voice: "voice" in input && input.voice, ...origin };
+    const arrival = { ...origin, room: input.room, line, voice: "voice" in input && input.voice };
     if (!("attachments" in input && input.attachments?.length)) return { arrival, stream };
     return saveAttachments(input.attachments, files(input.room.id).as(input.from.id), line.id).then(
       ({ saved, discard, fileBytes }) => ({

@@ -97,9 +97,9 @@ export function toLine(input: Utterance, selfId: string, now: number): Omit<Line
     return { ...said, kind: "reaction", text: input.reaction, replyTo: { id: input.messageId } };
   const { text, mentions, replyTo, paid } = input;
   return {
+    ...said,
     kind: "message",
     text,
-    ...said,
     ...(paid && { paid }),
     ...(input.sticker && { sticker: true }),
     ...(mentions?.length && { mentions }),

@@ -95,7 +95,7 @@ export async function preview(room: OpenRoom, input: Utterance): Promise<PromptP
   );
   const { signal } = new AbortController();
   const turn = new TurnState(
-    { ...framed, recovered: [], signal, workSignal: signal, emit() {} },
+    { ...framed, recovered: [], signal, stopWork: { signal }, emit() {} },
     services.self.id,
   );
   const prompt = await TurnPrompt.open(turn, services.turn);

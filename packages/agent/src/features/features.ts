@@ -1,4 +1,5 @@
 import {
+  type BlockText,
   type Erasable,
   type ExportedPerson,
   type Feature,
@@ -117,18 +118,26 @@ function setUp(feature: Feature, shared: SharedHost, guard: Guard): Loaded | und
   return { name, parts: { ...parts, blocks: [...taught, ...(parts.blocks ?? [])] } };
 }
 
-const placedTexts = z.array(z.object({ text: z.string(), depth: z.int().min(0) }));
+const placedTexts = z.array(
+  z.union([
+    z.object({ text: z.string(), depth: z.int().min(0) }),
+    z.object({ text: z.string(), beforeHistory: z.literal(true) }),
+  ]),
+);
 
 function guardBlock(feature: string, block: PromptBlock, guard: Guard): PromptBlock {
   if ("text" in block) return block;
   const what = `its prompt block "${block.name}"`;
+  function checked(text: BlockText | undefined) {
+    if (!text || typeof text === "string" || placedTexts.safeParse(text).success) return text;
+    return void guard.report(featureError(feature, what, `It returned a ${typeof text}, and not text.`));
+  }
   return {
     ...block,
-    async render(turn) {
+    render(turn) {
       const call = { feature, what, ms: HOOK_DEADLINE_MS, signal: turn.signal };
-      const text = await guard.attempt(call, () => block.render(turn));
-      if (!text || typeof text === "string" || placedTexts.safeParse(text).success) return text;
-      return void guard.report(featureError(feature, what, `It returned a ${typeof text}, and not text.`));
+      const text = guard.attempt(call, () => block.render(turn));
+      return text instanceof Promise ? text.then(checked) : checked(text);
     },
   };
 }
@@ -189,10 +198,10 @@ function joinHooks(loaded: readonly Loaded[], guard: Guard) {
   });
   return {
     beforeMessage(roomId) {
-      const waits = expecting.flatMap(
-        ({ parts, call }) => guard.attempt(call, () => parts.beforeMessage?.(roomId)) ?? [],
+      const waits = expecting.map(({ parts, call }) =>
+        guard.attempt(call, () => parts.beforeMessage?.(roomId)),
       );
-      return waits.length > 0 ? Promise.all(waits).then(() => undefined) : undefined;
+      return waits.some(Boolean) ? Promise.all(waits).then(() => undefined) : undefined;
     },
     gateFacts(line, recent, room, talkativeness = 1) {
       let sleep: GateFacts["sleep"];

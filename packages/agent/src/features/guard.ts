@@ -1,5 +1,5 @@
 import { type Clock, GreenroomError, toError } from "@greenroom/core";
-import { withDeadline } from "../deadline.ts";
+import { withDeadline, within } from "../deadline.ts";
 
 /** What a feature threw, as an error that names the feature and its part. A Greenroom error keeps its code. */
 export function featureError(feature: string, what: string, cause: unknown): GreenroomError {
@@ -46,11 +46,11 @@ export class Guard {
     work: () => Result | Promise<Result>,
   ): Result | undefined | Promise<Result | undefined> {
     const result = this.attemptNow(call, work);
-    if (!(result instanceof Promise)) return result;
+    if (typeof (result as Promise<Result> | undefined)?.then !== "function") return result;
     const { feature, what, ms, signal } = call;
-    return withDeadline(() => result, { clock: this.#clock, ms, what: "It", signal }).catch((error) => {
+    return within({ clock: this.#clock, ms, what: "It", signal }, () => result).catch((error) => {
       // An aborted turn no longer waits for it, and so would leave its failure unhandled.
-      if (signal?.aborted) result.catch(() => {});
+      if (signal?.aborted) Promise.resolve(result).catch(() => {});
       else this.report(featureError(feature, what, error));
       return undefined;
     });

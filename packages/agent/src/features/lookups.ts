@@ -10,6 +10,8 @@ interface Owned {
   readonly feature: string;
   readonly name: string;
   readonly lookup: Lookup;
+  /** Names it in errors. */
+  readonly what: string;
 }
 
 function readFindings(findings: readonly Finding[]): readonly Finding[] {
@@ -31,10 +33,9 @@ function merge(owned: readonly Owned[], guard: Guard): Lookup {
     description: [...new Set(owned.map(({ lookup }) => lookup.description))].join(" "),
     async run(query, turn) {
       const settled = await Promise.allSettled(
-        owned.map(({ feature, name, lookup }) =>
-          guard.run(
-            { feature, what: `its lookup "${name}"`, ms: LOOKUP_DEADLINE_MS, signal: turn.signal },
-            async () => readFindings(await lookup.run(query, turn)),
+        owned.map(({ feature, what, lookup }) =>
+          guard.run({ feature, what, ms: LOOKUP_DEADLINE_MS, signal: turn.signal }, async () =>
+            readFindings(await lookup.run(query, turn)),
           ),
         ),
       );
@@ -46,8 +47,8 @@ function merge(owned: readonly Owned[], guard: Guard): Lookup {
       return interleave(found);
     },
     isUseful(turn) {
-      const answers = owned.map(({ feature, name, lookup }) => {
-        const call = { feature, what: `its lookup "${name}"`, ms: USEFUL_DEADLINE_MS, signal: turn.signal };
+      const answers = owned.map(({ feature, what, lookup }) => {
+        const call = { feature, what, ms: USEFUL_DEADLINE_MS, signal: turn.signal };
         return guard.attempt(call, () => lookup.isUseful?.(turn));
       });
       const isAny = (all: readonly unknown[]) => all.some((answer) => answer !== false);
@@ -61,7 +62,12 @@ function merge(owned: readonly Owned[], guard: Guard): Lookup {
 /** All features' lookups, by name. */
 export function mergeLookups(features: readonly Loaded[], guard: Guard): Record<string, Lookup> {
   const all = features.flatMap(({ name: feature, parts }) =>
-    Object.entries(parts.lookups ?? {}).map(([name, lookup]) => ({ feature, name, lookup })),
+    Object.entries(parts.lookups ?? {}).map(([name, lookup]) => ({
+      feature,
+      name,
+      lookup,
+      what: `its lookup "${name}"`,
+    })),
   );
   return Object.fromEntries(
     [...Map.groupBy(all, ({ name }) => name)].map(([name, owned]) => [name, merge(owned, guard)]),

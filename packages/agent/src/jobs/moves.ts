@@ -11,9 +11,9 @@ export function requeued(record: JobRecord, start: Start, now: number): JobRecor
 
 export const created = (
   identity: Pick<JobRecord, "namespace" | "name" | "key" | "afterRestore">,
-  start: Start,
+  { input, dueAt }: Start,
   now: number,
-): JobRecord => ({ ...identity, ...start, status: "queued", queuedAt: now, attempts: 0, fence: 0 });
+): JobRecord => ({ ...identity, input, dueAt, status: "queued", queuedAt: now, attempts: 0, fence: 0 });
 
 export function restarted(record: JobRecord, start: Start, now: number): JobRecord {
   if (record.status === "running") return { ...record, next: start };

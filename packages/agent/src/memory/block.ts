@@ -138,8 +138,9 @@ export async function renderMemories(deps: MemoryDeps, view: TurnView): Promise<
   const today = dated.slice(0, MOST.today);
   const isToday = ({ id }: { id: string }) => today.some((memory) => memory.id === id);
 
+  const idsInView = new Set(history.map(({ id }) => id));
   const isInView = ({ type, roomId, sources }: MemoryRecord) =>
-    type === "episode" && roomId === room.id && history.some(({ id }) => id === sources[0]?.messageId);
+    type === "episode" && roomId === room.id && idsInView.has(sources[0]?.messageId ?? "");
   const isPast = ({ at }: MemoryRecord) => at < (history[0]?.at ?? 0);
   const lastEpisodes = episodes.filter((episode) => episode.roomId === room.id && !isInView(episode));
   // In a group, whose facts are shown changes with whoever speaks.

@@ -27,22 +27,16 @@ export function setUpMemory(deps: MemoryDeps) {
   const knowsNothing = new WeakSet<TurnView>();
   async function remind(turn: TurnView) {
     if (underWay.size > 0) await Promise.allSettled(underWay);
-    if (await knowsAnything(deps, turn)) return renderMemories(deps, turn);
-    return void knowsNothing.add(turn);
+    if (!(await knowsAnything(deps, turn))) return void knowsNothing.add(turn);
+    const { past = "", present = "" } = await renderMemories(deps, turn);
+    return [
+      { text: past, beforeHistory: true },
+      { text: present, depth: 0 },
+    ] as const;
   }
-  const byTurn = new WeakMap<TurnView, ReturnType<typeof remind>>();
-  const remindersOf = (turn: TurnView) => byTurn.get(turn) ?? byTurn.set(turn, remind(turn)).get(turn);
 
   const parts: FeatureParts = {
-    blocks: [
-      // Should reading fail, the other block reports it.
-      {
-        name: "past",
-        beforeHistory: true,
-        render: async (turn) => (await remindersOf(turn)?.catch(() => {}))?.past,
-      },
-      { name: "memory", render: async (turn) => (await remindersOf(turn))?.present },
-    ],
+    blocks: [{ name: "memory", render: remind }],
     lookups: {
       inspect: {
         description: ACTIONS.inspect.purpose,

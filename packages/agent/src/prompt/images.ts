@@ -18,6 +18,7 @@ export async function readImages(
   pictures: readonly LineAttachment[],
   files: () => RoomFiles,
 ): Promise<ModelImage[]> {
+  if (pictures.length === 0) return [];
   const images = pictures.map(async ({ mediaType, ...file }): Promise<ModelImage[]> => {
     if ("url" in file) return [{ mediaType, source: new URL(file.url) }];
     const bytes = await files()

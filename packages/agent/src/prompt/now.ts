@@ -1,5 +1,6 @@
 import {
   type ActionName,
+  type BlockText,
   type Capabilities,
   escapeText,
   type GateReason,
@@ -18,8 +19,8 @@ export interface NowSources {
   readonly localTime: LocalTime;
   readonly random: Random;
   readonly tones: readonly string[];
+  /** They are guarded: one that fails renders nothing. */
   readonly featureBlocks: readonly Extract<PromptBlock, { render: unknown }>[];
-  onError(error: unknown): void;
 }
 
 /** Text from the host that is shown to the model and is no part of history. */
@@ -32,23 +33,11 @@ export interface Unstored {
   readonly continuing?: boolean;
 }
 
-/** A block that fails is reported and left out: the character can still answer without it. */
-async function renderFeatureBlocks(
-  { featureBlocks, onError }: NowSources,
-  view: TurnView,
-): Promise<NamedText[]> {
-  const { signal } = view;
-  const texts = featureBlocks.map(async (block) => {
-    try {
-      const text = (await block.render(view)) ?? "";
-      if (typeof text !== "string") return text.map((placed) => ({ ...placed, name: block.name }));
-      return { name: block.name, text, ...(block.beforeHistory && { beforeHistory: true }) };
-    } catch (error) {
-      if (!signal.aborted) onError(error);
-      return { name: block.name, text: "" };
-    }
-  });
-  return (await Promise.all(texts)).flat();
+type FeatureBlock = NowSources["featureBlocks"][number];
+
+function named({ name, beforeHistory }: FeatureBlock, text: BlockText): NamedText[] {
+  if (typeof text !== "string") return text.map((placed) => ({ ...placed, name }));
+  return [beforeHistory ? { name, text, beforeHistory } : { name, text }];
 }
 
 /** The blocks that change from turn to turn. They go last, after everything that a provider can cache. */
@@ -58,7 +47,7 @@ export async function renderNow(
   { instructions, context, activity, continuing }: Unstored,
   ofPersona: readonly NamedText[] = [],
 ): Promise<NamedText[]> {
-  const { fill } = sources;
+  const { fill, featureBlocks } = sources;
   const blocks: NamedText[] = [{ name: "time", text: fill("time", { time: sources.localTime(view.now) }) }];
   if (instructions) {
     const text = fill("instructions", { instructions: escapeText(instructions) });
@@ -66,7 +55,14 @@ export async function renderNow(
   }
   if (view.history.some(({ staff }) => staff)) blocks.push({ name: "staff", text: fill("staff") });
   if (activity) blocks.push({ name: "activity", text: fill("activity", { activity: escapeText(activity) }) });
-  if (sources.featureBlocks.length > 0) blocks.push(...(await renderFeatureBlocks(sources, view)));
+  // All are begun before any is awaited.
+  for (const { block, rendering } of featureBlocks.map((block) => ({
+    block,
+    rendering: block.render(view),
+  }))) {
+    const text = rendering instanceof Promise ? await rendering : rendering;
+    if (text) blocks.push(...named(block, text));
+  }
   blocks.push(...ofPersona);
   if (context) blocks.push({ name: "context", text: fill("context", { context: escapeText(context) }) });
   const tone = pickTone(sources.tones, sources.random);

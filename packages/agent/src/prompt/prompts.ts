@@ -1,4 +1,4 @@
-import type { Line, ModelMessage, Persona, PromptBlock, Random, Room, TurnView } from "@greenroom/core";
+import type { Line, Persona, PromptBlock, Random, Room, TurnView } from "@greenroom/core";
 import { lastSpeaker, SOMEONE } from "../persona/names.ts";
 import type { PromptStyle } from "./form.ts";
 import { localTime } from "./local-time.ts";
@@ -7,14 +7,14 @@ import { splitPersona, usesMacros } from "./persona-blocks.ts";
 import { createPersonaTurns, type PersonaTurn, type StoryReader } from "./persona-turn.ts";
 import { createSystemPrompts, type NamedText, type SystemPrompt, type SystemSources } from "./system.ts";
 import { createTemplates, type Fill, type PromptOverrides } from "./templates.ts";
-import { createTranscripts } from "./transcript.ts";
+import { createTranscripts, type Transcript } from "./transcript.ts";
 
 /** One character's prompt, in its three parts: what is stable, the history, and what changes every turn. */
 export interface Prompts {
   readonly fill: Fill;
   /** `history` tells who `{{user}}` is. */
   system(style: PromptStyle, history: readonly Line[]): SystemPrompt;
-  transcript(lines: readonly Line[], style: PromptStyle, room: Room): readonly ModelMessage[];
+  transcript(lines: readonly Line[], style: PromptStyle, room: Room): Transcript;
   /** Called once for a turn, since it draws lots and sets variables. */
   personaTurn(view: TurnView): Promise<PersonaTurn> | undefined;
   now(view: TurnView, unstored: Unstored, ofPersona?: readonly NamedText[]): Promise<NamedText[]>;

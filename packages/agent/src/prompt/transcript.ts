@@ -58,13 +58,21 @@ function renderHeard(
   const own = from.id === selfId;
   const handle = (personId: string) => (personId === selfId ? "you" : personHandle(personId));
   const who = own || roomKind === "group" ? handle(from.id) : undefined;
-  const speaker = { id, from: from.name, who, bot: from.bot && !own ? "yes" : undefined, time };
+  const bot = from.bot && !own ? "yes" : undefined;
   const target =
     replyTo && (replyTo.seq ?? (replyTo.personId ? handle(replyTo.personId) : "an older message"));
-  if (line.kind === "poke") return fence("event", "", { ...speaker, pokes: mentions?.map(handle).join(",") });
-  if (line.kind === "reaction") return fence("event", line.text, { ...speaker, reacts_to: target });
+  if (line.kind === "poke" || line.kind === "reaction") {
+    const speaker = { id, from: from.name, who, bot, time };
+    return line.kind === "poke"
+      ? fence("event", "", { ...speaker, pokes: mentions?.map(handle).join(",") })
+      : fence("event", line.text, { ...speaker, reacts_to: target });
+  }
   return fence("message", line.text, {
-    ...speaker,
+    id,
+    from: from.name,
+    who,
+    bot,
+    time,
     role: line.staff && "staff",
     mentions: mentions?.length ? mentions.map(handle).join(",") : undefined,
     reply_to: target,
@@ -91,7 +99,8 @@ function renderOwn(line: Line, previous: Line | undefined, style: TranscriptStyl
     ? `<say${renderAttributes({ ...cue })}>${text.replaceAll("</say", "&lt;/say")}</say>`
     : text;
   const emoji = sticker ? `<emoji${renderAttributes({ emotion: sticker })}/>` : "";
-  const content = repairOwnText(headerOf(decision ?? presumedDecision(previous)) + speech + emoji);
+  const whole = headerOf(decision ?? presumedDecision(previous)) + speech + emoji;
+  const content = whole === text ? text : repairOwnText(whole);
   const said = content.trim() ? [assistant(content)] : [];
   return line.interrupted || line.truncated ? [...said, user(fence("event", "You were cut off."))] : said;
 }
@@ -105,7 +114,14 @@ function renderLine(line: Line, previous: Line | undefined, style: TranscriptSty
   return handoff ? [assistant(renderHeader(handoff)), heard] : [heard];
 }
 
-interface Rendered {
+/** Some lines as messages. It holds until the room's next transcript is made. */
+export interface Transcript {
+  readonly messages: readonly ModelMessage[];
+  /** How many of the messages come before the last `depth` lines. */
+  countBefore(depth: number): number;
+}
+
+interface Rendered extends Pick<TranscriptStyle, "header" | "calls" | "say"> {
   readonly lines: Line[];
   readonly messages: ModelMessage[];
   /** For each line, how many messages come before its own. */
@@ -117,14 +133,17 @@ interface Rendered {
  * Each message is fit to send as it is, which spares every turn a pass over all of them.
  */
 export function createTranscripts() {
-  const byRoom = new WeakMap<Room, Record<string, Rendered>>();
+  const byRoom = new WeakMap<Room, Rendered[]>();
 
-  return (room: Room, wanted: readonly Line[], style: TranscriptStyle): readonly ModelMessage[] => {
-    const byForm = byRoom.get(room) ?? {};
-    const form = `${style.header} ${style.calls} ${style.say}`;
-    const rendered = byForm[form] ?? { lines: [], messages: [], starts: [] };
-    byForm[form] = rendered;
-    byRoom.set(room, byForm);
+  return (room: Room, wanted: readonly Line[], style: TranscriptStyle): Transcript => {
+    const { header, calls, say } = style;
+    const forms = byRoom.get(room) ?? [];
+    if (forms.length === 0) byRoom.set(room, forms);
+    let rendered = forms.find((each) => each.header === header && each.calls === calls && each.say === say);
+    if (!rendered) {
+      rendered = { header, calls, say, lines: [], messages: [], starts: [] };
+      forms.push(rendered);
+    }
 
     const { lines, messages, starts } = rendered;
     let same = 0;
@@ -136,8 +155,21 @@ export function createTranscripts() {
       messages.push(...renderLine(line, lines.at(-1), style));
       lines.push(line);
     }
-    return messages[0]?.role === "user" ? [...messages] : [OPENING, ...messages];
+    const opened = messages[0]?.role === "user" ? messages : [OPENING, ...messages];
+    return {
+      messages: opened,
+      countBefore: (depth) =>
+        depth < lines.length ? opened.length - messages.length + (starts.at(-depth) as number) : 0,
+    };
   };
+}
+
+function joined(first: ModelMessage, second: ModelMessage): ModelMessage {
+  const content = `${first.content}\n${second.content}`;
+  if (first.role !== "user" || second.role !== "user") return { ...second, content: repairOwnText(content) };
+  const parts = [...(first.parts ?? [first.content]), second.content];
+  const images = [...(first.images ?? []), ...(second.images ?? [])];
+  return images.length > 0 ? { role: "user", content, parts, images } : { role: "user", content, parts };
 }
 
 /**
@@ -149,29 +181,15 @@ export function joinRoles(
   stableCount: number,
 ): Pick<ModelRequest, "messages" | "stable"> {
   const messages: ModelMessage[] = [];
-  let parts: string[] = [];
   let stable: ModelRequest["stable"];
-  for (const [position, message] of given.entries()) {
+  let count = 0;
+  for (const message of given) {
     const last = messages.at(-1);
-    if (last?.role !== message.role || message.role === "tool") {
-      messages.push(message);
-      parts = [message.content];
-    } else {
-      const content = `${last.content}\n${message.content}`;
-      parts.push(message.content);
-      messages[messages.length - 1] =
-        last.role === "user" && message.role === "user"
-          ? {
-              ...last,
-              ...message,
-              content,
-              parts,
-              ...(last.images && { images: [...last.images, ...(message.images ?? [])] }),
-            }
-          : { ...message, content: repairOwnText(content) };
-    }
-    if (position === stableCount - 1)
-      stable = { message: messages.length - 1, ...(message.role === "user" && { parts: parts.length }) };
+    if (last?.role !== message.role || message.role === "tool") messages.push(message);
+    else messages[messages.length - 1] = joined(last, message);
+    if (++count !== stableCount) continue;
+    const end = messages.at(-1);
+    stable = { message: messages.length - 1, ...(end?.role === "user" && { parts: end.parts?.length ?? 1 }) };
   }
   return { messages, stable };
 }

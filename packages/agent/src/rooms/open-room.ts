@@ -138,7 +138,9 @@ export class OpenRoom {
       });
     try {
       await refreshPersona();
-      const limited = submissions.flatMap(({ arrival }) => this.#strangerOf(arrival) ?? []);
+      const limited = submissions
+        .map(({ arrival }) => this.#strangerOf(arrival))
+        .filter((id) => id !== undefined);
       await (strangers && limited.length > 0 ? strangers.using(limited, commit) : commit());
     } catch (error) {
       for (const { arrival, stream } of submissions) {
@@ -156,11 +158,12 @@ export class OpenRoom {
     readAllowances?: () => Promise<Allowances>,
   ): Promise<[Submission, LimitedResult][]> {
     // A repeated id is rare, so the log is searched for one only after a commit has failed.
-    const wanted = submissions.flatMap(({ arrival: { line } }) => [
-      ...(draft.retried ? [line.id] : []),
-      ...(line.replyTo ? [line.replyTo.id] : []),
-      ...(line.request ? [line.request.messageId] : []),
-    ]);
+    const wanted: string[] = [];
+    for (const { line } of submissions.map(({ arrival }) => arrival)) {
+      if (draft.retried) wanted.push(line.id);
+      if (line.replyTo) wanted.push(line.replyTo.id);
+      if (line.request) wanted.push(line.request.messageId);
+    }
     const uncached = wanted.filter((id) => !draft.lines.some((line) => line.id === id));
     const older = uncached.length > 0 ? await this.log.byId(uncached) : [];
     const allowances = readAllowances && (await readAllowances());

@@ -33,7 +33,10 @@ function askedBy(turn: TurnState, { targets }: Decision) {
   const entry = turn.input.batch.find(({ line }) => line.seq === targets?.[0]);
   const request =
     entry?.line.request ?? (entry?.line.from && { from: entry.line.from, messageId: entry.line.id });
-  return entry && request && { ...entry, ...request };
+  return (
+    entry &&
+    request && { line: entry.line, data: entry.data, from: request.from, messageId: request.messageId }
+  );
 }
 
 /** Undefined if the target is an event, which nobody sent and so has nobody's permissions. */
@@ -44,7 +47,7 @@ export async function handOff(
 ): Promise<RunReport | undefined> {
   const asked = askedBy(turn, decision);
   if (!asked) return undefined;
-  const { turnId, room, workSignal, emit } = turn.input;
+  const { turnId, room, stopWork, emit } = turn.input;
   const { worker, task, tool, input } = decision;
   turn.working = true;
   const report = await delegator.delegate(
@@ -60,7 +63,7 @@ export async function handOff(
       tool,
       input,
     },
-    { signal: workSignal, onEvent: emit },
+    { signal: stopWork.signal, onEvent: emit },
   );
   for (const display of report.displays ?? []) emit({ type: "display", ...display });
   turn.work.push({ decision, report });

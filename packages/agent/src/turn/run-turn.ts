@@ -139,9 +139,9 @@ async function runRound(
   turn: TurnState,
   prompt: TurnPrompt,
   services: TurnServices,
-  { audit, ...round }: Extract<Answer, { type: "called" }>,
+  round: Extract<Answer, { type: "called" }>,
 ): Promise<void> {
-  const actions = round.calls.flatMap((call) => ("decision" in call ? call.decision.action : []));
+  const actions = round.calls.filter((call) => "decision" in call).map(({ decision }) => decision.action);
   if (actions.includes("delegate")) turn.spent.handoffs++;
   if (actions.some((action) => action !== "delegate")) turn.spent.lookups++;
   if (actions.length === 0) turn.spent.slips++;
@@ -149,7 +149,7 @@ async function runRound(
   const calls = await runCalls(turn, services, round.calls, prompt.view);
   for (const [position, call] of calls.entries()) {
     // The response is counted once, with its first call.
-    const layers = position === 0 ? audit : { version: null };
+    const layers = position === 0 ? round.audit : { version: null };
     turn.record(
       round.prompt.question.frame,
       "problem" in call
@@ -221,13 +221,14 @@ export function runTurn(turn: TurnState, services: TurnServices): Promise<TurnRe
     "greenroom.room.kind": room.kind,
   };
   return traced("greenroom.turn", attributes, async (span) => {
-    const result = await loop(turn, services).then(
-      (reached): TurnResult => (signal.aborted && reached.type !== "waiting" ? { type: "stopped" } : reached),
-      (error) => {
-        const result = resultAfter(error, signal);
-        return waitingOf(turn) ?? result;
-      },
-    );
+    let result: TurnResult;
+    try {
+      result = await loop(turn, services);
+      if (signal.aborted && result.type !== "waiting") result = { type: "stopped" };
+    } catch (error) {
+      const ended = resultAfter(error, signal);
+      result = waitingOf(turn) ?? ended;
+    }
     span.usage(turn.usage);
     if (result.type === "failed") span.fail(result.error.code);
     return result;

@@ -6,6 +6,7 @@ import {
   describeHeaders,
   escapeText,
   estimateTokens,
+  type Line,
   type LookupName,
   type Model,
   type ModelImage,
@@ -26,12 +27,12 @@ import type { Features } from "../features/features.ts";
 import { estimateRequest, inputBudget, takesTools } from "../models/model-limits.ts";
 import { type Fit, fit, shorten } from "../prompt/fit.ts";
 import { formOf, type PromptStyle, SPEECH_ALONE } from "../prompt/form.ts";
-import { newestImages, type RecentImages, readImages, recentImages } from "../prompt/images.ts";
 import { describeBatch, describeChoices } from "../prompt/now.ts";
 import type { Prompts } from "../prompt/prompts.ts";
 import { isEnding, type NamedText, type SystemPrompt } from "../prompt/system.ts";
 import { joinRoles, renderReport } from "../prompt/transcript.ts";
 import type { Call } from "./response-reader.ts";
+import { mayHaveImages, TurnImages } from "./turn-images.ts";
 import type { TurnState } from "./turn-state.ts";
 
 export interface PromptServices {
@@ -108,23 +109,12 @@ function append(messages: ModelMessage[], text: string, images?: readonly ModelI
   if (last?.role === "tool") {
     const all = [...(last.images ?? []), ...(images ?? [])];
     messages[messages.length - 1] = { ...last, content: `${last.content}\n${content}`, ...withImages(all) };
-  } else messages.push({ role: "user", content, ...withImages(images) });
+  } else messages.push(images?.length ? { role: "user", content, images } : { role: "user", content });
 }
 
 /** An answer that is put off needs a way to the room: a channel, or in a group the turn of the next message. */
 export const mayWait = ({ input }: TurnState, { persona, protocol }: PromptServices): boolean =>
   !persona.roleplay && (protocol !== "auto" || input.hasChannel || input.room.kind === "group");
-
-/** The lookups that have something to search. The others stay legal, and are not worth their tokens. */
-async function usefulLookups(
-  view: TurnView,
-  { features, allowsLookup }: PromptServices,
-): Promise<LookupName[]> {
-  const useful: LookupName[] = [];
-  for (const [name, lookup] of Object.entries(features.lookups))
-    if (allowsLookup(name) && (await lookup.isUseful?.(view)) !== false) useful.push(name);
-  return useful;
-}
 
 /** The requests of one turn. Each round's begins with the whole of the round before, unless it has to be cut. */
 export class TurnPrompt {
@@ -133,8 +123,9 @@ export class TurnPrompt {
   readonly #prompts: Prompts;
   #view: TurnView;
   #now: readonly NamedText[] = [];
-  #lookups: readonly LookupName[] = [];
-  #images: RecentImages = { images: [], leftOut: [] };
+  /** Those that have something to search. The others stay legal, and are not worth their tokens. */
+  #lookups: LookupName[] = [];
+  readonly #images = new TurnImages();
   /** Results that the model did not ask for in this attempt at the turn. */
   readonly #shown: string[];
   readonly #rounds: Round[] = [];
@@ -162,16 +153,13 @@ export class TurnPrompt {
 
   static async open(turn: TurnState, services: PromptServices): Promise<TurnPrompt> {
     if (services.readPolicy) await services.readPolicy();
-    const { history, batch, room, recovered } = turn.input;
+    const { input } = turn;
     const prompt = new TurnPrompt(turn, services);
     const opening = prompt.#prompts.personaTurn(prompt.#view);
     if (opening) turn.persona = await opening;
     if (turn.persona) prompt.#view = { ...prompt.#view, history: turn.persona.history };
     await prompt.#readView();
-    const files = () => services.files(room.id);
-    const { images, leftOut } = await recentImages(history, batch.length, files);
-    const shown = recovered.flatMap((report) => report.images ?? []);
-    prompt.#images = { images: [...images, ...(await readImages(shown, files))], leftOut };
+    if (mayHaveImages(input)) await prompt.#images.readOpening(input, () => services.files(input.room.id));
     return prompt;
   }
 
@@ -186,6 +174,7 @@ export class TurnPrompt {
 
   addRound(round: Round): void {
     this.#rounds.push(round);
+    for (const { images } of round.calls) this.#images.add(images);
   }
 
   /** The request for this model: in the form that it takes, and within its context. */
@@ -204,7 +193,7 @@ export class TurnPrompt {
     if (fitted.start === undefined) return this.#assemble(model, style, question, fitted);
     // What leaves the window must be known to memory, which covers it with its episode, and to `inspect`.
     const history = this.#view.history.filter(({ seq }) => fitted.lines.some((line) => line.seq === seq));
-    this.#turn.windowStart = fitted.start;
+    this.#turn.windowStart = Math.max(this.#turn.windowStart, fitted.start);
     this.#view = { ...this.#view, history };
     this.#services.features.onCrowded(this.#view);
     await this.#readView();
@@ -213,7 +202,12 @@ export class TurnPrompt {
 
   async #readView(): Promise<void> {
     this.#now = await this.#prompts.now(this.#view, this.#turn.input, this.#turn.persona?.blocks);
-    this.#lookups = await usefulLookups(this.#view, this.#services);
+    const { features, allowsLookup } = this.#services;
+    this.#lookups = [];
+    for (const name of Object.keys(features.lookups).filter(allowsLookup)) {
+      const isUseful = features.lookups[name]?.isUseful?.(this.#view);
+      if ((isUseful instanceof Promise ? await isUseful : isUseful) !== false) this.#lookups.push(name);
+    }
   }
 
   #styleOf({ header, calls }: ResponseForm): PromptStyle {
@@ -236,7 +230,7 @@ export class TurnPrompt {
       lines: this.#view.history,
       batch: this.#turn.selectable,
       texts: [...this.#now.map(({ text }) => text), ...this.#shown, ...results],
-      images: newestImages(this.#allImages()).length,
+      images: this.#images.choose().sent.length,
     };
     const asked = this.#rounds.flatMap(({ calls }) =>
       calls.map((call) => ("decision" in call ? call.decision : call.native)),
@@ -246,97 +240,89 @@ export class TurnPrompt {
   }
 
   #assemble(model: Model, style: PromptStyle, question: Question, fitted?: Fit): RenderedPrompt {
-    const { history, room } = this.#view;
-    const { lines = history, textTokens = Number.POSITIVE_INFINITY, images: sent } = fitted ?? {};
-    const system = this.#prompts.system(style, history);
-    const all = this.#allImages();
-    const kept = newestImages(all).filter((_, at, { length }) => length - at <= (sent ?? length));
-    const seen = (images: readonly ModelImage[] = []) => images.filter((image) => kept.includes(image));
-    const images = question.decision ? kept : seen(this.#images.images);
-    const cut = (text: string) => shorten(text, textTokens);
-    const lengths = fitted ? lines.map(({ text }) => text.length) : lines.length;
-    const prefix = `${system.hash} ${lengths} ${textTokens} ${all.length - kept.length}`;
+    const { fill } = this.#prompts;
+    const { frame, decision } = question;
+    const lines = fitted?.lines ?? this.#view.history;
+    const system = this.#prompts.system(style, this.#view.history);
+    const { sent, dropped, unseen } = this.#images.choose(fitted?.images);
+    const seen = (images: readonly ModelImage[] = []) => images.filter((image) => sent.includes(image));
+    const cut = (text: string) => (fitted ? shorten(text, fitted.textTokens) : text);
+    const cuts = fitted ? `${lines.map(({ text }) => text.length)} ${fitted.textTokens}` : lines.length;
+    const prefix = `${system.hash} ${cuts} ${dropped}`;
+    const now = unseen
+      ? [...this.#now, { name: "unseen", text: fill("unseen", { pictures: unseen }) }]
+      : this.#now;
+    const { messages, stableCount } = this.#opening(system, style, lines, now, cut);
 
     // Speech alone is written from the results, without the calls that brought them.
-    const rounds = question.decision ? [] : this.#rounds.map((round, at) => asTakenBy(model, round, at));
-    const results = question.decision
-      ? this.#rounds.flatMap(({ calls }) => calls.map(({ result }) => result))
-      : [];
-    const questions = [...rounds.map(({ prompt }) => prompt.question), question];
-    const now = [...this.#now, ...this.#unseen(kept.length, all.length)];
-    const messages = [system.message];
-    for (const { text, beforeHistory } of now) if (beforeHistory) append(messages, cut(text));
-    const start = messages.length;
-    const placed = now
-      .flatMap(({ text, depth }) => (depth ? { text, depth } : []))
-      .sort((a, b) => b.depth - a.depth)
-      .map(({ text, depth }) => {
-        const before =
-          depth < lines.length ? this.#prompts.transcript(lines.slice(0, -depth), style, room) : [];
-        return { text, at: start + before.length };
-      });
-    messages.push(...this.#prompts.transcript(lines, style, room));
-    const stableCount = placed[0]?.at ?? messages.length;
-    for (const { text, at } of placed.toReversed())
-      messages.splice(at, 0, { role: "user", content: wrapNow([cut(text)]).toWellFormed() });
-    for (const [position, asked] of questions.entries()) {
-      const round = rounds[position - 1];
-      const closing = this.#closing(style, system, asked, round);
-      if (round) {
-        messages.push(...replay(round, style, system, round.prompt.prefix === prefix, cut, seen));
-        if (closing.length > 0) append(messages, wrapNow(closing));
-      } else {
-        const tail = wrapNow([
-          ...now.flatMap(({ text, beforeHistory, depth }) => (beforeHistory || depth ? [] : cut(text))),
-          ...closing,
-        ]);
-        append(messages, [...[...this.#shown, ...results].map(cut), tail].join("\n"), images);
-      }
+    const rounds = decision ? [] : this.#rounds;
+    const results = decision ? this.#rounds.flatMap(({ calls }) => calls.map(({ result }) => result)) : [];
+    const questionAt = (position: number) => rounds[position]?.prompt.question ?? question;
+    const correct = ({ correction }: Question) => {
       // The problem may quote the model's own words.
-      const problem = asked.correction && escapeText(asked.correction);
-      if (problem) append(messages, wrapNow([this.#prompts.fill("correction", { problem })]));
-    }
-    const { frame } = question;
+      if (correction) append(messages, wrapNow([fill("correction", { problem: escapeText(correction) })]));
+    };
+    const last = now
+      .filter(({ beforeHistory, depth }) => !beforeHistory && !depth)
+      .map(({ text }) => cut(text));
+    const tail = wrapNow([...last, ...this.#closing(style, system, questionAt(0))]);
+    const images = decision ? sent : seen(this.#images.opening);
+    append(messages, [...[...this.#shown, ...results].map(cut), tail].join("\n"), images);
+    correct(questionAt(0));
+    rounds.forEach((round, at) => {
+      messages.push(
+        ...replay(asTakenBy(model, round, at), style, system, round.prompt.prefix === prefix, cut, seen),
+      );
+      const closing = this.#closing(style, system, questionAt(at + 1), round);
+      if (closing.length > 0) append(messages, wrapNow(closing));
+      correct(questionAt(at + 1));
+    });
+
+    const joined = joinRoles(messages, stableCount);
     return {
       question,
       style,
       system,
       now,
       tools: system.tools,
-      ...joinRoles(messages, stableCount),
-      asksHeader: !question.decision && (style.header !== "none" || !mustSpeak(frame)),
+      messages: joined.messages,
+      stable: joined.stable,
+      asksHeader: !decision && (style.header !== "none" || !mustSpeak(frame)),
       isSpent: system.actions.every((action) => isEnding(action) || !frame.actions.includes(action)),
       prefix,
     };
   }
 
-  /** Those of recent lines, and then those that this turn's tools showed. */
-  #allImages(): ModelImage[] {
-    const shown = this.#rounds.flatMap(({ calls }) => calls.flatMap(({ images = [] }) => images));
-    return [...this.#images.images, ...shown];
-  }
-
-  #unseen(sent: number, total: number): NamedText[] {
-    const { leftOut } = this.#images;
-    const pictures = [...leftOut.map(escapeText), ...(sent < total ? [`all but the last ${sent}`] : [])];
-    return pictures.length > 0
-      ? [{ name: "unseen", text: this.#prompts.fill("unseen", { pictures: pictures.join(", ") }) }]
-      : [];
+  /** A request up to the end of its history, and how many of those messages the next turn's will begin with. */
+  #opening(
+    system: SystemPrompt,
+    style: PromptStyle,
+    lines: readonly Line[],
+    now: readonly NamedText[],
+    cut: (text: string) => string,
+  ) {
+    const head = [system.message];
+    for (const { text, beforeHistory } of now) if (beforeHistory) append(head, cut(text));
+    const transcript = this.#prompts.transcript(lines, style, this.#view.room);
+    const messages = head.concat(transcript.messages);
+    let stableCount = messages.length;
+    // The last is put in first, which leaves the places of the others as they were.
+    const placed = now.filter(({ depth }) => depth).reverse();
+    for (const { text, depth = 0 } of placed.sort((a, b) => (a.depth ?? 0) - (b.depth ?? 0))) {
+      stableCount = head.length + transcript.countBefore(depth);
+      messages.splice(stableCount, 0, { role: "user", content: wrapNow([cut(text)]).toWellFormed() });
+    }
+    return { messages, stableCount };
   }
 
   /** The last lines of a request: what to answer, and how. Where the room leaves no choice there are none. */
-  #closing(
-    style: PromptStyle,
-    system: SystemPrompt,
-    { frame, decision }: Question,
-    after: Round | undefined,
-  ): string[] {
+  #closing(style: PromptStyle, system: SystemPrompt, { frame, decision }: Question, after?: Round): string[] {
     const { fill } = this.#prompts;
     const { batch } = this.#turn.input;
-    const messages = describeBatch(batch);
+    const messages = () => describeBatch(batch);
     if (decision && this.#services.protocol !== "plain")
       return [fill("write", { decision: describeDecision(decision) })];
-    if (decision) return [fill("respond", { messages })];
+    if (decision) return [fill("respond", { messages: messages() })];
 
     const { header, calls, capabilities } = style;
     const open = frame.actions.filter((action) => system.actions.includes(action));
@@ -354,8 +340,8 @@ export class TurnPrompt {
       after?.unsent && fill("unsent"),
       choosesHere && fill("header", { actions: describeHeaders(open.filter(isEnding), capabilities) }),
       chooses
-        ? fill("choose", { messages, actions: describeChoices(listed, capabilities) })
-        : !isPlain && fill("respond", { messages }),
+        ? fill("choose", { messages: messages(), actions: describeChoices(listed, capabilities) })
+        : !isPlain && fill("respond", { messages: messages() }),
       functions && fill("spent", { functions }),
     ].filter((text): text is string => Boolean(text));
   }

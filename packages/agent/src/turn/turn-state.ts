@@ -41,6 +41,8 @@ export interface TurnInput extends Unstored {
   readonly batch: readonly BatchEntry[];
   /** The lines of the prompt, in its order. */
   readonly history: readonly Line[];
+  /** Where the room's window starts from now on. */
+  readonly windowStart: number;
   readonly watermark: number;
   /** The id of the reply that this turn writes again. */
   readonly replacing?: string;
@@ -57,7 +59,7 @@ export interface TurnInput extends Unstored {
   readonly payer?: Payer;
   readonly signal: AbortSignal;
   /** Stops its tools. Unlike `signal`, it does not abort when the character is merely interrupted. */
-  readonly workSignal: AbortSignal;
+  readonly stopWork: Pick<AbortController, "signal">;
   emit(event: TurnEvent): void;
 }
 
@@ -74,6 +76,9 @@ export type TurnResult =
 /** The id of whoever sent a line, or asked for the work that it reports. */
 export const senderOf = (line: Line) => (line.from ?? line.request?.from)?.id;
 
+export const sendersOf = (lines: readonly Line[]): string[] =>
+  lines.map(senderOf).filter((id) => id !== undefined);
+
 const RECENT_MS = 10 * 60_000;
 
 export const countRecentReplies = (lines: readonly Line[], selfId: string, now: number): number =>
@@ -88,8 +93,8 @@ export class TurnState {
   spoken = "";
   /** A limit cut the reply short. */
   truncated = false;
-  /** Where the room's window starts from now on, if lines had to go to fit the model's context. */
-  windowStart = 0;
+  /** Later than the input's, if lines had to go to fit the model's context. */
+  windowStart: number;
   /** Unset where the persona and the room add nothing to a turn. */
   persona: PersonaTurn | undefined;
   cue: Cue | undefined;
@@ -116,6 +121,7 @@ export class TurnState {
 
   constructor(input: TurnInput, selfId: string) {
     this.input = input;
+    this.windowStart = input.windowStart;
     this.work = input.recovered.map((report) => ({ report }));
     this.working = this.work.length > 0;
     for (const { usage } of [...input.batch, ...input.recovered])
@@ -148,14 +154,16 @@ export class TurnState {
 
   /** What its runs have asked of people, each request once. */
   get requests(): OpenRequest[] {
-    const asked = this.work.flatMap(({ report }) => report.request ?? []);
+    const asked = this.work.map(({ report }) => report.request).filter((request) => request !== undefined);
     return asked.filter(({ id }, position) => asked.findIndex((other) => other.id === id) === position);
   }
 
   /** The passages that the model has been shown, in this turn or with an earlier line. */
   get citable(): Citation[] {
-    const cited = [...this.work.map(({ report }) => report), ...this.input.history];
-    return [...this.consulted, ...cited.flatMap(({ citations = [] }) => citations)];
+    const citable = [...this.consulted];
+    for (const { report } of this.work) citable.push(...report.citations);
+    for (const { citations } of this.input.history) if (citations) citable.push(...citations);
+    return citable;
   }
 
   release(piece: string): void {
@@ -163,7 +171,7 @@ export class TurnState {
     this.#lead = "";
     this.spoken += text;
     const citations = this.citedIn(text);
-    this.input.emit({ type: "text", text, ...(citations.length > 0 && { citations }) });
+    this.input.emit(citations.length > 0 ? { type: "text", text, citations } : { type: "text", text });
   }
 
   citedIn(text: string): Citation[] {

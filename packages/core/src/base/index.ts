@@ -9,7 +9,7 @@ export {
   toError,
 } from "./errors.ts";
 export { type Attributes, ESCAPE_REACH, escapeText, fence, renderAttributes, unescapeText } from "./fence.ts";
-export { newId, newShortId } from "./id.ts";
+export { newId, newShortId, uniqueById } from "./id.ts";
 export type { Json, JsonSchema } from "./json.ts";
 export { audioCharacters, LIMITS } from "./limits.ts";
 export {

@@ -16,7 +16,11 @@ const BETWEEN_CALLS = /\}[\s;]{0,8}(?=\{\s{0,8}"(?:name|type)")/g;
 /** How much of an answer shows whether it may be a call written as JSON. */
 export const START_LENGTH = 64;
 
+const JSON_VALUE = /^\s*(?:[[{"\d-]|true|false|null)/;
+
 function parseJson(text: string): unknown {
+  // Most text is prose, and a thrown error costs as much as the rest of reading a response.
+  if (!JSON_VALUE.test(text)) return undefined;
   try {
     return JSON.parse(text);
   } catch {

@@ -44,10 +44,12 @@ export type PromptBlock =
     };
 
 /**
- * What a block renders: a text, or texts that each go `depth` lines before the end of the history. Providers
- * cache nothing past such a text, so keep depths small.
+ * What a block renders: a text, or texts that each go before the history, or `depth` lines before its end.
+ * Providers cache nothing past a text with a depth, so keep depths small.
  */
-export type BlockText = string | readonly { readonly text: string; readonly depth: number }[];
+export type BlockText =
+  | string
+  | readonly ({ readonly text: string } & ({ readonly depth: number } | { readonly beforeHistory: true }))[];
 
 /** One result of a lookup. */
 export interface Finding {

@@ -1,6 +1,10 @@
 import { GreenroomError } from "../base/errors.ts";
 
+/** Nearly every part is of this kind, and testing for it costs far less than encoding. */
+const NEEDS_NO_ENCODING = /^[\w.-]*$/;
+
 function encodePart(part: string | number): string {
+  if (typeof part === "string" && NEEDS_NO_ENCODING.test(part)) return part;
   if (typeof part === "number" || (typeof part === "string" && part.isWellFormed()))
     return encodeURIComponent(part);
   throw new GreenroomError("invalid_input", {

@@ -38,10 +38,10 @@ export type Batch = readonly (BatchEntry & Pending)[];
 
 /** When a burst of messages counts as finished: after a short quiet with nobody typing, or three seconds at most. */
 export function settledAt({ pending }: RoomState, typingAt: number): number {
-  const arrivals = pending.map(({ settles }) => settles);
-  const [first] = arrivals;
-  const last = arrivals.at(-1);
-  if (first === undefined || last === undefined || arrivals.includes(undefined)) return 0;
+  const first = pending[0]?.settles;
+  const last = pending.at(-1)?.settles;
+  if (first === undefined || last === undefined || pending.some(({ settles }) => settles === undefined))
+    return 0;
   return Math.min(first + MOST_SETTLE_MS, typingAt > last ? Number.POSITIVE_INFINITY : last + SETTLE_MS);
 }
 
@@ -56,7 +56,7 @@ export async function takeBatch(log: RoomLog, pending: readonly Pending[]): Prom
     if (!line) continue;
     length += line.text.length;
     if (length > LIMITS.messageLength && batch.length > 0) break;
-    batch.push({ line, ...entry });
+    batch.push({ ...entry, line });
   }
   return batch;
 }
@@ -86,6 +86,7 @@ export function reasonToDrop(
 }
 
 export function mergeVerdicts(batch: Batch): GateVerdict {
+  if (batch.length === 1 && batch[0]) return batch[0].verdict;
   return {
     disposition: batch.some(({ verdict }) => verdict.disposition === "force") ? "force" : "deliberate",
     reasons: [...new Set(batch.flatMap(({ verdict }) => verdict.reasons))],
@@ -94,7 +95,7 @@ export function mergeVerdicts(batch: Batch): GateVerdict {
 
 export const turnIdOf = ({ uid, turn }: RoomState): string => `${uid}-${turn.number}`;
 
-type FromRoom = Omit<TurnInput, "recovered" | "signal" | "workSignal" | "emit" | "context" | "activity">;
+type FromRoom = Omit<TurnInput, "recovered" | "signal" | "stopWork" | "emit" | "context" | "activity">;
 
 /** Reports and thoughts from when a room was one person's may hold what is known only in their private chats. */
 const withoutPrivateWork = (lines: readonly Line[], until: number): Line[] =>
@@ -120,15 +121,14 @@ export function turnInputFor(
   recent: RoomLog["lines"],
   batch: Batch,
   services: BatchServices,
-): FromRoom & { windowStart: number } {
+): FromRoom {
   // Lines that wait for a later turn are hidden from this one, or they would be answered twice.
   // A live audience is answered out of order, so hiding its lines would hide the character's own replies.
   const later = state.pending.find(({ seq, verdict }) => seq > (batch.at(-1)?.seq ?? 0) && !isLive(verdict));
   const watermark = later ? later.seq - 1 : state.head;
-  const replaced = recent.find(({ seq }) =>
-    batch.some(({ replaces, continues }) => replaces === seq && !continues),
-  );
-  const shown = recent.filter((line) => line !== replaced);
+  const replaces = batch.find(({ replaces, continues }) => replaces && !continues)?.replaces;
+  const replaced = replaces ? recent.find(({ seq }) => seq === replaces) : undefined;
+  const shown = replaced ? recent.filter((line) => line !== replaced) : recent;
   const window = windowIn(state, shown, {
     batch: batch.map(({ line }) => line),
     watermark,

@@ -143,6 +143,7 @@ export class Callers {
   #end(ended: readonly Caller[], outcome: Outcome): void {
     for (const { seq, stream } of ended) stream.end(this.#forSender(seq, outcome));
     this.#callers = this.#callers.filter(({ stream }) => !stream.ended);
+    if (this.#contexts.size === 0) return;
     const pending = new Set(this.#log.state?.pending.map(({ seq }) => seq));
     for (const seq of this.#contexts.keys()) if (!pending.has(seq)) this.#contexts.delete(seq);
   }

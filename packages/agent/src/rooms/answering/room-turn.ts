@@ -5,7 +5,7 @@ import type { Meter, TurnTab } from "../../spending/meter.ts";
 import { recoverHandoffs } from "../../turn/hand-off.ts";
 import type { TurnServices } from "../../turn/run-turn.ts";
 import { runTurn } from "../../turn/run-turn.ts";
-import { senderOf, type TurnInput, TurnState } from "../../turn/turn-state.ts";
+import { sendersOf, type TurnInput, TurnState } from "../../turn/turn-state.ts";
 import type { ErasureServices } from "../stored/erasure.ts";
 import { finishErasure } from "../stored/erasure.ts";
 import { crashesOf } from "../stored/open-turn.ts";
@@ -19,7 +19,8 @@ import { type Batch, takeBatch, turnIdOf, turnInputFor } from "./batch.ts";
 import { offerStickers, saveSticker } from "./stickers.ts";
 import type { LeasedRoom } from "./unanswered.ts";
 import { closeUnanswered, dropOutdated, MOST_CRASHES, park, postponeForOutage } from "./unanswered.ts";
-import type { FinishedTurn, OutcomeServices, WrittenOutcome } from "./write-outcome.ts";
+import type { WrittenOutcome } from "./write-lines.ts";
+import type { FinishedTurn, OutcomeServices } from "./write-outcome.ts";
 import { replyOf, writeOutcome } from "./write-outcome.ts";
 
 /** Why a turn is stopped. Unless it has spoken or worked by then, its lines stay pending. */
@@ -106,7 +107,7 @@ export class RoomTurn {
       return false;
     }
     // Each sender in a batch is charged for the whole of its turn.
-    const payer = { roomId: state.room.id, personIds: batch.flatMap(({ line }) => senderOf(line) ?? []) };
+    const payer = { roomId: state.room.id, personIds: sendersOf(batch.map(({ line }) => line)) };
     // Work that was done must be reported, so nothing holds back a turn with recovered runs.
     if (recovered.length === 0) {
       if (await dropOutdated(room, batch, services)) return false;
@@ -115,7 +116,7 @@ export class RoomTurn {
         await postponeForOutage(room, hold);
         return false;
       }
-      if (await this.#dropOverLimit(batch, payer)) return false;
+      if (services.meter.hasLimits && (await this.#dropOverLimit(batch, payer))) return false;
     }
     // Recovered work in a paused room is stored, and no model is asked to tell of it.
     if (isPaused(state, services.clock.now())) this.#stopTalk.abort();
@@ -125,14 +126,13 @@ export class RoomTurn {
 
   async #answer(
     batch: Batch,
-    given: Pick<TurnInput, "recovered" | "activity" | "payer">,
+    { recovered, activity, payer }: Pick<TurnInput, "recovered" | "activity"> & { payer: Payer },
     stickers: readonly Emotion[] | undefined,
   ): Promise<boolean> {
     const { log, callers, state } = this.#room;
     const services = this.#services;
     const { events, breaker } = services;
-    const { windowStart, ...input } = turnInputFor(state, log.lines, batch, services);
-    if (stickers) input.capabilities = { ...input.capabilities, stickers };
+    const input = turnInputFor(state, log.lines, batch, services);
     const { room, turnId, verdict, now: startedAt } = input;
     const seqs = batch.map(({ seq }) => seq);
     const emit = (event: TurnEvent) => {
@@ -142,18 +142,29 @@ export class RoomTurn {
       // Work can take minutes, and other rooms need not wait that long to learn that the model is back.
       else if (event.type === "worker.started") breaker.answered(startedAt);
     };
-    const signals = { signal: this.#stopTalk.signal, workSignal: this.#stopWork.signal };
-    const context = callers.contextFor(seqs);
-    const turn = new TurnState({ ...input, ...given, ...signals, context, emit }, services.self.id);
+    const turn = new TurnState(
+      {
+        ...input,
+        capabilities: stickers ? { ...input.capabilities, stickers } : input.capabilities,
+        recovered,
+        activity,
+        payer,
+        signal: this.#stopTalk.signal,
+        stopWork: this.#stopWork,
+        context: callers.contextFor(seqs),
+        emit,
+      },
+      services.self.id,
+    );
     const toCallers = callers.broadcast(seqs, turn.replyId);
     this.#turn = turn;
 
     let written: WrittenOutcome | undefined;
-    const tab = services.meter.openTab(given.payer ?? { roomId: room.id });
+    const tab = services.meter.openTab(payer);
     events.emit("turn.started", { room, turnId });
     try {
       emit({ type: "gate", verdict });
-      for (const { displays = [] } of [...batch.map(({ line }) => line), ...given.recovered])
+      for (const { displays = [] } of [...batch.map(({ line }) => line), ...recovered])
         for (const display of displays) emit({ type: "display", ...display });
       const result = await runTurn(turn, services.turn);
       if (result.type === "stopped" && this.#leavesPending(turn)) return false;
@@ -161,7 +172,7 @@ export class RoomTurn {
         result.type === "failed" && isTransient(result.error) ? breaker.failed(result.error) : undefined;
       if (!hold && result.type !== "stopped") breaker.answered(startedAt);
       if (stickers && result.type === "decided") await saveSticker(turn, stickers, services);
-      written = await this.#commit({ turn, batch, result, hold, windowStart }, tab);
+      written = await this.#commit({ turn, batch, result, hold }, tab);
       return written !== undefined;
     } finally {
       tab.close();

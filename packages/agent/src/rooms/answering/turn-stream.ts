@@ -3,6 +3,11 @@ import * as z from "zod";
 
 type Interrupt = (heard: string | undefined) => Promise<void>;
 
+interface Reader {
+  readonly position: number;
+  resolve(result: IteratorResult<TurnEvent>): void;
+}
+
 const interruptSchema = z.object({ heard: z.string().optional() }).default({});
 
 /** The `Turn` that a caller holds. The room pushes into it synchronously, so nothing waits for a slow reader. */
@@ -25,8 +30,8 @@ export class TurnStream implements Turn {
   readonly accept: (stored: boolean) => void;
   readonly #resolve: (outcome: Outcome) => void;
   readonly #events: TurnEvent[] = [];
-  /** Wakes the readers that are waiting for the next event, or for the end. */
-  readonly #sleepers: (() => void)[] = [];
+  /** The readers that are waiting for an event, or for the end. */
+  readonly #waiting: Reader[] = [];
   #unlisten: (() => void) | undefined;
 
   constructor(signal?: AbortSignal) {
@@ -78,17 +83,17 @@ export class TurnStream implements Turn {
 
   [Symbol.asyncIterator](): AsyncIterator<TurnEvent> {
     let position = 0;
-    return { next: () => new Promise((resolve) => this.#read(position++, resolve)) };
+    return { next: () => new Promise((resolve) => this.#read({ position: position++, resolve })) };
   }
 
-  #read(position: number, resolve: (result: IteratorResult<TurnEvent>) => void): void {
-    const value = this.#events[position];
-    if (value) resolve({ done: false, value });
-    else if (this.ended) resolve({ done: true, value: undefined });
-    else this.#sleepers.push(() => this.#read(position, resolve));
+  #read(reader: Reader): void {
+    const value = this.#events[reader.position];
+    if (value) reader.resolve({ value, done: false });
+    else if (this.ended) reader.resolve({ value: undefined, done: true });
+    else this.#waiting.push(reader);
   }
 
   #wake(): void {
-    if (this.#sleepers.length > 0) for (const wake of this.#sleepers.splice(0)) wake();
+    for (let left = this.#waiting.length; left > 0; left--) this.#read(this.#waiting.shift() as Reader);
   }
 }

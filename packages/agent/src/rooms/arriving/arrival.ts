@@ -54,3 +54,9 @@ export function workLine(report: RunReport, at: number): Omit<Line, "seq"> {
     ...(images && { images }),
   };
 }
+
+/** The line among these that holds a report. */
+export function lineOf(report: RunReport, lines: readonly Line[]): Line | undefined {
+  const id = workLineId(report);
+  return lines.findLast((line) => line.kind === "work" && line.id === id);
+}

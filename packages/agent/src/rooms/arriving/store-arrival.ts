@@ -228,9 +228,9 @@ export function storeArrival(
       heardAt,
       data: arrival.data,
       usage: arrival.usage,
-      ...(line.paid && { paid: line.paid }),
-      ...(settles && { settles: now }),
-      ...(complete && { complete: true }),
+      paid: line.paid || undefined,
+      settles: settles ? now : undefined,
+      complete: complete || undefined,
       output: outputOf(arrival),
     },
   ];

@@ -2,11 +2,13 @@ import {
   blanked,
   check,
   GreenroomError,
+  joinContinued,
   LIMITS,
   type Line,
   leaveTombstone,
   messageTextSchema,
   type Take,
+  uniqueById,
 } from "@greenroom/core";
 import * as z from "zod";
 import type { RoomDraft } from "./room-draft.ts";
@@ -84,6 +86,26 @@ export async function latestOf(
 
 /** Where a line first stood. Regenerating keeps this, and so does a branch's copy. */
 export const firstSeqOf = ({ firstSeq, seq }: Line): number => firstSeq ?? seq;
+
+/** What a new line takes over from the reply that it replaces. */
+export function asNextTake(
+  old: Line,
+  content: Pick<Line, "text" | "citations">,
+  continues = false,
+): Partial<Line> {
+  const takes = takesOf(old);
+  const taken = { ...amongTakes(takes, takes.length), firstSeq: firstSeqOf(old) };
+  if (!continues) return taken;
+  const citations = uniqueById([...(old.citations ?? []), ...(content.citations ?? [])]);
+  const text = joinContinued(old.text, content.text);
+  return { ...taken, text, ...(citations.length > 0 && { citations }), attachments: old.attachments };
+}
+
+/** The line with one more take after its others, and its own words still the chosen ones. */
+export const withLastTake = (line: Line, take: Take): Line => ({
+  ...line,
+  ...amongTakes([...(line.otherTakes ?? []), take], line.take ?? 0),
+});
 
 const takesSchema = z.object({
   takes: z.array(messageTextSchema).max(LIMITS.takes).default([]),

@@ -83,7 +83,8 @@ export const recordRound = ({ status, decision, version }: ActionEvent): TurnRec
 
 /** The part of a record that leads from the reports among these lines back to the messages that asked. */
 export function reportsAmong(lines: readonly Line[]): Pick<TurnRecord, "reports"> {
-  const reports = lines.flatMap(({ seq, request }) => (request ? { seq, messageId: request.messageId } : []));
+  const reports: { seq: number; messageId: string }[] = [];
+  for (const { seq, request } of lines) if (request) reports.push({ seq, messageId: request.messageId });
   return reports.length > 0 ? { reports } : {};
 }
 
@@ -139,11 +140,11 @@ export const replied = (
   messageId: id,
   text,
   bubbles: splitBubbles(text, roleplay ? { max: 1 } : undefined),
+  citations,
+  artifacts: attachments.filter((attachment) => "id" in attachment),
   ...(turn?.sticker && { sticker: turn.sticker }),
   ...(truncated && { truncated }),
   ...(displays && { displays }),
-  citations,
-  artifacts: attachments.filter((attachment) => "id" in attachment),
 });
 
 export async function readRecords(store: Store, characterId: string, roomId: string, range: LogRange) {
