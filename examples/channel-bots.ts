@@ -47,8 +47,7 @@ if (SATORI_URL) {
 }
 
 if (SLACK_BOT_TOKEN) {
-  const webClientOptions = { retryConfig: { retries: 0 }, rejectRateLimitedCalls: true };
-  const slack = chatSdk({ adapter: createSlackAdapter({ webClientOptions }), state: createMemoryState() });
+  const slack = chatSdk({ adapter: createSlackAdapter(), state: createMemoryState() });
   await mira.connect(slack);
   serve({ fetch: slack.webhook, hostname: "127.0.0.1", port: 3000 });
 }

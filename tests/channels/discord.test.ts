@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { Client, Partials } from "discord.js";
 import { defineWorker } from "greenroom";
 import { discord } from "greenroom/channels";
 import { callTool, decide, delegate, reply, silent } from "greenroom/testing";
@@ -198,4 +199,10 @@ test("a file over 10 MiB is not uploaded", async () => {
   await until(() =>
     expect(undelivered).toMatchObject([{ error: { message: '"a.csv" is larger than 10 MiB.' } }]),
   );
+});
+
+test("a client of one's own that would miss its direct messages is refused", () => {
+  const intents = ["Guilds", "DirectMessages"];
+  expect(() => discord(new Client({ intents }))).toThrow("Channel partial");
+  expect(discord(new Client({ intents, partials: [Partials.Channel] })).name).toBe("discord");
 });

@@ -66,6 +66,15 @@ test("it is never given more than its longest message", async () => {
   expect(posts.filter((post) => post.length > 10)).toEqual([]);
 });
 
+test("nothing in a reply becomes a mention, though addresses stay whole", async () => {
+  const text = "@everyone and <@7> and <!here>, write to ann@example.com or https://example.com/@ann";
+  const { posts, say } = await connect([reply(text)]);
+  await say("7", "Mira, call them");
+  await until(() => expect(posts.join(" ")).toContain("ann@example.com or https://example.com/@ann"));
+  expect(posts.join(" ")).not.toMatch(/@everyone|<[@!]/);
+  expect(posts.join(" ").replaceAll("\u200B", "")).toBe(text);
+});
+
 test.each([
   { type: "file", fileId: "f1" },
   { type: "reaction", messageId: "m1", reaction: "love" },

@@ -29,7 +29,7 @@ export async function slackStandIn(botToken = "xoxb-sesame") {
   });
   const adapter = createSlackAdapter({
     ...{ botToken, signingSecret: "secret", apiUrl: `${origin}/`, logger: new ConsoleLogger("silent") },
-    webClientOptions: { retryConfig: { retries: 0 }, rejectRateLimitedCalls: true, logLevel: "error" },
+    webClientOptions: { logLevel: "error" },
   });
   const channel = chatSdk({ adapter, state: createMemoryState(), clock: brisk });
 

@@ -50,6 +50,14 @@ const markdown = (runs: readonly TextRun[]) =>
     { bold: "**", italic: "*", strike: "~~", escape: escapeMarkdown, code: backticked },
   );
 
+/**
+ * Slack's client repeats a post that got no answer, which doubles it, and sits out rate limits. The outbox decides
+ * both. The adapter offers no way to change these settings once it is made, so they are set on its client.
+ */
+function stopSlackRetries(adapter: Adapter): void {
+  Object.assign(Object(adapter)._client ?? {}, { retryConfig: { retries: 0 }, rejectRateLimitedCalls: true });
+}
+
 function rethrow(error: unknown): never {
   const { code, retryAfter = 5, retryAfterMs = retryAfter * 1_000, original } = Object(error);
   const why = messageOf(error);
@@ -79,6 +87,7 @@ export function chatSdk(options: ChatSdkOptions): ChatSdkChannel {
   const settings = checkOptions("chatSdk", optionsSchema, options);
   const { adapter, state, clock } = settings;
   const { name } = adapter;
+  if (name === "slack") stopSlackRetries(adapter);
   const threads = new Threads();
   let current: { chat: Chat; inbox: Inbox } | undefined;
 

@@ -31,6 +31,13 @@ const platformSchema = z
 
 const optionsSchema = chatSchema.pick({ language: true, clock: true, transcriber: true, synthesizer: true });
 
+/** A web address, which is left alone, or the start of a mention: `@ann`, `@everyone`, `<@7>`, `<!here>` or `<at …>`. */
+const ADDRESS_OR_MENTION = /https?:\/\/[^\s<]+|(?<!\w)@(?=\S)|@(?=everyone|here)|<(?=[!@#]|at\b)/g;
+
+/** Anyone can steer a model, so the usual ways to write a mention are broken with a zero-width space. */
+const withoutMentions = (text: string) =>
+  text.replace(ADDRESS_OR_MENTION, (found) => (found.length > 1 ? found : `${found}\u200B`));
+
 /** A channel that tells its live state. */
 export interface ChatChannel extends Channel {
   readonly connection: Connection;
@@ -62,7 +69,10 @@ export function chatChannel(
   options: Pick<ChatOptions, "language" | "clock" | "transcriber" | "synthesizer"> = {},
 ): ChatChannel {
   checkOptions("chatChannel", platformSchema, platform);
-  return channelOn(platform, checkOptions("chatChannel", optionsSchema, options));
+  return channelOn(platform, {
+    ...checkOptions("chatChannel", optionsSchema, options),
+    escape: withoutMentions,
+  });
 }
 
 /** For the built-in channels, which have checked their own options. */

@@ -99,7 +99,7 @@ export interface Platform {
   readonly reportsConnection?: boolean;
   /** Writes styled text in the platform's markup, in which nothing else may come alive. Without it, styles are dropped. */
   format?(runs: readonly TextRun[]): string;
-  /** For a platform without `format`: turns its markup off in a text. */
+  /** For a platform without `format`: turns its markup off in a text. By default, only the usual mentions are. */
   escape?(text: string): string;
   /** Starts passing events to `inbox`, and resolves to the function that stops. */
   start(inbox: Inbox): Promise<() => Promise<void> | void>;

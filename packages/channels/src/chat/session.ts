@@ -32,7 +32,11 @@ const LONGEST_PAUSE_MS = 30_000;
 /** @limit Characters of a bubble that is also read aloud */
 const LONGEST_SPOKEN = 600;
 
-export type SessionSettings = Pick<ChatSettings, "language" | "clock" | "transcriber" | "synthesizer">;
+export interface SessionSettings
+  extends Pick<ChatSettings, "language" | "clock" | "transcriber" | "synthesizer"> {
+  /** Used if the platform has neither `format` nor `escape`. */
+  escape?(text: string): string;
+}
 
 /** For what fails before the platform is asked: a file that is gone, or a store that is away. */
 function notSent(error: unknown): never {
@@ -137,7 +141,10 @@ export class Session {
   async #say(text: readonly TextRun[], { quote, buttons, ...sending }: Omit<TextSending, "runs">) {
     const platform = this.#platform;
     const write = (runs: readonly TextRun[]) =>
-      platform.format?.(runs) ?? platform.escape?.(plainText(runs)) ?? plainText(runs);
+      platform.format?.(runs) ??
+      platform.escape?.(plainText(runs)) ??
+      this.#settings.escape?.(plainText(runs)) ??
+      plainText(runs);
     const pieces = splitRuns(text, {
       maxLength: platform.maxLength,
       singleLine: platform.singleLine,

@@ -11,14 +11,17 @@ export interface DiscordClient {
   isReady(): boolean;
 }
 
+/** `Partials.Channel`, without loading discord.js. */
+const PARTIAL_CHANNEL = 1;
+
 /**
  * Discord, from a bot's token, or through a client of your own, which you log in and destroy. Needs the package
  * `discord.js`.
  *
  * Give your own client the intents `Guilds` and `MessageContent`, and those for messages, reactions and typing in
- * servers and direct chats. Without the partials `Channel`, `Message`, `Reaction` and `User` it misses direct chats
- * and events on older messages. Set its `rest.rejectOnRateLimit`, or a send that it holds back for over a minute
- * counts as `unknown`.
+ * servers and direct chats. It needs the partial `Channel`, and without `Message`, `Reaction` and `User` it misses edits
+ * and reactions on older messages. A send that it holds back for over a minute, as for a rate limit, still arrives
+ * once, but is recorded as `unknown`.
  *
  * @example
  * ```ts
@@ -41,6 +44,12 @@ export function discord(client: BotLogin | DiscordClient, options: ChatOptions =
     throw new GreenroomError("invalid_options", {
       message: "The Discord client lacks the Guilds intent, so it cannot tell which channels are private.",
       hint: "Add GatewayIntentBits.Guilds.",
+    });
+  }
+  if (checked.options.intents.has("DirectMessages") && !checked.options.partials?.includes(PARTIAL_CHANNEL)) {
+    throw new GreenroomError("invalid_options", {
+      message: "The Discord client lacks the Channel partial, so it would miss direct messages.",
+      hint: "Add Partials.Channel to its `partials`.",
     });
   }
   return channelOn(discordPlatform(givenClient(checked, settings)), settings);
