@@ -81,6 +81,27 @@ test("nor do keys amid other text", async () => {
   expect(shown).toMatch(/PORT=8080.*550e8400.*for now.*readTokenFromSomewhereElse/s);
 });
 
+test("nor do short passwords, while code and prose about them stay", async () => {
+  const secrets = [
+    "DB_PASSWORD=quince",
+    "SMTP_PASS=quince! # for mail",
+    "  password: quince7",
+    '{ "user": "ann", "password": "a quince", "port": 1 }',
+    "密码：quince",
+    "DATABASE_URL=postgres://ann:quince@db.example.com/shop",
+  ];
+  const plain = [
+    "password: string;",
+    "self.password = password",
+    "password = getpass()",
+    "Password: at least eight letters",
+    "https://example.com:8080/@ann",
+  ];
+  const shown = await start().send([file("settings.txt", [...secrets, ...plain].join("\n"))]);
+  expect(shown).not.toContain("quince");
+  for (const text of [...plain, "ann:[secret]@db.example.com"]) expect(shown).toContain(text);
+});
+
 test.each([
   ["its message", (mira) => mira.history.remove({ room: "dm", id: "m1" })],
   ["its sender", (mira) => mira.memory.forget({ person: "u1" })],

@@ -170,6 +170,16 @@ describe("the knowledge worker", () => {
     expect(told()).toContain("More rows matched");
   });
 
+  test("says what the table that it added up leaves out", async () => {
+    const csv = "city,amount\nOslo,10\nBergen,20\nMolde,about 5\nBodø,30\nAlta,40";
+    const prepare = (knowledge) => knowledge.addFile({ name: "tolls.csv", bytes: Buffer.from(csv) });
+    const answers = [{ query: "x", sql: "SELECT SUM(amount) FROM tolls" }, claim("It is 100.", "100"), PASS];
+    const { told } = await setUp("What do the tolls come to?", answers, { prepare });
+    expect(told()).toMatch(
+      /It is 100.*In tolls.csv: Column .*amount.* has words for a number in 1 of its rows/s,
+    );
+  });
+
   test("searches for the question itself if the planner makes no sense", async () => {
     const { outcome } = await setUp("Can boots be returned?", ["hm", "hm", GOOD, PASS], { tables: true });
     expect(outcome.citations).toMatchObject([{ documentId: "handbook" }]);

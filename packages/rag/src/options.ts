@@ -26,7 +26,7 @@ export interface KnowledgeOptions {
   readonly embedder?: Embedder | (() => Embedder | undefined) | undefined;
   /** Defaults to the store's. */
   readonly vectors?: VectorStore | undefined;
-  /** How much the embedder counts beside BM25. Defaults to 1. Raise it for a strong model. */
+  /** How much the embedder counts beside BM25. Defaults to 1, which suits weak and strong models alike. */
   readonly vectorWeight?: number | undefined;
   readonly reranker?: Reranker | undefined;
   /** Readers for further file formats. They are tried in order, before the built-in ones. */

@@ -68,11 +68,23 @@ const BOUNDS = {
 const DAY_MS = 86_400_000;
 /** One word. That is how a key is handed to a tool, so that no model sees it. */
 const SECRET = /^(?![[{<])[!-~]+$/;
-/** Keys amid other text: a private key, a service's token, and a long value with a digit under a name like API_KEY. */
+/** What code puts after such a name in place of a password: a type, nothing, or another variable. */
+const NO_PASSWORD = String.raw`(?!(?:str|string|null|none|true|false)\b(?!\S)|[\w.]{0,40}password(?!\S))`;
+/** A value in quotes, or one word that ends its line and is no part of an expression. */
+const SHORT_VALUE = String.raw`"[^"\n]{1,200}"|'[^'\n]{1,200}'|${NO_PASSWORD}[!-~]{1,200}(?<![,;({[)])(?= {0,8}(?:$| #))`;
+/**
+ * Keys amid other text: a private key, a service's token, a long value with a digit under a name like API_KEY, a
+ * value of any length under a name like DB_PASSWORD, and the password in an address.
+ */
 const KEYS = [
   /-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----.*?(?:-----END [A-Z ]{0,50}-----|$)/gs,
   /(?<![\w-])(?:sk-|[sr]k_live_|gh[opsu]_|github_pat_|xox[abp]-|AIza)(?=[\w-]{0,100}\d)[\w-]{20,}/g,
   /(?<=(?:(?:(?:api|access|secret)[ _-]?key|token|secret|password)["']? ?[:=] ?|_key=)["']?)(?=[\w+/.:-]{0,100}\d)[\w+/.:-]{20,}=*/gi,
+  new RegExp(
+    `(?<=(?:pass(?:word|wd|phrase|code)|_pass|_pwd|_secret|密码|パスワード)["']? {0,8}[:=：] {0,8})(?:${SHORT_VALUE})`,
+    "gim",
+  ),
+  /(?<=:\/\/[^\s:/@]{0,100}:)[^\s/]{1,200}(?=@)/g,
 ];
 
 const withoutKeys = (text: string) => KEYS.reduce((rest, key) => rest.replace(key, "[secret]"), text);

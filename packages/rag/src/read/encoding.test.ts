@@ -28,6 +28,13 @@ test.each([
   });
 });
 
+test("a guess is named in the warnings, and a known encoding is not", async () => {
+  const bytes = iconv.encode("营业时间是九点", "gbk");
+  expect((await read("a.txt", bytes)).warnings).toEqual([expect.stringContaining("guessed to be gb18030")]);
+  expect((await read("a.txt", bytes, { encoding: "gbk" })).warnings).toEqual([]);
+  expect((await read("a.txt", "营业时间是九点")).warnings).toEqual([]);
+});
+
 test("C25 an explicit encoding is used, and a wrong one is refused with its line", async () => {
   const bytes = iconv.encode("hours\n九点", "gbk");
   expect((await read("a.txt", bytes, { encoding: "GBK" })).text).toBe("hours\n九点");

@@ -71,7 +71,7 @@ async function guess(sample: Buffer) {
   return western && western.confidence >= CLOSE * best.confidence ? western : best;
 }
 
-async function encodingOf(file: DocumentFile): Promise<string> {
+async function encodingOf(file: DocumentFile): Promise<string | { guessed: string }> {
   // Servers put UTF-8 or Latin-1 on whatever they send, so those two yield to what the bytes show.
   const served = charsetOf(file);
   if (served && served !== "utf-8" && served !== "windows-1252") return served;
@@ -87,14 +87,22 @@ async function encodingOf(file: DocumentFile): Promise<string> {
   const { encoding, confidence } = await guess(sample);
   if (served === "windows-1252" && confidence < LEAST_CONFIDENCE) return served;
   if (!encoding) throw unsupported(file.name, "binary data, or text in an unknown encoding");
-  return GUESSED[encoding] ?? "utf-8";
+  return { guessed: GUESSED[encoding] ?? "utf-8" };
 }
 
 /**
  * A text file's words, and the encoding that they were read in: that of its byte order mark, or else the one that you
  * name, or else the likeliest. A `charset` of UTF-8 or Latin-1 yields to what the bytes show, since servers put those
  * on anything. DOS and Mac code pages are never guessed. Node lacks the Hong Kong characters of Big5 and the rarer
- * syllables of Windows' Korean, so files that use them are refused.
+ * syllables of Windows' Korean, so files that use them are refused. A guess comes with `warnings`.
  */
-export const readText = async (file: DocumentFile): Promise<{ text: string; encoding: string }> =>
-  decodeText(file.name, file.bytes, file.encoding ?? (await encodingOf(file)));
+export async function readText(
+  file: DocumentFile,
+): Promise<{ text: string; encoding: string; warnings?: readonly string[] }> {
+  const found = file.encoding ?? (await encodingOf(file));
+  if (typeof found === "string") return decodeText(file.name, file.bytes, found);
+  const read = decodeText(file.name, file.bytes, found.guessed);
+  if (read.encoding.startsWith("utf")) return read;
+  const warning = `Its encoding was guessed to be ${read.encoding}. If letters look wrong, save it as UTF-8.`;
+  return { ...read, warnings: [warning] };
+}

@@ -43,8 +43,9 @@ async function read(file: ScannedFile): Promise<Found> {
   if (format === "pdf") return { format, ...(await (await import("./pdf.ts")).readPdf(file)) };
   if (format === "xls") return { format, ...(await (await import("./workbook.ts")).readXls(file)) };
   if (format === "picture") throw unsupported(file.name, "a picture", NEEDS_OCR);
-  const { text, encoding } = await readText(file);
-  return { format, encoding, ...(await TEXT_READERS[format](file, stripVTControlCharacters(text))) };
+  const { text, encoding, warnings = [] } = await readText(file);
+  const content = await TEXT_READERS[format](file, stripVTControlCharacters(text));
+  return { format, encoding, ...content, warnings: [...warnings, ...(content.warnings ?? [])] };
 }
 
 /** Applies the rules that hold for every reader: coded errors, and neither too little text nor too much. */

@@ -155,11 +155,16 @@ export function readSheets(sheets: readonly Sheet[], file: DocumentFile): Conten
   const unique = createNamer();
   const hasSheets = tabular.some(({ name }) => name !== tabular[0]?.name);
   const nameOf = ({ name }: Surveyed) => unique(sqlName(hasSheets ? `${stem} ${name}` : stem, "sheet"));
+  const tables = tabular.map((sheet, at): Table => {
+    const warnings = [...layoutWarnings(sheet, tabular[at - 1]), ...warningsOf(sheet)].slice(
+      0,
+      MOST_WARNINGS,
+    );
+    return { ...toTable(nameOf(sheet), sheet, conventions, file), ...(warnings.length > 0 && { warnings }) };
+  });
   return {
     sections: surveyed.map(toSection),
-    warnings: tabular
-      .flatMap((sheet, at) => [...layoutWarnings(sheet, tabular[at - 1]), ...warningsOf(sheet)])
-      .slice(0, MOST_WARNINGS),
-    tables: tabular.map((sheet) => toTable(nameOf(sheet), sheet, conventions, file)),
+    warnings: tables.flatMap(({ warnings = [] }) => warnings).slice(0, MOST_WARNINGS),
+    tables,
   };
 }

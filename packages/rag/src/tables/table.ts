@@ -27,6 +27,8 @@ export interface TableSchema {
   readonly rowCount: number;
   /** Its first rows, with long text clipped. */
   readonly sample: readonly (readonly Value[])[];
+  /** What may make a count or a sum differ from the file's own, such as a row that was taken for a total. */
+  readonly warnings?: readonly string[];
 }
 
 export interface Table extends TableSchema {

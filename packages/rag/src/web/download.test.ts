@@ -140,6 +140,30 @@ test("a `link` is cited in place of the address, and documents may share one", a
   expect((await knowledge.addUrl({ id: "hours", url: `${url}/?token=hush` })).id).toBe("hours");
 });
 
+test.each([
+  "1BxiMVs0XRA5nFMdKvBdBZjgmUUqptlbs74OgvE2upms/export",
+  "9b1deb4d-3b7d-4bad-9bdd-2b0d7b3dcb6d",
+  "bot7:AAHdqTcvCH1vGWJxfSeofSAs0K5PALDsaw/notes",
+])("a path with the key %s is neither stored nor cited", async (path) => {
+  const { url } = await serve((_, response) => response.end("We open at nine."));
+  const store = memoryStore();
+  const knowledge = createKnowledge({ store, urls: { allow: ["127.0.0.1"] } });
+  for (const _ of [1, 2]) await knowledge.addUrl({ url: `${url}/d/${path}` });
+  expect((await knowledge.list()).map((each) => each.url)).toEqual([undefined]);
+  expect(JSON.stringify(store.snapshot())).not.toContain(path.slice(5, 20));
+});
+
+test.each([
+  "release-notes-2024-10-for-h2o-v3",
+  "Annual_Report_Q3_FY2024.txt",
+  "wiki/%E9%80%80%E8%B4%A7%E6%94%BF%E7%AD%96",
+])("an ordinary path such as %s is cited", async (path) => {
+  const { url } = await serve(page);
+  const knowledge = withUrls({ allow: ["127.0.0.1"] });
+  await knowledge.addUrl({ url: `${url}/${path}` });
+  expect(await knowledge.list()).toMatchObject([{ url: `${url}/${path}` }]);
+});
+
 const GBK = Buffer.from("c4e3bac3", "hex");
 
 test.each([

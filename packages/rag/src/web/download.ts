@@ -1,4 +1,5 @@
 import { isIP, type LookupFunction } from "node:net";
+import { extname } from "node:path";
 import { unescape as unescapeUrl } from "node:querystring";
 import { GreenroomError } from "@greenroom/core";
 import { Agent, fetch, type Response } from "undici";
@@ -8,7 +9,7 @@ import type { DocumentFile } from "../read/document.ts";
 import { checkFileSize } from "../read/refusals.ts";
 import { type AddressPolicy, admit } from "./addresses.ts";
 import { readBody, reasonOf } from "./body.ts";
-import { addressOf, linkOf, type UrlSource, urlDocumentId } from "./naming.ts";
+import { addressOf, linkOf, mayHoldKey, shownAddress, type UrlSource, urlDocumentId } from "./naming.ts";
 
 export interface UrlPolicy extends AddressPolicy {
   /** After decompression. Defaults to the limit for a file. */
@@ -33,7 +34,8 @@ function nameOf(url: URL, response: Response, mediaType: string): string {
   const attached = /filename\*?=(?:UTF-8'')?"?([^";]+)/i.exec(
     response.headers.get("content-disposition") ?? "",
   );
-  const name = unescapeUrl(attached?.[1] ?? url.pathname.split("/").findLast(Boolean) ?? url.hostname);
+  const last = url.pathname.split("/").findLast(Boolean) ?? url.hostname;
+  const name = unescapeUrl(attached?.[1] ?? (mayHoldKey(last) ? url.hostname + extname(last) : last));
   // A page about report.pdf or data.csv is still a page.
   return !attached && /^[^;]*html/i.test(mediaType) && !/\.x?html?$/i.test(name) ? `${name}.html` : name;
 }
@@ -83,8 +85,8 @@ export async function download(
   } catch (cause) {
     signal?.throwIfAborted();
     if (cause instanceof GreenroomError) throw cause;
-    // The query string may hold a token, and errors get logged.
-    const message = `${url.origin}${url.pathname} could not be imported: ${late.aborted ? `it took over ${timeoutMs} ms` : reasonOf(cause)}.`;
+    // The address may hold a token, and errors get logged.
+    const message = `${shownAddress(url)} could not be imported: ${late.aborted ? `it took over ${timeoutMs} ms` : reasonOf(cause)}.`;
     throw new GreenroomError("download_failed", {
       message,
       hint: "Check the address, or add the file itself.",

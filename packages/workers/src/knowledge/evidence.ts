@@ -25,9 +25,11 @@ export function rowsEvidence(sql: string, { columns, rows, truncated, tables }: 
     lines.push(line);
   }
   const isCut = truncated || lines.length < rows.length;
-  const caveat = isCut
-    ? `Only the first ${lines.length} rows of the result were read. More rows matched.`
-    : undefined;
+  const cut = isCut
+    ? [`Only the first ${lines.length} rows of the result were read. More rows matched.`]
+    : [];
+  const doubts = tables.flatMap(({ title, warnings = [] }) => warnings.map((each) => `In ${title}: ${each}`));
+  const caveat = [...cut, ...doubts].join("\n") || undefined;
   const text = [sql, "", columns.join(" | "), ...lines, ...(caveat ? ["", caveat] : [])].join("\n");
   const titles = [...new Set(tables.map(({ title }) => title))];
   return {
