@@ -1,8 +1,10 @@
 import { randomUUID } from "node:crypto";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { createPause, type Pause } from "@greenroom/core";
 import { type Connection, connect } from "./connection.ts";
 import { convert, type MigrationOptions } from "./convert.ts";
 import { storageError } from "./errors.ts";
-import { patiently, TimeSlices } from "./patience.ts";
+import { patiently } from "./patience.ts";
 import { signOut, takeSeat } from "./presence.ts";
 import { openWal, type Wal } from "./wal.ts";
 import { createWriteQueue, type Work, type WriteQueue } from "./write-queue.ts";
@@ -45,6 +47,31 @@ function letGo(held: Held, sql: Connection, process: string): void {
   held.wal = held.sql = undefined;
 }
 
+/** A reply takes several turns of the event loop, and may wait this long in each. */
+const SLICE_MS = 5;
+
+/**
+ * SQLite is synchronous, so the many reads of one search would hold up every room. The reads that start in one turn
+ * of the event loop share its time. Those of a later turn do not queue behind what is left of them.
+ */
+function createReads() {
+  let pause: Pause | undefined;
+  let unfinished = 0;
+  async function run<Result>(work: () => Result): Promise<Result> {
+    if (!pause) {
+      pause = createPause(SLICE_MS, nextTurn);
+      void nextTurn().then(() => (pause = undefined));
+    }
+    unfinished++;
+    try {
+      return await pause(work);
+    } finally {
+      unfinished--;
+    }
+  }
+  return { run, busy: () => (unfinished ? nextTurn() : undefined) };
+}
+
 export function createDatabase(path: string, options: MigrationOptions): Database {
   const { lockTimeoutMs } = options;
   const process = randomUUID();
@@ -79,9 +106,9 @@ export function createDatabase(path: string, options: MigrationOptions): Databas
   const explain = (thrown: unknown): never => {
     throw storageError(path, thrown);
   };
-  const slices = new TimeSlices();
+  const reads = createReads();
   const read: Database["read"] = (work) =>
-    patiently(lockTimeoutMs, () => slices.run(() => use(work))).catch(explain);
+    patiently(lockTimeoutMs, () => reads.run(() => use(work))).catch(explain);
   return {
     path,
     process,
@@ -90,8 +117,8 @@ export function createDatabase(path: string, options: MigrationOptions): Databas
     view: (work) => read((sql) => sql.transaction("DEFERRED", () => work(sql))),
     write: (work, sync) => queue.write(work, sync).catch(explain),
     async close() {
-      while (opening || queue.draining() || slices.resting)
-        await Promise.allSettled([opening, queue.draining(), slices.resting]);
+      while (opening || queue.draining() || reads.busy())
+        await Promise.allSettled([opening, queue.draining(), reads.busy()]);
       // A database in memory would take its contents with it.
       if (held.sql?.file) letGo(held, held.sql, process);
     },

@@ -22,8 +22,9 @@ export const PAGE_BYTES = OVERFLOW_BYTES - SLACK_BYTES - 10;
 export const ROOT = 1;
 
 /** Most leaves are read once. Kept for longer, they would outlive collections and swell the heap. */
-const CACHED_LEAF_BYTES = 2 ** 19;
-const CACHED_BRANCH_BYTES = 2 ** 19;
+const CACHED_LEAF_BYTES = 2 ** 18;
+/** Enough for the branches of a store of about a gigabyte, since a search goes through hundreds of them. */
+const CACHED_BRANCH_BYTES = 2 ** 23;
 /** A long transaction hands its changes to SQLite as it goes, so that they need not fit in memory. */
 const MOST_UNSAVED = 2_000;
 
@@ -33,18 +34,38 @@ const MOST_UNSAVED = 2_000;
  */
 const UPSERT = "INSERT INTO nodes VALUES (?, CAST(? AS TEXT)) ON CONFLICT DO UPDATE SET body = excluded.body";
 
-export interface Node {
+/** What follows a marker in a leaf, up to the next separator. As bytes, which SQLite need not decode to count. */
+const PEEK = `
+  SELECT CAST(substr(rest, 1, instr(rest, x'02') - 1) AS TEXT) AS value FROM (
+    SELECT substr(row, nullif(instr(row, marker), 0) + length(marker)) AS rest
+    FROM (SELECT CAST(body AS BLOB) AS row, CAST(? AS BLOB) AS marker FROM nodes WHERE id = ?)
+    WHERE substr(row, ${CHECKED_AT + 1}, 1) = CAST('L' AS BLOB) LIMIT 1)`;
+
+/**
+ * A class, because V8 watches each object literal: seeing that branches live long, it would allocate every leaf
+ * in its old space too, where they pile up.
+ */
+export class Node {
   readonly id: number;
   isLeaf: boolean;
   /** Each key followed by its value, in order of key. */
   items: string[];
   /** The exact size of the items in UTF-8, with a separator for each. */
   bytes: number;
+
+  constructor(id: number, isLeaf: boolean, items: string[], bytes: number) {
+    this.id = id;
+    this.isLeaf = isLeaf;
+    this.items = items;
+    this.bytes = bytes;
+  }
 }
 
 /** The rows that hold the tree, and a small cache of them. Only for use in a transaction. */
 export interface Nodes {
   get(id: number): Node;
+  /** The key's value, straight from the row. Undefined unless that is a leaf which holds it, and is not in memory. */
+  peek(id: number, key: string): string | undefined;
   create(isLeaf: boolean, items: string[], bytes: number): Node;
   /** Must follow every change to a node. */
   changed(node: Node): void;
@@ -75,8 +96,8 @@ function encode({ isLeaf, items, bytes }: Node): Buffer {
 function decode(id: number, row: string): Node | undefined {
   const content = row.slice(CHECKED_AT, row.lastIndexOf(SEPARATOR) + 1);
   if (!row.startsWith(checksum(content), MOVABLE_BYTES)) return undefined;
-  const items = content.split(SEPARATOR).slice(1, -1);
-  return { id, isLeaf: content[0] === "L", items, bytes: Buffer.byteLength(content) - 2 };
+  const items = content.length > 2 ? content.slice(2, -1).split(SEPARATOR) : [];
+  return new Node(id, content[0] === "L", items, Buffer.byteLength(content) - 2);
 }
 
 /** Starts again when it is full, which costs less than keeping an order of use. */
@@ -114,17 +135,23 @@ export function createNodes(sql: Pick<Connection, "file" | "get" | "run">, onCha
 
   function load(id: number): Node {
     const row = sql.get<{ body: string }>("SELECT body FROM nodes WHERE id = ?", id);
-    if (!row && !readLastId()) return { id: ROOT, isLeaf: true, items: [], bytes: 0 };
+    if (!row && !readLastId()) return new Node(ROOT, true, [], 0);
     const node = row && decode(id, row.body);
     if (!node) throw corrupt(String(sql.file));
     return node;
   }
 
+  const held = (id: number) => unsaved.nodes.get(id) ?? branches.nodes.get(id) ?? leaves.nodes.get(id);
+
   const nodes: Nodes = {
-    get: (id) => unsaved.nodes.get(id) ?? branches.nodes.get(id) ?? leaves.nodes.get(id) ?? cache(load(id)),
+    get: (id) => held(id) ?? cache(load(id)),
+    peek: (id, key) =>
+      held(id)
+        ? undefined
+        : (sql.get<{ value: string | null }>(PEEK, SEPARATOR + key + SEPARATOR, id)?.value ?? undefined),
     create(isLeaf, items, bytes) {
       lastId = (lastId ?? Math.max(readLastId(), ROOT)) + 1;
-      const node = { id: lastId, isLeaf, items, bytes };
+      const node = new Node(lastId, isLeaf, items, bytes);
       nodes.changed(node);
       return node;
     },
@@ -135,7 +162,7 @@ export function createNodes(sql: Pick<Connection, "file" | "get" | "run">, onCha
     },
     remove({ id }) {
       onChange();
-      for (const held of [unsaved, branches, leaves]) held.nodes.delete(id);
+      for (const each of [unsaved, branches, leaves]) each.nodes.delete(id);
       sql.run("DELETE FROM nodes WHERE id = ?", id);
     },
     save() {
@@ -145,7 +172,7 @@ export function createNodes(sql: Pick<Connection, "file" | "get" | "run">, onCha
       unsaved.clear();
     },
     forget() {
-      for (const held of [unsaved, branches, leaves]) held.clear();
+      for (const each of [unsaved, branches, leaves]) each.clear();
       lastId = undefined;
     },
   };

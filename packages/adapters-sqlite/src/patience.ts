@@ -1,4 +1,4 @@
-import { setImmediate, setTimeout as sleep } from "node:timers/promises";
+import { setTimeout as sleep } from "node:timers/promises";
 import { isBusy } from "./errors.ts";
 
 export const LOCK_TIMEOUT_MS = 10_000;
@@ -20,29 +20,5 @@ export async function patiently<Result>(timeoutMs: number, attempt: () => Result
       if (!isBusy(thrown) || performance.now() >= giveUpAt) throw thrown;
     }
     await pause(tries);
-  }
-}
-
-const SLICE_MS = 8;
-
-/** SQLite is synchronous, so the many reads of one search would hold up every room. This lets the event loop in between. */
-export class TimeSlices {
-  /** Set while the next read has to wait. */
-  resting: Promise<void> | undefined;
-  #spentMs = 0;
-
-  async run<Result>(work: () => Result): Promise<Result> {
-    while (this.resting) await this.resting;
-    const startedAt = performance.now();
-    const result = work();
-    this.#spentMs += performance.now() - startedAt;
-    if (this.#spentMs > SLICE_MS) this.resting = this.#rest();
-    return result;
-  }
-
-  async #rest(): Promise<void> {
-    await setImmediate();
-    this.#spentMs = 0;
-    this.resting = undefined;
   }
 }

@@ -1,26 +1,30 @@
-import { bm25, bm25Rarity, createShortlist, type Match, type TextIndex } from "@greenroom/core";
+import { bm25, bm25Rarity, createShortlist, type TextIndex } from "@greenroom/core";
 import type { Database } from "./database.ts";
 import { escapeKey } from "./encoding.ts";
 import { countHolders, readPostings } from "./postings.ts";
-import { idOf, lengthOf, openIndex, readAudienceKey, readDocument, type StoredIndex } from "./text.ts";
+import { packedLength, repeatsIn } from "./terms.ts";
+import { idOf, openIndex, peekDocument, readAudienceKey, type StoredIndex } from "./text.ts";
 
+type Shortlist = ReturnType<typeof createShortlist>;
 type Query = Parameters<TextIndex["search"]>[1];
 
 /** Of a term that more documents than this hold, only the postings in which it weighs most are read. */
 const MOST_POSTINGS = 2_000;
 /** Past the limit, so many more documents are looked up: to settle a tie by id, or to complete their scores. */
 const RUNNERS_UP = 100;
+/** Each may wait for the disk, so other work gets a chance after this many. */
+const LOOKUPS_AT_ONCE = 32;
 
-/** Sums of scores by document. Searches are synchronous and share it, since a Map would make megabytes of garbage. */
+/** Sums of scores by document. Searches fill and read it in one go, and share it, since a Map would make megabytes of garbage. */
 class Scores {
   /** A hash table with three numbers to a slot: a document or 0, its sum, and the last term that was added. */
-  #table = new Float64Array(3 * 2 ** 12);
-  #slots = new Int32Array(2 ** 12);
+  #table = new Float64Array(3 * 2 ** 15);
+  /** Where the slots in use are. */
+  #slots = new Int32Array(2 ** 15);
   #count = 0;
 
-  /** Where the slots in use are. */
-  get #taken(): Int32Array {
-    return this.#slots.subarray(0, this.#count);
+  #sumIn(slot: number): number {
+    return this.#table[(this.#slots[slot] as number) + 1] as number;
   }
 
   /** A document that is listed under several of the reader's keys counts once for each `term`. */
@@ -36,23 +40,41 @@ class Scores {
     table[at + 2] = term;
   }
 
-  /** The best `count`, with their numbers as ids. */
-  best(count: number): Match[] {
-    const shortlist = createShortlist(count);
-    for (const at of this.#taken) {
-      const score = this.#table[at + 1] as number;
-      if (score > shortlist.floor) shortlist.offer(String(this.#table[at]), score);
+  /** The `count`th best sum, or -Infinity if there are fewer. */
+  floor(count: number): number {
+    if (count > this.#count) return -Infinity;
+    // The best so far are in the second half, and the first collects their rivals.
+    const best = new Float64Array(2 * count).fill(-Infinity);
+    let rivals = 0;
+    for (let slot = 0; slot < this.#count; slot++) {
+      const sum = this.#sumIn(slot);
+      if (sum > (best[count] as number)) best[rivals++] = sum;
+      if (rivals < count) continue;
+      best.sort();
+      rivals = 0;
     }
-    return shortlist.best();
+    return best.sort()[count] as number;
+  }
+
+  /** Visits the best `count` documents, in no order. */
+  visitBest(count: number, visit: (document: number, sum: number) => void): void {
+    const floor = this.floor(count);
+    let ties = count;
+    for (let slot = 0; slot < this.#count; slot++) if (this.#sumIn(slot) > floor) ties--;
+    for (let slot = 0; slot < this.#count; slot++) {
+      const sum = this.#sumIn(slot);
+      if (sum > floor || (sum === floor && ties-- > 0))
+        visit(this.#table[this.#slots[slot] as number] as number, sum);
+    }
   }
 
   clear(): void {
-    for (const at of this.#taken) this.#table[at] = 0;
+    for (let slot = 0; slot < this.#count; slot++) this.#table[this.#slots[slot] as number] = 0;
     this.#count = 0;
   }
 
   #grow(): void {
-    const [old, taken] = [this.#table, this.#taken];
+    const [old, taken] = [this.#table, this.#slots.subarray(0, this.#count)];
     this.#table = new Float64Array(2 * old.length);
     this.#slots = new Int32Array(2 * this.#slots.length);
     this.#count = 0;
@@ -87,30 +109,59 @@ function scorePostings(open: StoredIndex, { terms, audience, limit }: Query) {
   return { rarities, perMeanLength, isWhole };
 }
 
-function search(open: StoredIndex, query: Query): Match[] {
-  const { terms, limit } = query;
-  if (!open.statistics.documents || !(limit >= 1)) return [];
+/** Documents whose scores may lack a term, among the postings that were not read. */
+interface Candidates {
+  readonly numbers: readonly number[];
+  readonly rarities: ReadonlyMap<string, number>;
+  readonly perMeanLength: number;
+}
+
+/** Offers the best documents if their scores are complete, and otherwise gives them back. */
+function findBest(open: StoredIndex, query: Query, shortlist: Shortlist): Candidates | undefined {
+  if (!open.statistics.documents || !(query.limit >= 1)) return undefined;
+  const limit = Math.floor(query.limit);
   const { rarities, perMeanLength, isWhole } = scorePostings(open, query);
-  const candidates = scores.best(limit + RUNNERS_UP);
-  const floor = candidates[limit - 1]?.score ?? 0;
-  const shortlist = createShortlist(limit);
-  for (const { id: number, score } of candidates) {
-    // A document found by one term may also hold another, among the postings that were not read.
-    const document = !isWhole && rarities.size > 1 && readDocument(open, Number(number));
-    if (document) {
-      const relativeLength = lengthOf(document.counts) * perMeanLength;
-      const scoreOf = (term: string) =>
-        bm25(rarities.get(term) ?? 0, document.counts.get(term) ?? 0, relativeLength);
-      shortlist.offer(
-        document.id,
-        terms.reduce((sum, term) => sum + scoreOf(term), 0),
-      );
-    } else if (score >= floor) shortlist.offer(idOf(open, Number(number)), score);
+  if (isWhole || rarities.size === 1) {
+    const floor = scores.floor(limit);
+    scores.visitBest(limit + RUNNERS_UP, (number, sum) => {
+      if (sum >= floor) shortlist.offer(idOf(open, number), sum);
+    });
+    return undefined;
   }
-  return shortlist.best();
+  const numbers: number[] = [];
+  scores.visitBest(limit + RUNNERS_UP, (number) => numbers.push(number));
+  // Neighbours share pages.
+  return { numbers: numbers.sort((a, b) => a - b), rarities, perMeanLength };
+}
+
+/** Offers each under its full score, unless it has gone or lost the terms since it was found. */
+function rescore(
+  open: StoredIndex,
+  { terms }: Query,
+  { numbers, rarities, perMeanLength }: Candidates,
+  shortlist: Shortlist,
+): void {
+  for (const number of numbers) {
+    const document = peekDocument(open, number);
+    if (!document) continue;
+    const relativeLength = packedLength(document.terms) * perMeanLength;
+    let score = 0;
+    for (const term of terms)
+      score += bm25(rarities.get(term) ?? 0, repeatsIn(document.terms, term), relativeLength);
+    if (score > 0) shortlist.offer(document.id, score);
+  }
 }
 
 export const textIndex = (database: Database, tenant: string): TextIndex => ({
-  search: (name, query) =>
-    database.view((sql) => search(openIndex(sql.tree, sql.lookUp({ tenant, kind: "text", name })), query)),
+  async search(name, query) {
+    const view = <Result>(work: (open: StoredIndex) => Result) =>
+      database.view((sql) => work(openIndex(sql.tree, sql.lookUp({ tenant, kind: "text", name }))));
+    const shortlist = createShortlist(query.limit);
+    const candidates = await view((open) => findBest(open, query, shortlist));
+    for (let at = 0; candidates && at < candidates.numbers.length; at += LOOKUPS_AT_ONCE) {
+      const numbers = candidates.numbers.slice(at, at + LOOKUPS_AT_ONCE);
+      await view((open) => rescore(open, query, { ...candidates, numbers }, shortlist));
+    }
+    return shortlist.best();
+  },
 });

@@ -57,6 +57,22 @@ test("of words too common to read in full, the best matches are found, with thei
   expect(matched / 400).toBeGreaterThan(0.97);
 });
 
+test("a document that is removed while a long search looks up its candidates does not break it", async () => {
+  const { store, commit } = pair();
+  const ids = times(3_000, (at) => `猫${at}`);
+  await commit(ids.map((id, at) => ({ id, terms: ["tea", at % 2 ? "green" : "black"] })));
+  // Each read seems slow, so the search gives way after its first.
+  let now = performance.now();
+  const clock = vi.spyOn(performance, "now").mockImplementation(() => (now += 3));
+  onTestFinished(() => clock.mockRestore());
+  const [found] = await Promise.all([
+    store.text.search("i", { terms: ["tea", "green"], limit: 500 }),
+    commit(ids.map((id) => ({ id }))),
+  ]);
+  expect(found.length).toBeLessThan(100);
+  expect(ids).toEqual(expect.arrayContaining(found.map(({ id }) => id)));
+});
+
 test("a first search reads about as much of a large index, and of other people's, as of a small one", async () => {
   const { path, commit } = pair();
   const reads = vi.spyOn(StatementSync.prototype, "get");

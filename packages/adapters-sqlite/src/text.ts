@@ -8,7 +8,7 @@ import {
   postingsOf,
   removePostings,
 } from "./postings.ts";
-import { countTerms, packTerms, readCounts, type TermCounts } from "./terms.ts";
+import { countTerms, type PackedTerms, packTerms, readCounts, type TermCounts } from "./terms.ts";
 import { allEntries, type Tree } from "./tree.ts";
 
 // Under a text index's prefix, the tree holds its postings, and
@@ -58,14 +58,22 @@ function decode(stored: string): StoredDocument {
   return { id: unescapeId(id), audience: JSON.parse(audience), counts: readCounts(terms) };
 }
 
-export function readDocument({ tree, index }: StoredIndex, number: number): StoredDocument | undefined {
+function readDocument({ tree, index }: StoredIndex, number: number): StoredDocument | undefined {
   const stored = tree.get(documentKey(index, number));
   return stored === undefined ? undefined : decode(stored);
 }
 
+/** For scoring, which looks up hundreds of documents, each in a leaf of its own. */
+export function peekDocument({ tree, index }: StoredIndex, number: number) {
+  const stored = tree.peek(documentKey(index, number));
+  if (stored === undefined) return undefined;
+  const [id, , terms] = stored.split(STOP) as [string, string, string];
+  return { id: unescapeId(id), terms: JSON.parse(terms) as PackedTerms };
+}
+
 export function idOf({ tree, index }: StoredIndex, number: number): string {
   if (number % 2 === 0) return String(number / 2);
-  const stored = tree.get(documentKey(index, number)) as string;
+  const stored = tree.peek(documentKey(index, number)) as string;
   return unescapeId(stored.slice(0, stored.indexOf(STOP)));
 }
 
@@ -111,7 +119,7 @@ function tally(
   }
 }
 
-export function lengthOf(counts: TermCounts): number {
+function lengthOf(counts: TermCounts): number {
   let length = 0;
   for (const repeats of counts.values()) length += repeats;
   return length;

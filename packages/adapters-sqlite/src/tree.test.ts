@@ -28,6 +28,7 @@ test("the tree agrees with a sorted map as it grows, is rolled back and shrinks 
     const [first, last] = [anyKey(), anyKey()].sort();
     const within = sorted.filter(([key]) => key >= first && key <= last);
     sql.transaction("DEFERRED", () => {
+      expect(tree.peek(last)).toBe(model.get(last));
       expect(tree.get(first)).toBe(model.get(first));
       expect(entries(tree, first, last, 50)).toEqual(within.slice(0, 50));
       expect(entries(tree, first, last, 50, true)).toEqual(within.toReversed().slice(0, 50));

@@ -9,6 +9,11 @@ export type Visit = (key: string, value: string) => boolean;
  */
 export interface Tree {
   get(key: string): string | undefined;
+  /**
+   * Like `get`, for many scattered keys: it copies only the value out of SQLite, not its whole leaf. So it checks
+   * no checksum, and no value in the tree may equal the key.
+   */
+  peek(key: string): string | undefined;
   set(key: string, value: string): void;
   delete(key: string): void;
   /** Visits the entries from `first` to `last`, both included. */
@@ -146,15 +151,20 @@ export function createTree(nodes: Nodes): Tree {
     return true;
   }
 
+  function find(key: string, mayPeek: boolean): string | undefined {
+    for (let node = nodes.get(ROOT); ; ) {
+      const at = floor(node.items, key);
+      if (at < 0) return undefined;
+      if (node.isLeaf) return node.items[at] === key ? node.items[at + 1] : undefined;
+      const peeked = mayPeek ? nodes.peek(Number(node.items[at + 1]), key) : undefined;
+      if (peeked !== undefined) return peeked;
+      node = childAt(node, at);
+    }
+  }
+
   return {
-    get(key) {
-      for (let node = nodes.get(ROOT); ; ) {
-        const at = floor(node.items, key);
-        if (at < 0) return undefined;
-        if (node.isLeaf) return node.items[at] === key ? node.items[at + 1] : undefined;
-        node = childAt(node, at);
-      }
-    },
+    get: (key) => find(key, false),
+    peek: (key) => find(key, true),
     set: writeRoot,
     delete: (key) => writeRoot(key, undefined),
     scan: (first, last, visit) => void scan(nodes.get(ROOT), first, last, visit),

@@ -1,5 +1,6 @@
 // Shows the model the files that people sent: a short one whole, and a long one through a lookup.
 import {
+  createPause,
   createTermIndex,
   defineFeature,
   defineJob,
@@ -15,7 +16,6 @@ import {
 } from "@greenroom/core";
 import * as z from "zod";
 import { withDeadline } from "../deadline.ts";
-import { createPause } from "../pause.ts";
 import {
   type AttachmentReader,
   NOTES,

@@ -1,5 +1,6 @@
 // Reads a file that was sent in chat, once, and keeps what it says with the file.
 import {
+  createPause,
   decodeText,
   type FeatureHost,
   GreenroomError,
@@ -9,7 +10,6 @@ import {
   readAll,
   splitPassages,
 } from "@greenroom/core";
-import { createPause } from "../pause.ts";
 
 /** Gives a file's text, or rejects with the reason why not. `readDocument` from `greenroom/rag` is one. */
 export type AttachmentReader = (

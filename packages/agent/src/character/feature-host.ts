@@ -1,6 +1,7 @@
 import {
   canRead,
   check,
+  createPause,
   type ExportedPerson,
   type FeatureJobs,
   type FeatureNotice,
@@ -29,7 +30,6 @@ import type { History } from "../history/history.ts";
 import { searchLines } from "../history/search.ts";
 import type { JobRunner } from "../jobs/index.ts";
 import { asJob, jobIdOf, jobRecords } from "../jobs/record.ts";
-import { createPause } from "../pause.ts";
 import { localTime } from "../prompt/local-time.ts";
 import { TurnStream } from "../rooms/answering/turn-stream.ts";
 import { roomMismatch } from "../rooms/arriving/store-arrival.ts";

@@ -1,6 +1,5 @@
-import { GATE_WINDOW, type GateVerdict, type Line, type RoomChange } from "@greenroom/core";
+import { createPause, GATE_WINDOW, type GateVerdict, type Line, type RoomChange } from "@greenroom/core";
 import { type HistoryMessage, toHistory } from "../history/history-message.ts";
-import { createPause } from "../pause.ts";
 import { type GateServices, gateIn } from "../rooms/arriving/store-arrival.ts";
 import type { OpenRoom } from "../rooms/open-room.ts";
 import { noSuchRoom } from "../rooms/stored/room-log.ts";

@@ -1,4 +1,5 @@
 import {
+  createPause,
   defineCollection,
   defineJob,
   type Erasable,
@@ -7,11 +8,11 @@ import {
   type Jobs,
   LEASE_MS,
   newId,
+  type Pause,
   storeKey,
   type Write,
 } from "@greenroom/core";
 import * as z from "zod";
-import { createPause, type Pause } from "../pause.ts";
 import type { Rooms } from "../rooms/rooms.ts";
 import { dropVariables } from "../rooms/stored/card-variables.ts";
 import { dropTakes, dropThoughts } from "../rooms/stored/erasure.ts";
@@ -78,7 +79,7 @@ async function eraseInRoom({ rooms, services, eraseWork }: ErasureDeps, plan: Ro
       room.log.recentLines,
     ) ?? [])
       if (turn?.decision) thoughts.add(seq);
-    for (const page of pagesOf([...thoughts], PAGE)) await dropThoughts(room.log, page).then(pause);
+    for (const page of pagesOf([...thoughts], PAGE)) await dropThoughts(room.log, page).then(() => pause());
     // Older lines move up to take the erased ones' place in the cache.
     if (count > 0) await room.log.reload();
     return { count, head: state?.head ?? 0 };

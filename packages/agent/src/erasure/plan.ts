@@ -6,6 +6,7 @@ import {
   type ErasedPerson,
   type ErasureScope,
   type Line,
+  type Pause,
   readerKeys,
   roomAudience,
   type Statement,
@@ -14,7 +15,6 @@ import {
 import { fingerprint } from "../fingerprint.ts";
 import { byPerson, nameTerms } from "../heuristics/query.ts";
 import { type Named, pointsTo, speaksOfAnother } from "../heuristics/repeats.ts";
-import type { Pause } from "../pause.ts";
 import type { WindowSize } from "../prompt/window.ts";
 import type { Rooms } from "../rooms/rooms.ts";
 import { roomsCopying } from "../rooms/stored/branches.ts";
@@ -365,7 +365,7 @@ export class Planner {
       else if (line.from) names.add(line.from.name);
     }
     const finder = new RepeatFinder(room, known, [...names]);
-    for (const line of written) await finder.judge(line, true).then(pause);
+    for (const line of written) await finder.judge(line, true).then(() => pause());
     await finder.searchIndex();
     room.finders.push(finder);
   }

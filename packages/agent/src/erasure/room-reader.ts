@@ -1,5 +1,4 @@
-import type { Line, LogEntry, LogRange, Store } from "@greenroom/core";
-import type { Pause } from "../pause.ts";
+import type { Line, LogEntry, LogRange, Pause, Store } from "@greenroom/core";
 import {
   erasureTerms,
   isWrittenBy,

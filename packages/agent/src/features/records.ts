@@ -2,6 +2,7 @@ import {
   audienceKeys,
   CONFLICT,
   check,
+  createPause,
   defineCollection,
   type Erasable,
   type FeatureHost,
@@ -24,7 +25,6 @@ import {
   type Write,
 } from "@greenroom/core";
 import * as z from "zod";
-import { createPause } from "../pause.ts";
 
 const PAGE = 100;
 /**

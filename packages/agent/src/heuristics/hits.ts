@@ -33,9 +33,12 @@ export function unlistedScore(hits: Hits, terms: readonly string[], text: string
 /** The `count` ids with the highest sums. */
 export function bestHits(hits: Hits, count: number): string[] {
   const sums = new Map<string, number>();
-  for (const part of hits) for (const [id, score] of part) sums.set(id, (sums.get(id) ?? 0) + score);
-  const best = [...sums].sort((a, b) => b[1] - a[1]).slice(0, count);
-  return best.map(([id]) => id);
+  for (const part of hits) part.forEach((score, id) => void sums.set(id, (sums.get(id) ?? 0) + score));
+  // Numbers sort without garbage, and leave few ids to sort.
+  const floor = Float64Array.from(sums.values()).sort().at(-count) ?? -Infinity;
+  const sum = (id: string) => sums.get(id) as number;
+  const best = [...sums.keys()].filter((id) => sum(id) >= floor);
+  return best.sort((a, b) => sum(b) - sum(a)).slice(0, count);
 }
 
 async function matchPart(match: Matcher, terms: readonly string[], depth: number) {

@@ -16,29 +16,41 @@ const QUESTION_MARK = /[?？؟]/;
 const shareAt = (distance: number) => SHARES[Math.abs(distance)] ?? 0;
 const areApart = (line: Line, other?: Line) => other !== undefined && Math.abs(other.at - line.at) > PAUSE_MS;
 
-/** What each part of the query scores in a line, by the line's number. */
-type Rows = ReadonlyMap<number, readonly number[]>;
+/** What each part of the query scores in each line. One table, since an array for each line is much garbage. */
+interface Rows {
+  readonly parts: number;
+  readonly scores: Float64Array;
+  /** Where a line's scores start, by its number. */
+  readonly starts: ReadonlyMap<number, number>;
+}
 
 function toRows(hits: Hits): Rows {
-  const rows = new Map<number, number[]>();
-  for (const [part, scores] of hits.entries()) {
-    for (const [id, score] of scores) {
-      const row = rows.get(Number(id)) ?? hits.map(() => 0);
-      row[part] = score;
-      rows.set(Number(id), row);
-    }
+  const parts = hits.length;
+  const scores = new Float64Array(parts * hits.reduce((sum, { size }) => sum + size, 0));
+  const starts = new Map<number, number>();
+  for (const [part, byId] of hits.entries()) {
+    byId.forEach((score, id) => {
+      const start = starts.get(Number(id)) ?? starts.size * parts;
+      starts.set(Number(id), start);
+      scores[start + part] = score;
+    });
   }
-  return rows;
+  return { parts, scores, starts };
 }
 
 /** Each part of the query counts once, from the line that lends most. */
-function relevanceOf(rows: Rows, seq: number, share: (distance: number) => number): number {
-  const best: number[] = [];
+function relevanceOf(
+  { parts, scores, starts }: Rows,
+  seq: number,
+  share: (distance: number) => number,
+): number {
+  const best: number[] = Array(parts).fill(0);
   for (let distance = -REACH; distance <= REACH; distance++) {
-    const row = rows.get(seq + distance);
-    const lent = row ? share(distance) : 0;
-    for (let part = 0; row && part < row.length; part++)
-      best[part] = Math.max(best[part] ?? 0, lent * (row[part] ?? 0));
+    const start = starts.get(seq + distance);
+    if (start === undefined) continue;
+    const lent = share(distance);
+    for (let part = 0; part < parts; part++)
+      best[part] = Math.max(best[part] as number, lent * (scores[start + part] as number));
   }
   return best.reduce((sum, score) => sum + score, 0);
 }

@@ -1,8 +1,14 @@
-import { type FeatureHost, isSearchable, type Line, type LineReader, speakersOf } from "@greenroom/core";
+import {
+  createPause,
+  type FeatureHost,
+  isSearchable,
+  type Line,
+  type LineReader,
+  speakersOf,
+} from "@greenroom/core";
 import { loadLines } from "../heuristics/neighbours.ts";
 import { readQuery } from "../heuristics/query.ts";
 import { type Corpus, rank } from "../heuristics/ranking.ts";
-import { createPause } from "../pause.ts";
 import { dayOf } from "../prompt/local-time.ts";
 import { backfillIndex } from "../rooms/stored/erasure.ts";
 import type { RoomLog } from "../rooms/stored/room-log.ts";

@@ -1,5 +1,6 @@
 import {
   audienceKeys,
+  createPause,
   type ErasedPerson,
   type ErasureScope,
   type Source,
@@ -8,7 +9,6 @@ import {
   type Versioned,
   type Write,
 } from "@greenroom/core";
-import { createPause } from "../pause.ts";
 import type { MemoryDeps } from "./deps.ts";
 import {
   isMemory,
@@ -69,7 +69,7 @@ async function eraseListed(deps: MemoryDeps, keys: readonly string[], isGone: Is
   for (let first = 0; first < keys.length; first += PAGE) {
     const find = () => records.find(deps.store, { keys: keys.slice(first, first + PAGE), limit: PAGE });
     for (let found = await find(); found.length > 0; found = await find())
-      await eraseRecords(deps, found, isGone).then(pause);
+      await eraseRecords(deps, found, isGone).then(() => pause());
   }
 }
 

@@ -3,6 +3,7 @@ import {
   audienceKeys,
   CONFLICT,
   canRead,
+  createPause,
   defineCollection,
   GreenroomError,
   guardAgainstErasure,
@@ -21,7 +22,6 @@ import { fadesAt } from "../heuristics/decay.ts";
 import { gistOf } from "../heuristics/facts.ts";
 import { JARGON_RUNGS } from "../heuristics/language.ts";
 import { indexTerms, longestTerm } from "../heuristics/query.ts";
-import { createPause } from "../pause.ts";
 import type { MemoryDeps } from "./deps.ts";
 import { isHearsay, isMemory, type RecordOf, type StoredRecord, type TermRecord } from "./records.ts";
 

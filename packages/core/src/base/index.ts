@@ -31,6 +31,7 @@ export {
   roomSchema,
   type Typing,
 } from "./message.ts";
+export { createPause, type Pause } from "./pause.ts";
 export {
   type InputOf,
   jsonSchemaOf,

@@ -1,7 +1,7 @@
 import type { Match } from "../storage/store.ts";
 
 /** Best first. Equal scores go by id, so that every store gives the same order. */
-export const byScore = (a: Match, b: Match): number => b.score - a.score || (a.id < b.id ? -1 : 1);
+export const byScore = (a: Match, b: Match): number => Math.sign(b.score - a.score) || (a.id < b.id ? -1 : 1);
 
 export interface Shortlist {
   /** The score below which a match need not be offered. */
