@@ -26,7 +26,8 @@ const HEADERS = {
   "cache-control": "no-cache",
 };
 
-const CUBISM_CORE = "live2dcubismcore.min.js";
+/** Live2D's terms do not let us ship its code, so the operator supplies Cubism Core and the engine. */
+const LIVE2D_SCRIPTS = ["live2dcubismcore.min.js", "cubism.min.js"];
 
 type Files = Map<string, Uint8Array<ArrayBuffer>>;
 
@@ -54,14 +55,14 @@ function fromSource(): (name: string) => Promise<Files> {
   };
 }
 
-/** The console's files, and Cubism Core if the operator has put it in the `data` folder. */
+/** The console's files, and Live2D's scripts if the operator has put them in the `data` folder. */
 export function consolePages(data?: string): (request: Request) => Promise<Response | undefined> {
   let built: Promise<Files> | undefined;
   const filesFor = import.meta.url.endsWith(".ts") ? fromSource() : () => (built ??= readBuilt());
   return async ({ url }) => {
     const name = new URL(url).pathname.slice(1) || "index.html";
     const bytes =
-      data && name === CUBISM_CORE
+      data && LIVE2D_SCRIPTS.includes(name)
         ? await readFile(join(data, name)).catch(() => undefined)
         : (await filesFor(name)).get(name);
     const type = TYPES[extname(name)] ?? "application/octet-stream";

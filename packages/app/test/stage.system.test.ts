@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { memoryStore } from "greenroom";
@@ -28,10 +28,16 @@ const assets = Object.entries(SPRITES).map(([name, bytes]) => ({
 }));
 const { card } = readCard(json(v3({ name: "Mira", first_mes: "Hello.", assets })));
 
+const LIVE2D_SCRIPTS = {
+  "live2dcubismcore.min.js": STAND_IN_CORE,
+  "cubism.min.js": readFileSync("node_modules/untitled-pixi-live2d-engine/dist/cubism.min.js"),
+};
+
 /** Mira in a Twitch chat, with a voice that hums until it is hushed, however slow the machine is. */
-async function onTwitch({ core = true } = {}) {
+async function onTwitch({ without = "" } = {}) {
   const data = scratchFolder();
-  if (core) writeFileSync(join(data, "live2dcubismcore.min.js"), STAND_IN_CORE);
+  for (const [name, script] of Object.entries(LIVE2D_SCRIPTS))
+    if (name !== without) writeFileSync(join(data, name), script);
   const [chat, store, prompts] = [await twitchStandIn(), memoryStore(), []];
   const avatars = createAvatars({
     store,
@@ -122,7 +128,7 @@ const RIGS = {
   },
   live2d: {
     file: { name: "wren.zip", bytes: live2d() },
-    scripts: ["min.js", "live2d.js"],
+    scripts: ["min.js", "live2d.js", "min.js"],
     cues: "a gesture (wave)",
   },
 };
@@ -186,8 +192,8 @@ test("the console uploads an avatar and makes a link, which outlasts a restart u
   await expect.poll(() => look(page), POLL).not.toContain("face");
 });
 
-test("without Cubism Core, the stage says where to get it", async () => {
-  const { avatars, stageLink } = await onTwitch({ core: false });
+test.each(Object.keys(LIVE2D_SCRIPTS))("without %s, the stage says where to get it", async (name) => {
+  const { avatars, stageLink } = await onTwitch({ without: name });
   await avatars.bind("Mira", (await avatars.add(RIGS.live2d.file)).id);
-  await sees((await watch(await stageLink())).page, "put its live2dcubismcore.min.js in the data folder");
+  await sees((await watch(await stageLink())).page, `${name} in the data folder`);
 });

@@ -33,8 +33,6 @@ async function bundle(entryPoints: typeof PAGES): Promise<Files> {
     format: "esm",
     target: "es2023",
     conditions: ["greenroom-source"],
-    // The Live2D renderer would load it for a motion's sound, which we never play.
-    external: ["@pixi/sound"],
     logLevel: "silent",
   });
   const files = new Map(outputFiles.map(({ path, contents }) => [basename(path), new Uint8Array(contents)]));

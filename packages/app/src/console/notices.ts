@@ -6,22 +6,13 @@ import { join, resolve } from "node:path";
 const PACKAGE_FOLDER = /^.*node_modules\/(?:@[^/]+\/)?[^/]+/;
 const LICENCE_FILE = /^(?:licen[cs]e|copying|notice)/i;
 
-/** What a package holds under terms that its own licence file does not mention. */
-const ALSO_HELD: Readonly<Record<string, string>> = {
-  "untitled-pixi-live2d-engine": [
-    "It contains the Cubism Web Framework, copyright (c) Live2D Inc., all rights reserved. That code is not under",
-    "the MIT licence, but under the Live2D Open Software License:",
-    "https://www.live2d.com/eula/live2d-open-software-license-agreement_en.html",
-  ].join("\n"),
-};
-
 async function noticeOf(folder: string): Promise<string> {
   const read = (file: string) => readFile(join(folder, file), "utf8");
   const { name, version, license } = JSON.parse(await read("package.json"));
   const texts = await Promise.all(
     (await readdir(folder)).filter((file) => LICENCE_FILE.test(file)).map(read),
   );
-  return [`${name} ${version} (${license})`, ALSO_HELD[name] ?? [], texts].flat().join("\n\n").trim();
+  return [`${name} ${version} (${license})`, ...texts].join("\n\n").trim();
 }
 
 /** The notices of the packages that these files, given by their paths from `folder`, belong to. */

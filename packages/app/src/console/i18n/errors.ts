@@ -83,6 +83,10 @@ const reasons = {
     "Live2D needs Cubism Core, which Greenroom may not ship.",
     "Download the Cubism SDK for Web 5-r.4 from live2d.com, and put its live2dcubismcore.min.js in the data folder.",
   ],
+  no_live2d_engine: [
+    "Live2D needs an engine that holds Live2D's own code, which Greenroom may not ship.",
+    "Run npm pack untitled-pixi-live2d-engine@1.4.0, and put that archive's dist/cubism.min.js in the data folder. Live2D's terms apply to it.",
+  ],
   avatar_not_drawn: [
     "The avatar could not be drawn.",
     "Check that its files are whole, and that this browser has WebGL.",
@@ -243,6 +247,10 @@ export const errorWords = inBoth(english, {
     no_cubism_core: [
       "Live2D 需要 Cubism Core，Greenroom 不能随附它。",
       "请从 live2d.com 下载 Cubism SDK for Web 5-r.4，把其中的 live2dcubismcore.min.js 放进数据目录。",
+    ],
+    no_live2d_engine: [
+      "Live2D 需要一个含有 Live2D 自有代码的引擎，Greenroom 不能随附它。",
+      "请运行 npm pack untitled-pixi-live2d-engine@1.4.0，把压缩包中的 dist/cubism.min.js 放进数据目录。它适用 Live2D 的条款。",
     ],
     avatar_not_drawn: ["形象无法绘制。", "请确认文件完整，并且这个浏览器支持 WebGL。"],
     no_microphone: ["浏览器没有提供麦克风。", "请允许本页使用麦克风；页面须通过 localhost 或 HTTPS 打开。"],

@@ -18,23 +18,24 @@ export interface Act {
 /** The prompt's example is a smile, which models copy even where the avatar has none. */
 const NEAREST: Record<string, string> = { smile: "happy", happy: "smile", cry: "sad", pout: "angry" };
 
-/** The server has it only if its operator has put it there. */
-async function loadCubismCore(): Promise<void> {
-  if ("Live2DCubismCore" in globalThis) return;
-  await new Promise((onload, reject) => {
-    const onerror = () => reject(new Refusal(pageError("no_cubism_core")));
-    document.head.append(
-      Object.assign(document.createElement("script"), { src: "live2dcubismcore.min.js", onload, onerror }),
-    );
+/** The server has Live2D's scripts only if its operator has put them there. */
+function loadScript(src: string, ifMissing: Parameters<typeof pageError>[0]): Promise<unknown> {
+  return new Promise((onload, reject) => {
+    const onerror = () => reject(new Refusal(pageError(ifMissing)));
+    document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }));
   });
 }
 
 async function draw(host: HTMLElement, model: DrawnModel, read: ReadFile): Promise<Drawing> {
   if (model.kind === "sprites") return drawSprites(host, model, read);
-  if (model.kind === "live2d") await loadCubismCore();
+  if (model.kind === "live2d" && !("Live2DCubismCore" in globalThis))
+    await loadScript("live2dcubismcore.min.js", "no_cubism_core");
   const renderer: { draw: Draw<DrawnModel> } = await import(
     new URL(`${model.kind}.js`, document.baseURI).href
   );
+  // The engine builds on the PixiJS that the renderer has just put in the page.
+  if (model.kind === "live2d" && !globalThis.PIXI.live2d)
+    await loadScript("cubism.min.js", "no_live2d_engine");
   return renderer.draw(host, model, read);
 }
 

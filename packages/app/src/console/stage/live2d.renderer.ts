@@ -1,18 +1,19 @@
-// Bundled by itself, and loaded only for a Live2D model, after Cubism Core.
+// Bundled by itself, and loaded only for a Live2D model.
 // Despite its name, this import is what lets PixiJS run where `eval` is forbidden.
 import "pixi.js/unsafe-eval";
 import type { Live2dModel } from "greenroom/media";
-import { Application, Assets, extensions } from "pixi.js";
-import {
-  type CubismInternalModel,
-  Live2DModel,
-  Live2DPlugin,
-  MotionPriority,
-} from "untitled-pixi-live2d-engine/cubism";
+import * as pixi from "pixi.js";
+import type * as Engine from "untitled-pixi-live2d-engine/cubism";
 import { createAddresses, type Draw, mainFileOf, type ReadFile } from "./drawing.ts";
 
-extensions.add(Live2DPlugin);
-// Its workers and its tests of image formats would break the page's content security policy.
+declare global {
+  /** The engine holds Live2D's own code, so it is not bundled. Its script finds PixiJS here, and adds itself. */
+  var PIXI: typeof pixi & { live2d?: typeof Engine };
+}
+
+const { Application, Assets, extensions } = pixi;
+globalThis.PIXI = { ...pixi };
+// PixiJS's workers and its tests of image formats would break the page's content security policy.
 const assetsReady = Assets.init({ skipDetections: true, preferences: { preferWorkers: false } });
 
 interface Settings {
@@ -48,6 +49,8 @@ async function settingsOf(model: Live2dModel, read: ReadFile, addressOf: (path: 
 }
 
 export const draw: Draw<Live2dModel> = async (host, model, read) => {
+  const { Live2DModel, Live2DPlugin, MotionPriority } = PIXI.live2d as typeof Engine;
+  extensions.add(Live2DPlugin);
   await assetsReady;
   const addresses = createAddresses((path) => read(path.replaceAll("\\", "/")));
   const settings = await settingsOf(model, read, addresses.of);
@@ -56,7 +59,7 @@ export const draw: Draw<Live2dModel> = async (host, model, read) => {
     autoHitTest: false,
     autoUpdate: false,
   });
-  const rig = figure.internalModel as CubismInternalModel;
+  const rig = figure.internalModel as Engine.CubismInternalModel;
   // The Core of SDK 5-r.5 has moved these, and the renderer would fail on every frame.
   if (!rig.coreModel.getDrawableRenderOrders())
     throw new Error("This Cubism Core is newer than that of SDK 5-r.4.");
