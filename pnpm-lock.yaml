@@ -4,6 +4,10 @@ settings:
   autoInstallPeers: true
   excludeLinksFromLockfile: false
 
+overrides:
+  '@ricky0123/vad-web>onnxruntime-web': '-'
+  pdfjs-dist>@napi-rs/canvas: '-'
+
 importers:
 
   .:
@@ -11,18 +15,12 @@ importers:
       '@ai-sdk/provider':
         specifier: ^4.0.43
         version: 4.0.43
-      '@e965/xlsx':
-        specifier: ^0.20.3
-        version: 0.20.3
       '@hono/node-server':
         specifier: ^2.2.0
         version: 2.2.0(hono@5.0.7)
       '@modelcontextprotocol/client':
         specifier: ^2.6.0
         version: 2.6.0
-      '@orama/stemmers':
-        specifier: 3.1.18
-        version: 3.1.18
       '@pydantic/genai-prices':
         specifier: ^0.1.13
         version: 0.1.13
@@ -35,18 +33,15 @@ importers:
       '@standard-schema/spec':
         specifier: ^1.1.0
         version: 1.1.0
+      '@zilliz/milvus2-sdk-node':
+        specifier: ^3.0.6
+        version: 3.0.6
       commander:
         specifier: ^15.1.0
         version: 15.1.0
       croner:
         specifier: ^11.2.1
         version: 11.2.1
-      csv-parse:
-        specifier: ^7.0.3
-        version: 7.0.3
-      diff:
-        specifier: ^10.0.1
-        version: 10.0.1
       discord.js:
         specifier: ^14.22.0
         version: 14.28.1
@@ -77,9 +72,6 @@ importers:
       irc-framework:
         specifier: ^4.14.0
         version: 4.14.0
-      jschardet:
-        specifier: ^4.1.0
-        version: 4.1.0
       mammoth:
         specifier: ^1.13.1
         version: 1.13.1
@@ -98,6 +90,9 @@ importers:
       pbf:
         specifier: ^5.2.1
         version: 5.2.1
+      pg-boss:
+        specifier: ^12.40.0
+        version: 12.40.0(@opentelemetry/api@1.10.0)
       porter2:
         specifier: ^1.1.0
         version: 1.1.0
@@ -119,9 +114,6 @@ importers:
       yauzl:
         specifier: ^3.4.0
         version: 3.4.0
-      zod:
-        specifier: ^4.6.7
-        version: 4.6.7
     devDependencies:
       '@biomejs/biome':
         specifier: 2.6.12
@@ -132,6 +124,12 @@ importers:
       '@chat-adapter/state-memory':
         specifier: 4.41.0
         version: 4.41.0(ai@7.1.21(zod@4.6.7))(zod@4.6.7)
+      '@e965/xlsx':
+        specifier: ^0.20.3
+        version: 0.20.3
+      '@orama/stemmers':
+        specifier: 3.1.18
+        version: 3.1.18
       '@pixiv/three-vrm':
         specifier: ^3.5.5
         version: 3.5.5(three@0.188.0)
@@ -153,9 +151,6 @@ importers:
       '@valibot/to-json-schema':
         specifier: ^1.3.0
         version: 1.8.1(valibot@1.6.0(typescript@6.0.3))
-      '@zilliz/milvus2-sdk-node':
-        specifier: ^3.0.6
-        version: 3.0.6
       ai:
         specifier: ^7.1.21
         version: 7.1.21(zod@4.6.7)
@@ -168,6 +163,12 @@ importers:
       chat:
         specifier: 4.41.1
         version: 4.41.1(ai@7.1.21(zod@4.6.7))(zod@4.6.7)
+      csv-parse:
+        specifier: ^7.0.3
+        version: 7.0.3
+      diff:
+        specifier: ^10.0.1
+        version: 10.0.1
       esbuild:
         specifier: ^0.28.2
         version: 0.28.2
@@ -177,6 +178,9 @@ importers:
       js-tiktoken:
         specifier: ^1.0.21
         version: 1.0.21
+      jschardet:
+        specifier: ^4.1.0
+        version: 4.1.0
       node:
         specifier: 24.24.0
         version: 24.24.0
@@ -186,9 +190,6 @@ importers:
       pg:
         specifier: ^8.23.1
         version: 8.23.1
-      pg-boss:
-        specifier: ^12.40.0
-        version: 12.40.0(@opentelemetry/api@1.10.0)
       pixi.js:
         specifier: ^8.13.1
         version: 8.23.0
@@ -201,6 +202,12 @@ importers:
       preact:
         specifier: ^11.3.0
         version: 11.3.0
+      rollup:
+        specifier: ^4.64.6
+        version: 4.71.1
+      rollup-plugin-dts:
+        specifier: ^6.5.1
+        version: 6.5.1(rollup@4.71.1)(typescript@6.0.3)
       three:
         specifier: ^0.188.0
         version: 0.188.0
@@ -222,6 +229,9 @@ importers:
       vitest:
         specifier: ^5.1.2
         version: 5.1.2(@opentelemetry/api@1.10.0)(@types/node@22.20.8)(vite@8.4.6(@types/node@22.20.8)(esbuild@0.28.2)(yaml@2.9.1))
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
 
   packages/adapters-postgres:
     dependencies:
@@ -272,9 +282,6 @@ importers:
       re2js:
         specifier: ^2.12.0
         version: 2.12.0
-      zod:
-        specifier: ^4.6.7
-        version: 4.6.7
     devDependencies:
       '@opentelemetry/api':
         specifier: ^1.9.1
@@ -285,6 +292,9 @@ importers:
       '@opentelemetry/sdk-trace-base':
         specifier: ^2.12.2
         version: 2.12.2(@opentelemetry/api@1.9.1)
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
 
   packages/channels:
     dependencies:
@@ -300,9 +310,6 @@ importers:
       ws:
         specifier: ^8.23.4
         version: 8.23.4
-      zod:
-        specifier: ^4.6.7
-        version: 4.6.7
     devDependencies:
       '@satorijs/element':
         specifier: ^3.2.0
@@ -322,12 +329,12 @@ importers:
       irc-framework:
         specifier: ^4.14.0
         version: 4.14.0
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
 
   packages/core:
     dependencies:
-      '@orama/stemmers':
-        specifier: 3.1.18
-        version: 3.1.18
       '@standard-schema/spec':
         specifier: ^1.1.0
         version: 1.1.0
@@ -337,16 +344,19 @@ importers:
       porter2:
         specifier: ^1.1.0
         version: 1.1.0
-      zod:
-        specifier: ^4.6.7
-        version: 4.6.7
     devDependencies:
       '@arethetypeswrong/cli':
         specifier: ^0.18.5
         version: 0.18.5
+      '@orama/stemmers':
+        specifier: 3.1.18
+        version: 3.1.18
       publint:
         specifier: ^0.3.25
         version: 0.3.25
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
 
   packages/media:
     dependencies:
@@ -359,9 +369,6 @@ importers:
       yaml:
         specifier: ^2.9.1
         version: 2.9.1
-      zod:
-        specifier: ^4.6.7
-        version: 4.6.7
     devDependencies:
       '@greenroom/agent':
         specifier: workspace:*
@@ -378,6 +385,9 @@ importers:
       ws:
         specifier: ^8.23.4
         version: 8.23.4
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
 
   packages/providers:
     dependencies:
@@ -396,9 +406,6 @@ importers:
       p-queue:
         specifier: ^10.0.0
         version: 10.0.0
-      zod:
-        specifier: ^4.6.7
-        version: 4.6.7
     devDependencies:
       '@ai-sdk/anthropic':
         specifier: ^4.0.129
@@ -421,27 +428,21 @@ importers:
       anthropic-v3:
         specifier: npm:@ai-sdk/anthropic@^3.0.146
         version: '@ai-sdk/anthropic@3.0.146(zod@4.6.7)'
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
 
   packages/rag:
     dependencies:
-      '@e965/xlsx':
-        specifier: ^0.20.3
-        version: 0.20.3
       '@greenroom/core':
         specifier: workspace:*
         version: link:../core
-      csv-parse:
-        specifier: ^7.0.3
-        version: 7.0.3
       htmlparser2:
         specifier: ^12.0.0
         version: 12.0.0
       ipaddr.js:
         specifier: ^2.5.0
         version: 2.5.0
-      jschardet:
-        specifier: ^4.1.0
-        version: 4.1.0
       mammoth:
         specifier: ^1.13.1
         version: 1.13.1
@@ -457,10 +458,10 @@ importers:
       yauzl:
         specifier: ^3.4.0
         version: 3.4.0
-      zod:
-        specifier: ^4.6.7
-        version: 4.6.7
     devDependencies:
+      '@e965/xlsx':
+        specifier: ^0.20.3
+        version: 0.20.3
       '@greenroom/agent':
         specifier: workspace:*
         version: link:../agent
@@ -470,15 +471,24 @@ importers:
       '@zilliz/milvus2-sdk-node':
         specifier: ^3.0.6
         version: 3.0.6
+      csv-parse:
+        specifier: ^7.0.3
+        version: 7.0.3
       fflate:
         specifier: ^0.8.4
         version: 0.8.4
       iconv-lite:
         specifier: ^1.1.0
         version: 1.1.0
+      jschardet:
+        specifier: ^4.1.0
+        version: 4.1.0
       pdfjs-dist:
         specifier: ^6.5.438
         version: 6.5.438
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
 
   packages/server:
     dependencies:
@@ -506,9 +516,6 @@ importers:
       ws:
         specifier: ^8.23.4
         version: 8.23.4
-      zod:
-        specifier: ^4.6.7
-        version: 4.6.7
     devDependencies:
       '@types/ws':
         specifier: ^8.18.2
@@ -519,6 +526,9 @@ importers:
       openai:
         specifier: ^7.83.0
         version: 7.83.0(@aws-sdk/credential-provider-node@3.973.5)(@smithy/signature-v4@5.8.0)(undici@8.14.1)(ws@8.23.4)(zod@4.6.7)
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
 
   packages/workers:
     dependencies:
@@ -534,22 +544,22 @@ importers:
       '@modelcontextprotocol/client':
         specifier: ^2.6.0
         version: 2.6.0
-      diff:
-        specifier: ^10.0.1
-        version: 10.0.1
       fflate:
         specifier: ^0.8.4
         version: 0.8.4
       yaml:
         specifier: ^2.9.1
         version: 2.9.1
-      zod:
-        specifier: ^4.6.7
-        version: 4.6.7
     devDependencies:
       '@modelcontextprotocol/server-everything':
         specifier: ^2026.8.31
         version: 2026.8.31
+      diff:
+        specifier: ^10.0.1
+        version: 10.0.1
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
 
 packages:
 
@@ -734,6 +744,14 @@ packages:
   '@aws/lambda-invoke-store@0.3.0':
     resolution: {integrity: sha512-sl4Bm6yiMNYrZKkqqDFWN0UfnWhlS8ivKxrYl+6t0gCLrqr8y3B2IqZZbFRkfaVVp7C/baApyh71P+LeE1A2sQ==}
     engines: {node: '>=18.0.0'}
+
+  '@babel/code-frame@8.1.8':
+    resolution: {integrity: sha512-hGrKOLATDcAKhbZEZOvVCXmdPaDKNoD415hYBRtZ8uzfDmibQ9kYYOnemmQ/jQMrcocBrZc2cXuSyEjQB3+6nw==}
+    engines: {node: ^22.18.0 || >=24.11.0}
+
+  '@babel/helper-validator-identifier@8.1.8':
+    resolution: {integrity: sha512-AsMTyD+ItvJOXOuGcAWztopWLgcJ1lm8EJzuaPLRF73jsQoQav09idG8ytLXKVixDZuaaU/x0Udp8+c9ixlj9w==}
+    engines: {node: ^22.18.0 || >=24.11.0}
 
   '@biomejs/biome@2.6.12':
     resolution: {integrity: sha512-gOBoblH1yDwGDBlg0uk8lc+Gwynfcj38FzUljRRR+6bG8m+ehK+FjRf3NbrcwRR90v3/4lBs09/Whmfzx+viRA==}
@@ -1053,6 +1071,9 @@ packages:
 
   '@jridgewell/gen-mapping@0.3.13':
     resolution: {integrity: sha512-2kkt/7niJ6MgEPxF0bYdQ6etZaA+fQvDcLKckhy1yIQOzaoKjBBjSj63/aLVjYE3qhRt5dvM+uUyfCg6UKCBbA==}
+
+  '@jridgewell/remapping@2.3.5':
+    resolution: {integrity: sha512-LI9u/+laYG4Ds1TDKSJW2YPrIlcVYOwi2fUC6xB43lueCjgxV4lffOCZCtYFiH6TNOX+tQKXx97T4IKHbhyHEQ==}
 
   '@jridgewell/resolve-uri@3.1.3':
     resolution: {integrity: sha512-lhTtjtoEArWBjismtfS761S9Hlyn+nIZqOZVYoZ1Xn82PMNMVnk+jj/NhC4fAXGTs7ydONcJiR5vyQBTMDu27g==}
@@ -2079,6 +2100,9 @@ packages:
     resolution: {integrity: sha512-mj7UPXE0jaqaOsukNZRUEfEi2AcL7C/vwmwcHV0O97eO1E1pxBZuyjlZrx5seTaNBg1U6+o35wpa35Qfcc+7ag==}
     engines: {node: '>=18'}
 
+  convert-source-map@2.0.0:
+    resolution: {integrity: sha512-Kvp459HrV2FEJ1CAsi1Ku+MY3kasH19TFykTz2xWmMeq6bk2NU3XXvfJ+Q61m0xktWwt+1HSYf3JZsTms3aRJg==}
+
   cookie-signature@1.2.2:
     resolution: {integrity: sha512-D76uU73ulSXrD1UXF4KE2TMxVVwhsnCgfAyTg9k8P6KGZjlXKrOLe4dJQKI3Bxi5wjesZoFXJWElNWBjPZMbhg==}
     engines: {node: '>=6.6.0'}
@@ -2363,9 +2387,6 @@ packages:
   fix-dts-default-cjs-exports@1.0.1:
     resolution: {integrity: sha512-pVIECanWFC61Hzl2+oOCtoJ3F17kglZC/6N94eRWycFgBH35hHx0Li604ZIzhseh97mf2p0cv7vVrOZGoqhlEg==}
 
-  flatbuffers@25.9.23:
-    resolution: {integrity: sha512-MI1qs7Lo4Syw0EOzUl0xjs2lsoeqFku44KpngfIduHBYvzm8h2+7K8YMQh1JtVVVrUvhLpNwqVi4DERegUJhPQ==}
-
   fn.name@1.1.0:
     resolution: {integrity: sha512-GRnmB5gPyJpAhTQdSZTSp9uaPSvl09KoYcMQtsB9rQoOmzs9dH6ffeccH+Z+cv6P68Hu5bC6JjRh4Ah/mHSNRw==}
 
@@ -2447,9 +2468,6 @@ packages:
 
   grapheme-splitter@1.0.4:
     resolution: {integrity: sha512-bzh50DW9kTPM00T8y4o8vQg89Di9oLJVLW/KaOGIXJWP/iqCN6WKYkbNOF04vFLJhwcpYUh9ydh/+5vpOqV4YQ==}
-
-  guid-typescript@1.0.9:
-    resolution: {integrity: sha512-Y8T4vYhEfwJOTbouREvG+3XDsjr8E3kIr7uf+JZ0BYloFsttiHU0WfvANVsR7TxNUJa/WpCnw/Ino/p+DeBhBQ==}
 
   has-flag@4.0.0:
     resolution: {integrity: sha512-EykJT/Q1KjTWctppgIAgfSO0tKVuZUjhgMr17kqTumMl6Afv3EISleU7qZUzoXDFTAHTDC4NOoG/ZxU3EvlMPQ==}
@@ -2603,6 +2621,9 @@ packages:
 
   js-tiktoken@1.0.21:
     resolution: {integrity: sha512-biOj/6M5qdgx5TKjDnFT1ymSpM5tbd3ylwDtrQvFQSu0Z7bBYko2dF+W/aUkXUPuk6IVpRxk/3Q2sHOzGlS36g==}
+
+  js-tokens@10.0.3:
+    resolution: {integrity: sha512-hnxC4JqFGFv1VxK/R5b7j+0IrrwQlaGkMk/QDe6Ft3J58/5EPrsIMuvjwoxGwtemG98IKH0XtgE1nBOxfImggA==}
 
   jschardet@4.1.0:
     resolution: {integrity: sha512-ighRZ11mb6l4m+xSKoivuqNj44qkObODXsAnnkkfYcY4JfYRnEgAe/w1c3mbnJtTQmLtfebAUfXGsUGUJImexg==}
@@ -3064,9 +3085,6 @@ packages:
     resolution: {integrity: sha512-ijnSghbDHVWaQ2nDPmVccPlCHI8kH1Mx1aJ4a/qzRP16bBcVs4E3EqZQKZCkhWnbqN1tuQWxagimFtDpbPYYQw==}
     os: [win32, darwin, linux]
 
-  onnxruntime-web@1.31.1:
-    resolution: {integrity: sha512-5GeH+bWQ+HxM10z7erGlsWqryrwMbSvm/1tkIsKTT48g0fI19VXVVC435t4t7VsPdSQeS7NmuZPXrQ73k82URw==}
-
   openai@7.83.0:
     resolution: {integrity: sha512-yNhcwKrcV/il95Giotq+eXZVy9UmHw/eocfa3RiGXY1Zopzjyf3O4ZZAdhxi5G8ROBI7JORXC9hmXCUtC8kDDA==}
     engines: {node: '>=22.0.0'}
@@ -3225,9 +3243,6 @@ packages:
 
   pkg-types@1.3.1:
     resolution: {integrity: sha512-/Jm5M4RvtBFVkKWRu2BLUTNP8/M2a+UwuAX+ae4770q1qVGtfjG+WTCupoZixokjmHiry8uI+dlY8KXYV5HVVQ==}
-
-  platform@1.3.6:
-    resolution: {integrity: sha512-fnWVljUchTro6RiCFvCXBbNhJc2NijN7oIQxbwsyL0buWJPG85v81ehlHI9fXrJsMNgTofEoWIQeClKpgxFLrg==}
 
   playwright-core@1.66.1:
     resolution: {integrity: sha512-lP5efAl+gYWinAxY57w9Nmrx84KG5xTxwNkMp+wygEFVXHLLjSIoVqRqW0DgJlLcTdr4qOKjyiyMb3tLHxJBAg==}
@@ -3388,6 +3403,17 @@ packages:
     resolution: {integrity: sha512-H0C5vEUKNnSf+RE2ZAx4VHMOX8taWVXwTaQTXVvluKxJyew/IBeyK+WzAIobk4CkV7RGkxb43SVnggpsk4O3MQ==}
     engines: {node: ^20.19.0 || >=22.12.0}
     hasBin: true
+
+  rollup-plugin-dts@6.5.1:
+    resolution: {integrity: sha512-jODTXp3H7MK/Ur/ErtsrQ0G1GvaCmc3du+y5pNrdBMf6d7HlL2Nd/N6TkEr+f75CkUj01zEoEd7y2elH0eHi1Q==}
+    engines: {node: '>=20'}
+    peerDependencies:
+      '@typescript/typescript6': ^6
+      rollup: ^3 || ^4
+      typescript: ^4.5 || ^5 || ^6 || ^7
+    peerDependenciesMeta:
+      '@typescript/typescript6':
+        optional: true
 
   rollup@4.71.1:
     resolution: {integrity: sha512-5Wu/klxqKQmw8Nm0fihfD8bLQjvHMxaqp1sfJlfWg1mMkKpHcvxeBte2r3Jl1H9Dedm+BheVRtF6Arfsy0+0AQ==}
@@ -4265,6 +4291,15 @@ snapshots:
 
   '@aws/lambda-invoke-store@0.3.0': {}
 
+  '@babel/code-frame@8.1.8':
+    dependencies:
+      '@babel/helper-validator-identifier': 8.1.8
+      js-tokens: 10.0.3
+    optional: true
+
+  '@babel/helper-validator-identifier@8.1.8':
+    optional: true
+
   '@biomejs/biome@2.6.12':
     optionalDependencies:
       '@biomejs/cli-android-arm64': 2.6.12
@@ -4524,6 +4559,11 @@ snapshots:
       '@jridgewell/sourcemap-codec': 1.6.0
       '@jridgewell/trace-mapping': 0.3.31
 
+  '@jridgewell/remapping@2.3.5':
+    dependencies:
+      '@jridgewell/gen-mapping': 0.3.13
+      '@jridgewell/trace-mapping': 0.3.31
+
   '@jridgewell/resolve-uri@3.1.3': {}
 
   '@jridgewell/sourcemap-codec@1.6.0': {}
@@ -4773,9 +4813,7 @@ snapshots:
 
   '@pydantic/genai-prices@0.1.13': {}
 
-  '@ricky0123/vad-web@0.0.31':
-    dependencies:
-      onnxruntime-web: 1.31.1
+  '@ricky0123/vad-web@0.0.31': {}
 
   '@rolldown/binding-android-arm-eabi@1.6.0':
     optional: true
@@ -5455,6 +5493,8 @@ snapshots:
 
   content-type@2.1.0: {}
 
+  convert-source-map@2.0.0: {}
+
   cookie-signature@1.2.2: {}
 
   cookie@0.7.2: {}
@@ -5763,8 +5803,6 @@ snapshots:
       mlly: 1.8.2
       rollup: 4.71.1
 
-  flatbuffers@25.9.23: {}
-
   fn.name@1.1.0: {}
 
   follow-redirects@1.16.3: {}
@@ -5848,8 +5886,6 @@ snapshots:
       - supports-color
 
   grapheme-splitter@1.0.4: {}
-
-  guid-typescript@1.0.9: {}
 
   has-flag@4.0.0: {}
 
@@ -5995,6 +6031,9 @@ snapshots:
   js-tiktoken@1.0.21:
     dependencies:
       base64-js: 1.5.1
+
+  js-tokens@10.0.3:
+    optional: true
 
   jschardet@4.1.0: {}
 
@@ -6587,15 +6626,6 @@ snapshots:
       global-agent: 4.1.11
       onnxruntime-common: 1.31.1
 
-  onnxruntime-web@1.31.1:
-    dependencies:
-      flatbuffers: 25.9.23
-      guid-typescript: 1.0.9
-      long: 5.3.2
-      onnxruntime-common: 1.31.1
-      platform: 1.3.6
-      protobufjs: 7.6.6
-
   openai@7.83.0(@aws-sdk/credential-provider-node@3.973.5)(@smithy/signature-v4@5.8.0)(undici@8.14.1)(ws@8.23.4)(zod@4.6.7):
     optionalDependencies:
       '@aws-sdk/credential-provider-node': 3.973.5
@@ -6652,9 +6682,7 @@ snapshots:
     dependencies:
       protocol-buffers-schema: 3.6.1
 
-  pdfjs-dist@6.5.438:
-    optionalDependencies:
-      '@napi-rs/canvas': 1.2.1
+  pdfjs-dist@6.5.438: {}
 
   pend@1.2.0: {}
 
@@ -6729,8 +6757,6 @@ snapshots:
       confbox: 0.1.8
       mlly: 1.8.2
       pathe: 2.0.3
-
-  platform@1.3.6: {}
 
   playwright-core@1.66.1: {}
 
@@ -6902,6 +6928,17 @@ snapshots:
       '@rolldown/binding-wasm32-wasi': 1.6.0
       '@rolldown/binding-win32-arm64-msvc': 1.6.0
       '@rolldown/binding-win32-x64-msvc': 1.6.0
+
+  rollup-plugin-dts@6.5.1(rollup@4.71.1)(typescript@6.0.3):
+    dependencies:
+      '@jridgewell/remapping': 2.3.5
+      '@jridgewell/sourcemap-codec': 1.6.0
+      convert-source-map: 2.0.0
+      magic-string: 0.30.21
+      rollup: 4.71.1
+      typescript: 6.0.3
+    optionalDependencies:
+      '@babel/code-frame': 8.1.8
 
   rollup@4.71.1:
     dependencies:

@@ -9,5 +9,10 @@ ignoredBuiltDependencies:
   - onnxruntime-node
   - protobufjs
 
+# Nothing here loads these, and they would be a seventh of the install.
+overrides:
+  "@ricky0123/vad-web>onnxruntime-web": "-"
+  "pdfjs-dist>@napi-rs/canvas": "-"
+
 # A fresh clone needs one command: any script installs first.
 verifyDepsBeforeRun: install

@@ -2,7 +2,7 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { defineConfig } from "tsup";
 import manifest from "./package.json" with { type: "json" };
 import { bundleConsole, bundleRenderers } from "./packages/app/src/console/bundle.ts";
-import { copyCharacterMaps, shared } from "./tsup.package.ts";
+import { copyCharacterMaps, shared, writeDeclarations } from "./tsup.package.ts";
 
 /** One entry for each subpath that the umbrella exports. */
 const entry = Object.fromEntries(
@@ -13,10 +13,9 @@ const entry = Object.fromEntries(
   ),
 );
 
-export default defineConfig({
+export default defineConfig(({ dts = true }) => ({
   ...shared,
   entry: { ...entry, cli: "packages/app/src/cli.ts" },
-  dts: { ...shared.dts, entry },
   esbuildOptions(options) {
     options.conditions = ["greenroom-source"];
     // Otherwise core is cut into twenty chunks by who uses which file, and each one slows every import.
@@ -27,5 +26,8 @@ export default defineConfig({
     await mkdir("dist/console", { recursive: true });
     for (const [name, bytes] of [...(await bundleConsole()), ...(await bundleRenderers())])
       await writeFile(`dist/console/${name}`, bytes);
+    // The types plugin starts a new program at an entry that shares its folder with an earlier one, so that goes last.
+    const { chat = "", ...others } = entry;
+    if (dts) await writeDeclarations({ ...others, chat }, /^(?!\.|@greenroom\/)/);
   },
-});
+}));

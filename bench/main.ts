@@ -32,6 +32,7 @@ const SUITES: Record<string, () => Suite | Promise<Suite>> = {
   channels: () => import("./channels/suite.ts"),
   server: () => import("./server/suite.ts"),
   cli: () => import("./cli.ts"),
+  install: () => import("./install.ts"),
   cluster: () => import("./cluster/suite.ts"),
   retrieval: () => import("./retrieval/suite.ts"),
   readers: () => import("./readers.ts"),

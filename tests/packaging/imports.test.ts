@@ -3,9 +3,18 @@ import { builtinModules } from "node:module";
 import { dirname, join, relative, resolve } from "node:path";
 import ts from "typescript";
 import { describe, expect, test } from "vitest";
+import { BUNDLED } from "../../tsup.package.ts";
 
 const root = resolve(import.meta.dirname, "../..");
 const manifestOf = (folder) => JSON.parse(readFileSync(join(root, folder, "package.json"), "utf8"));
+/** What a package's users get: the libraries that they install, and those that its build copies in. */
+const librariesOf = ({ dependencies, peerDependencies, devDependencies = {} }) => ({
+  dependencies,
+  peerDependencies,
+  devDependencies: Object.fromEntries(
+    Object.entries(devDependencies).filter(([name]) => BUNDLED.includes(name)),
+  ),
+});
 const isForTests = (file) =>
   /\.(test|test-d|test-support|fixture)\.tsx?$|providers\/src\/testing\//.test(file);
 
@@ -47,7 +56,7 @@ describe.each(packages)("the package %s", (folder) => {
   });
 
   test("declares what it imports", () => {
-    const declared = { ...manifest.dependencies, ...manifest.peerDependencies };
+    const declared = Object.assign({}, ...Object.values(librariesOf(manifest)));
     const isTypeOnly = ({ file, name }) =>
       new RegExp(`import type [^;]* from "${name}"`).test(readFileSync(join(root, file), "utf8"));
     const undeclared = imports.filter(
@@ -56,12 +65,11 @@ describe.each(packages)("the package %s", (folder) => {
     expect(undeclared.filter((entry) => !isTypeOnly(entry))).toEqual([]);
   });
 
-  test("has its libraries in the umbrella at the same ranges", () => {
+  test("has the umbrella's version, and its libraries there at the same ranges", () => {
     const umbrella = manifestOf(".");
-    for (const field of ["dependencies", "peerDependencies"]) {
-      const libraries = Object.entries(manifest[field] ?? {}).filter(
-        ([name]) => !name.startsWith("@greenroom/"),
-      );
+    expect(manifest.version).toBe(umbrella.version);
+    for (const [field, ranges = {}] of Object.entries(librariesOf(manifest))) {
+      const libraries = Object.entries(ranges).filter(([name]) => !name.startsWith("@greenroom/"));
       expect(umbrella[field]).toMatchObject(Object.fromEntries(libraries));
     }
   });
@@ -91,6 +99,7 @@ describe("the app", () => {
     // The console is bundled when the package is built, so its libraries are not needed afterwards.
     const isDeclared = ({ file, name }) =>
       packageOf(name) in umbrella.dependencies ||
+      packageOf(name) in umbrella.peerDependencies ||
       (file.startsWith("packages/app/src/console/") && packageOf(name) in umbrella.devDependencies);
     const libraries = imports.filter(({ name }) => !/^(\.|node:|greenroom)/.test(name));
     expect(libraries.filter((entry) => !isDeclared(entry))).toEqual([]);

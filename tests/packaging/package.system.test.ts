@@ -1,32 +1,53 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  globSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { utils, write } from "@e965/xlsx";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
+import { BUNDLED } from "../../tsup.package.ts";
 import { open, sees, type } from "../support/console-page.ts";
-import { emptySubpaths, env, lintTarball, root, run } from "../support/installing.ts";
+import { emptySubpaths, env, lintTarball, mebibytesIn, root, run } from "../support/installing.ts";
 import { modelService } from "../support/model-service.ts";
 import { buildSupportDesk, driveSupportDesk } from "../support/support-desk.ts";
 
 const scratch = mkdtempSync(join(tmpdir(), "greenroom-package-"));
 afterAll(() => rmSync(scratch, { recursive: true }));
 
-const APPS = { "a git URL": join(scratch, "git"), "a tarball": join(scratch, "tarball") };
-const tarball = join(scratch, "greenroom.tgz");
+const [fromGit, fromTarball] = [join(scratch, "git"), join(scratch, "tarball")];
+const APPS = { "a git URL, beside the oldest zod": fromGit, "a tarball, with no zod named": fromTarball };
+const OLDEST_ZOD = manifest.peerDependencies.zod.match(/[\d.]+/)[0];
+const [packed, tarball] = [join(scratch, "package"), join(scratch, "greenroom.tgz")];
 
-async function install(app, source) {
+async function install(app, ...packages) {
   mkdirSync(app);
   writeFileSync(join(app, "package.json"), '{ "type": "module" }');
-  writeFileSync(
-    join(app, "hello.ts"),
-    readFileSync(join(root, "README.md"), "utf8").match(/```ts\n(.*?)```/s)[1],
-  );
-  const types = ["typescript", "@types/node"].map((name) => `${name}@${manifest.devDependencies[name]}`);
-  await run(app, "npm", "install", "--no-audit", "--no-fund", "--prefer-offline", source, ...types);
+  await run(app, "npm", "install", "--no-audit", "--no-fund", "--prefer-offline", ...packages);
 }
+
+/** The workspace's compiler and Node types, so that an app holds only what Greenroom installs. */
+const typeCheck = (app, ...args) =>
+  run(
+    app,
+    join(root, "node_modules/.bin/tsc"),
+    "--skipDefaultLibCheck",
+    "--typeRoots",
+    join(root, "node_modules/@types"),
+    ...args,
+  );
 
 async function serve(app, cwd, variables) {
   const args = ["serve", "--port", "0", "--data", "data"];
@@ -47,18 +68,44 @@ async function serve(app, cwd, variables) {
 
 // To install from git, npm builds and packs the last commit. Those files make the tarball, so one build serves both.
 beforeAll(async () => {
-  await install(APPS["a git URL"], `git+${pathToFileURL(root)}`);
-  cpSync(join(APPS["a git URL"], "node_modules/greenroom"), join(scratch, "package"), { recursive: true });
+  await install(fromGit, `git+${pathToFileURL(root)}`, `zod@${OLDEST_ZOD}`);
+  cpSync(join(fromGit, "node_modules/greenroom"), packed, { recursive: true });
   await run(scratch, "tar", "-czf", tarball, "--exclude=node_modules", "package");
-  await install(APPS["a tarball"], tarball);
+  await install(fromTarball, tarball);
 }, 600_000);
 
-test("the tarball passes publint and Are the Types Wrong, and has the licence", async () => {
-  await lintTarball(tarball);
-  expect(readdirSync(join(scratch, "package"))).toEqual(expect.arrayContaining(["LICENSE", "README.md"]));
-  expect(readFileSync(join(scratch, "package/dist/console/live2d.js.LICENSE.txt"), "utf8")).toContain(
-    "Cubism",
+test("the tarball passes publint and Are the Types Wrong", () => lintTarball(tarball));
+
+test("the tarball has its licence and those of what it bundles, and none of Live2D's code", () => {
+  const read = (path) => readFileSync(join(packed, path), "utf8");
+  expect(read("LICENSE")).toContain("MIT");
+  for (const name of BUNDLED)
+    expect(read("dist/NOTICE")).toMatch(new RegExp(`^${name} .*\\n\\n\\s*[^-\\s]`, "m"));
+  expect(read("dist/cmaps/NOTICE")).toContain("Adobe");
+  expect(read("dist/console/vrm.js.LICENSE.txt")).toContain("three");
+  const scripts = globSync("dist/**/*.js", { cwd: packed });
+  expect(scripts).toContain("dist/console/live2d.js");
+  expect(scripts.filter((path) => read(path).includes("CubismFramework"))).toEqual([]);
+});
+
+test("the tarball has all that the READMEs link to", () => {
+  const links = ["README.md", "README.zh.md"].flatMap((name) =>
+    readFileSync(join(packed, name), "utf8").match(/(?<=\]\()(?!\w+:)[^#)]+/g),
   );
+  expect([...links, "CHANGELOG.md"].filter((path) => !existsSync(join(packed, path)))).toEqual([]);
+});
+
+test("the install takes at most 100 MiB", async () => {
+  expect(await mebibytesIn(join(fromTarball, "node_modules"))).toBeLessThanOrEqual(100);
+});
+
+test("there is one zod, which is the user's", () => {
+  expect(globSync("**/node_modules/zod/package.json", { cwd: fromTarball })).toEqual([
+    "node_modules/zod/package.json",
+  ]);
+  // The MCP client needs a newer zod than the oldest, and then has its own.
+  const ours = createRequire(join(fromGit, "node_modules/greenroom/package.json"))("zod/package.json");
+  expect(ours.version).toBe(OLDEST_ZOD);
 });
 
 test("the support desk builds from the tarball, and serves two shops across a restart", async () => {
@@ -67,11 +114,34 @@ test("the support desk builds from the tarball, and serves two shops across a re
   await driveSupportDesk(app);
 }, 600_000);
 
+test("the readers whose libraries are bundled read a workbook, and a CSV file in GBK", async () => {
+  const book = utils.book_new(
+    utils.aoa_to_sheet([
+      ["item", "sold"],
+      ["kettle", 3],
+    ]),
+  );
+  writeFileSync(join(fromTarball, "sales.xls"), write(book, { type: "buffer", bookType: "biff8" }));
+  // 商品,数量, and then lines of 绿茶,4
+  const gbk = `c9ccc6b72ccafdc1bf0a${"c2ccb2e82c340a".repeat(20)}`;
+  writeFileSync(join(fromTarball, "tea.csv"), Buffer.from(gbk, "hex"));
+  const script = `
+    import { readFileSync } from "node:fs";
+    import { memoryStore } from "greenroom";
+    import { createKnowledge } from "greenroom/rag";
+    const knowledge = createKnowledge({ store: memoryStore() });
+    for (const name of ["sales.xls", "tea.csv"]) await knowledge.addFile({ name, bytes: readFileSync(name) });
+    const { rows } = await knowledge.query("SELECT item, sold, 商品 FROM sales, tea LIMIT 1");
+    console.log(JSON.stringify(rows));`;
+  const printed = await run(fromTarball, process.execPath, "--input-type=module", "-e", script);
+  expect(JSON.parse(printed)).toEqual([["kettle", 3, "绿茶"]]);
+});
+
 test("init and then serve offer the project's own tool in the console, with approval", async () => {
-  const app = APPS["a tarball"];
+  const app = fromTarball;
   const project = join(app, "project");
   await run(app, "npx", "greenroom", "init", "project");
-  await Promise.all([run(project, "npm", "test"), run(app, "npx", "tsc", "--project", "project")]);
+  await Promise.all([run(project, "npm", "test"), typeCheck(app, "--project", "project")]);
 
   let calls = 0;
   const { baseURL } = await modelService({
@@ -89,33 +159,32 @@ test("init and then serve offer the project's own tool in the console, with appr
 });
 
 describe.each(Object.entries(APPS))("installed from %s", (_, app) => {
-  test("the README's first example runs and type-checks", async () => {
-    expect(await run(app, process.execPath, "hello.ts")).toContain("Fog again.");
-    await run(
-      app,
-      "npx",
-      "tsc",
-      "--noEmit",
-      "--strict",
-      "--module",
-      "nodenext",
-      "--types",
-      "node",
-      "hello.ts",
+  test("the README's first example and the example feature run and type-check", async () => {
+    writeFileSync(
+      join(app, "hello.ts"),
+      readFileSync(join(root, "README.md"), "utf8").match(/```ts\n(.*?)```/s)[1],
     );
-  });
-
-  test("the example feature runs and type-checks", async () => {
-    for (const path of ["feature.ts", "features"])
-      cpSync(join(root, "examples", path), join(app, path), { recursive: true });
+    mkdirSync(join(app, "features"));
+    for (const path of globSync(["feature.ts", "features/*.ts"], { cwd: join(root, "examples") })) {
+      const source = readFileSync(join(root, "examples", path), "utf8");
+      writeFileSync(
+        join(app, path),
+        app === fromGit ? source.replace('from "zod"', 'from "zod/v4"') : source,
+      );
+    }
+    expect(await run(app, process.execPath, "hello.ts")).toContain("Fog again.");
     const printed = await run(app, process.execPath, "feature.ts");
     expect(printed).toContain("Records of Bo: 1\nRecords of Bo, once forgotten: 0\nAnn, the bread!\n");
     const strictly = ["--noEmit", "--strict", "--module", "nodenext", "--allowImportingTsExtensions"];
-    await run(app, "npx", "tsc", ...strictly, "--types", "node", "feature.ts");
+    await typeCheck(app, ...strictly, "--types", "node", "hello.ts", "feature.ts");
   });
 
   test("every subpath imports", async () => {
     expect(await emptySubpaths(app, manifest)).toEqual([]);
+  });
+
+  test("the command tells its version", async () => {
+    expect(await run(app, "node_modules/.bin/greenroom", "--version")).toBe(`${manifest.version}\n`);
   });
 
   test("greenroom serve starts and serves its page", async () => {

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSyn
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, test, vi } from "vitest";
-import { emptySubpaths, lintTarball, root, run } from "../support/installing.ts";
+import { emptySubpaths, lintTarball, mebibytesIn, root, run } from "../support/installing.ts";
 
 vi.setConfig({ maxConcurrency: 2 });
 
@@ -45,4 +45,13 @@ test.concurrent.for(folders)("%s is well packed, and installs alone", async (fol
   expect(readdirSync(join(app, "node_modules", manifest.name))).toEqual(
     expect.arrayContaining(["LICENSE", "README.md"]),
   );
+});
+
+test("the agent with SQLite takes at most 15 MiB", async ({ expect }) => {
+  const app = join(scratch, "chat");
+  mkdirSync(app);
+  writeFileSync(join(app, "package.json"), "{}");
+  const packed = await Promise.all(["core", "agent", "adapters-sqlite"].map(pack));
+  await run(app, "npm", "install", "--no-audit", "--no-fund", "--prefer-offline", ...packed);
+  expect(await mebibytesIn(join(app, "node_modules"))).toBeLessThanOrEqual(15);
 });

@@ -19,6 +19,11 @@ export async function run(cwd: string, command: string, ...args: string[]): Prom
   }
 }
 
+/** What a folder takes on disk, in MiB. */
+export async function mebibytesIn(folder: string): Promise<number> {
+  return Number.parseInt(await run(folder, "du", "-sk", "."), 10) / 1024;
+}
+
 /** Throws unless publint and Are the Types Wrong both accept it. Core holds them, so a git install need not. */
 export async function lintTarball(tarball: string): Promise<void> {
   const tool = (name: string) => join(root, "packages/core/node_modules/.bin", name);

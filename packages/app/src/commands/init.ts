@@ -19,7 +19,7 @@ function mergeManifest(path: string) {
     ...own,
     type: "module",
     scripts: isPlaceholder ? { ...scripts, test: "node --test" } : scripts,
-    dependencies: { zod: manifest.dependencies.zod, ...own.dependencies },
+    dependencies: { zod: manifest.devDependencies.zod, ...own.dependencies },
     devDependencies: { "@types/node": manifest.devDependencies["@types/node"], ...own.devDependencies },
   };
 }

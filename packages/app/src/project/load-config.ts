@@ -11,7 +11,8 @@ import { type Config, SET_BY_COMMAND } from "./define-config.ts";
 export const CONFIG_FILE = "greenroom.config.ts";
 
 const hint = "Correct it, and start again.";
-const channelList = z.array(z.looseObject({ name: z.string(), start: z.function(), send: z.function() }));
+const method = z.custom((value) => typeof value === "function", "expected a function");
+const channelList = z.array(z.looseObject({ name: z.string(), start: method, send: method }));
 const configSchema = z.looseObject(
   {
     ...Object.fromEntries(SET_BY_COMMAND.map((key) => [key, z.never("is set by the command").optional()])),

@@ -41,7 +41,7 @@ export function jsonSchemaOf(schema: StandardSchema): JsonSchema {
   if (!whole) {
     throw new GreenroomError("invalid_options", {
       message: `This schema of ${vendor} gives no JSON Schema, which is what a model is shown.`,
-      hint: "For valibot, wrap it in `toStandardJsonSchema` from @valibot/to-json-schema. A tool can also be given `parameters`.",
+      hint: 'For zod 3, import it from "zod/v4". For valibot, wrap it in `toStandardJsonSchema` from @valibot/to-json-schema. A tool can also be given `parameters`.',
     });
   }
   const { $schema: _dialect, ...described } = whole;

@@ -22,7 +22,10 @@ const TAG_BYTES = 16;
 
 const secretSchema = z.string().min(1);
 const optionsSchema = z.strictObject({
-  secret: z.union([secretSchema, z.function()], "expected a long random text that is kept outside the store"),
+  secret: z.union(
+    [secretSchema, z.custom((value) => typeof value === "function")],
+    "expected a long random text that is kept outside the store",
+  ),
   hint: z.string().optional(),
 });
 

@@ -1,5 +1,6 @@
 import { clip, GreenroomError, type ToolContext } from "@greenroom/core";
 import type { CallToolResult, Client, Tool, Transport } from "@modelcontextprotocol/client";
+import manifest from "../../package.json" with { type: "json" };
 import type { McpOptions } from "./options.ts";
 import { type Redact, withoutSettings } from "./redact.ts";
 
@@ -58,7 +59,7 @@ export class Session {
     const probeMs = "url" in options ? this.#answerMs : Math.min(timeout / 2, ANSWER_TIMEOUT_MS);
     // With no capabilities, a server cannot ask for the model, the user's input or the host's folders.
     this.#client = new sdk.Client(
-      { name: "greenroom", version: "1" },
+      { name: "greenroom", version: manifest.version },
       {
         versionNegotiation: { mode: "auto", probe: { timeoutMs: probeMs } },
         listChanged: { tools: { autoRefresh: false, onChanged } },
