@@ -90,18 +90,23 @@ async function answerTo(request: ModelRequest, words: string): Promise<string> {
   return text;
 }
 
-async function withGreenroom(target: Target, { kind, persona }: Scene, packages: Packages) {
+async function withGreenroom(
+  target: Target,
+  { kind, persona }: Scene,
+  packages: Packages,
+  learning: boolean,
+) {
   const { clock, service, connection } = connect(target);
   const { model: name, api, provider } = target;
   const adapter = api
     ? openaiModel({ ...connection, model: name, api })
     : aiSdkModel(packages[provider](connection)(name));
   let words = "";
-  const purposes: (string | undefined)[] = [];
+  let calls = 0;
   const model: Model = {
     async *stream(request) {
       service.says = await answerTo(request, words);
-      purposes.push(request.purpose);
+      calls++;
       yield* adapter.stream(request);
     },
   };
@@ -110,6 +115,7 @@ async function withGreenroom(target: Target, { kind, persona }: Scene, packages:
     model,
     clock,
     store: memoryStore(),
+    learning,
     gate: { limits: false },
     background: "manual",
   });
@@ -124,16 +130,24 @@ async function withGreenroom(target: Target, { kind, persona }: Scene, packages:
   }
   const memories = await mira.memory.search({ room, query: "teapot" });
   await mira.close();
-  if (memories.length === 0) throw new Error("Nothing was learned, so the chat ran without memory.");
-  if (purposes.length !== service.bills.length) throw new Error("A request was refused or sent twice.");
-  return { all: service.bills, turns: service.bills.filter((_, at) => purposes[at] === "turn") };
+  if (learning && memories.length === 0)
+    throw new Error("Nothing was learned, so the chat ran without memory.");
+  if (calls !== service.bills.length) throw new Error("A request was refused or sent twice.");
+  return service.bills;
 }
 
-/** `streamText` with the persona and the whole chat so far, and no options. It learns nothing. */
+/** How the AI SDK's providers for Claude are told to cache a request up to this message. The others ignore it. */
+const CACHED = { providerOptions: { anthropic: { cacheControl: { type: "ephemeral" } } } };
+
+/** `streamText` with the persona and the whole chat so far, marked for the cache. It learns nothing. */
 async function withAiSdk(target: Target, { kind, persona }: Scene, packages: Packages) {
   const { clock, service, connection } = connect(target);
   const model = packages[target.provider](connection)(target.model);
-  const instructions = `You are ${persona.name}. ${persona.description}`;
+  const instructions = {
+    role: "system",
+    content: `You are ${persona.name}. ${persona.description}`,
+    ...CACHED,
+  };
   const messages: object[] = [];
   for (const { afterMs, aside, asked, answer } of chat(kind)) {
     clock.skip(afterMs);
@@ -141,7 +155,8 @@ async function withAiSdk(target: Target, { kind, persona }: Scene, packages: Pac
       messages.push({ role: "user", content: kind === "group" ? `${from.name}: ${text}` : text });
     }
     service.says = answer;
-    const content = await packages.streamText({ model, instructions, messages }).text;
+    const marked = messages.with(-1, { ...messages.at(-1), ...CACHED });
+    const content = await packages.streamText({ model, instructions, messages: marked }).text;
     if (content !== answer) throw new Error(`The AI SDK answered "${content}".`);
     messages.push({ role: "assistant", content });
   }
@@ -151,8 +166,12 @@ async function withAiSdk(target: Target, { kind, persona }: Scene, packages: Pac
 const total = (bills: Service["bills"], field: "input" | "read" | "cost") =>
   bills.reduce((sum, bill) => sum + bill[field], 0);
 
-const share = (bills: Service["bills"]) =>
-  `${((100 * total(bills, "read")) / total(bills, "input")).toFixed(1)}%`;
+const row = (bills: Service["bills"]) => ({
+  calls: bills.length,
+  input: Math.round(total(bills, "input") / TURNS),
+  "from cache": `${((100 * total(bills, "read")) / total(bills, "input")).toFixed(1)}%`,
+  cost: Math.round(total(bills, "cost") / TURNS),
+});
 
 const SCENES: Record<string, Scene> = {
   "direct, a persona of 1,000 tokens": { kind: "direct", persona: CARD },
@@ -168,21 +187,12 @@ export async function run(): Promise<void> {
   );
   for (const [title, scene] of Object.entries(SCENES)) {
     const rows: Record<string, unknown> = {};
-    const peers = new Map<string, Service["bills"]>();
     for (const [name, target] of Object.entries(TARGETS)) {
-      const { all, turns } = await withGreenroom(target, scene, packages);
-      const peer = peers.get(target.model) ?? (await withAiSdk(target, scene, packages));
-      peers.set(target.model, peer);
-      rows[name] = {
-        "from cache": share(all),
-        "turns alone": share(turns),
-        input: Math.round(total(all, "input") / TURNS),
-        cost: Math.round(total(all, "cost") / TURNS),
-        "AI SDK, from cache": share(peer),
-        "AI SDK, cost": Math.round(total(peer, "cost") / TURNS),
-      };
+      rows[name] = row(await withGreenroom(target, scene, packages, true));
+      rows[`${name}, not learning`] = row(await withGreenroom(target, scene, packages, false));
+      rows[`AI SDK, ${target.model}`] ??= row(await withAiSdk(target, scene, packages));
     }
-    console.log(`\ncache: ${TURNS} turns with memory and learning, ${title}`);
+    console.log(`\ncache: ${TURNS} turns, ${title}`);
     console.log("Input and cost are for a turn, learning included. Cost is in tokens of uncached input.");
     console.table(rows);
   }
