@@ -157,9 +157,9 @@ export function createTemplates(characterName: string, overrides: PromptOverride
   }
   return (name, values = {}) => {
     let text = "";
-    for (const [position, part] of (replaced.get(name) ?? DEFAULTS.get(name) ?? []).entries()) {
+    (replaced.get(name) ?? DEFAULTS.get(name))?.forEach((part, position) => {
       text += position % 2 === 0 ? part : part === "name" ? characterName : (values[part] ?? "");
-    }
+    });
     return text.trim();
   };
 }

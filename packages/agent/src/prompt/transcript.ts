@@ -148,8 +148,10 @@ export function createTranscripts() {
     const { lines, messages, starts } = rendered;
     let same = 0;
     while (same < wanted.length && wanted[same] === lines[same]) same++;
-    messages.length = starts[same] ?? messages.length;
-    lines.length = starts.length = same;
+    if (same < lines.length) {
+      messages.length = starts[same] as number;
+      lines.length = starts.length = same;
+    }
     for (const line of wanted.slice(same)) {
       starts.push(messages.length);
       messages.push(...renderLine(line, lines.at(-1), style));

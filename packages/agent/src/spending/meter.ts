@@ -98,7 +98,8 @@ export class Meter {
     const refusal = limits && !isOfTurn && (await limits.reserve(payer));
     if (refusal) throw new GreenroomError(refusal.error.code, refusal.error);
     const calls = isOfTurn && !(payer && this.#prepaid.delete(payer)) ? 1 : 0;
-    const [room, person] = [payer?.roomId, payer?.personIds?.at(-1)];
+    const room = payer?.roomId;
+    const person = payer?.personIds?.at(-1);
     return (used) => {
       const record = () => {
         const { provider, name } = model;

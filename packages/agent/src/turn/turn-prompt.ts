@@ -304,7 +304,7 @@ export class TurnPrompt {
     const head = [system.message];
     for (const { text, beforeHistory } of now) if (beforeHistory) append(head, cut(text));
     const transcript = this.#prompts.transcript(lines, style, this.#view.room);
-    const messages = head.concat(transcript.messages);
+    const messages = [...head, ...transcript.messages];
     let stableCount = messages.length;
     // The last is put in first, which leaves the places of the others as they were.
     const placed = now.filter(({ depth }) => depth).reverse();

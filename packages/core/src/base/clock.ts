@@ -16,7 +16,11 @@ export const systemClock: Clock = {
     const timer = setTimeout(callback, Math.max(0, delayMs));
     // Browsers return a number, which has no `unref`.
     if (options?.background) timer.unref?.();
-    return () => clearTimeout(timer);
+    return () => {
+      // Node then keeps its list of the timers with this delay, which costs more to make again than a timer does.
+      timer.unref?.();
+      clearTimeout(timer);
+    };
   },
 };
 

@@ -16,8 +16,14 @@ const ECHOED = new RegExp(
 /** Undoes `escapeText` in words that a model has copied from its prompt. */
 export const unescapeText = (text: string): string => (text.includes("&") ? text.replace(ECHOED, "<") : text);
 
-const escapeValue = (value: string | number) =>
-  typeof value === "number" ? value : value.toWellFormed().replace(/[<"\n\r]/g, (c) => ESCAPES[c] ?? c);
+const IN_VALUE = /[<"\n\r]/g;
+
+function escapeValue(value: string | number) {
+  if (typeof value === "number") return value;
+  return (
+    value.search(IN_VALUE) < 0 ? value : value.replace(IN_VALUE, (c) => ESCAPES[c] ?? c)
+  ).toWellFormed();
+}
 
 export type Attributes = Readonly<Record<string, string | number | undefined>>;
 

@@ -114,11 +114,14 @@ export function meantFunction(written: string, names: readonly string[]): string
   return meant.length === 1 ? meant[0] : undefined;
 }
 
+const unescaping = (_key: string, value: unknown) =>
+  typeof value === "string" ? unescapeText(value) : value;
+
 /** Undefined if they are not an object. Words copied from the prompt get their brackets back. */
 function readArguments(input: unknown): Record<string, Json> | undefined {
   try {
     const json = typeof input === "string" ? input.trim() || "{}" : JSON.stringify(input ?? {});
-    const read = JSON.parse(json, (_, value) => (typeof value === "string" ? unescapeText(value) : value));
+    const read = JSON.parse(json, /[&\\]/.test(json) ? unescaping : undefined);
     return typeof read === "object" && read && !Array.isArray(read) ? read : undefined;
   } catch {
     return undefined;

@@ -11,6 +11,7 @@ export interface Bubble {
   readonly delayMs: number;
 }
 
+const STRENGTHS = Object.values(STRENGTH);
 const TYPING = { startMs: 400, wideMs: 280, narrowMs: 120, maxMs: 8000 };
 /** A bubble that takes no longer to type is left whole: 18 Chinese characters, or 42 Latin ones. */
 const SHORT_MS = 18 * TYPING.wideMs;
@@ -55,7 +56,7 @@ function divide(ends: readonly number[], places: readonly number[], target: numb
 }
 
 function chooseEnds(text: string, max: number): number[] {
-  const places: number[][] = Object.values(STRENGTH).map(() => []);
+  const places: number[][] = STRENGTHS.map(() => []);
   findBoundaries(text, 0, true, (index, strength) => places[strength]?.push(index));
   const shortLength = (SHORT_MS * Math.min(text.length, SAMPLE_LENGTH)) / typingMs(text);
   const target = Math.max(shortLength, Math.ceil(text.length / max));

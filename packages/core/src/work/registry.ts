@@ -62,7 +62,8 @@ function trackTools(owners: readonly WorkerSpec[]): () => ReadonlyMap<string, Re
   const seen = new Map<WorkerSpec, readonly ToolSpec[]>();
   let index = new Map<string, RegisteredTool>();
   const isUnchanged = (worker: WorkerSpec) => {
-    const [before, now] = [seen.get(worker), worker.tools];
+    const before = seen.get(worker);
+    const now = worker.tools;
     return before?.length === now.length && before.every((tool, position) => tool === now[position]);
   };
   return () => {

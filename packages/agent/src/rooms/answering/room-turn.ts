@@ -90,7 +90,8 @@ export class RoomTurn {
 
   /** Answers the next batch, unless something rules a turn out. Resolves to whether the turn is over. */
   async run(activity: string | undefined): Promise<boolean> {
-    const [room, services] = [this.#room, this.#services];
+    const room = this.#room;
+    const services = this.#services;
     const { log, callers, state } = room;
     const { next, stale } = triage(state.pending);
     // The turn goes on without another look, which in a flood would always find more to drop.

@@ -3,10 +3,7 @@ import * as z from "zod";
 
 type Interrupt = (heard: string | undefined) => Promise<void>;
 
-interface Reader {
-  readonly position: number;
-  resolve(result: IteratorResult<TurnEvent>): void;
-}
+const END = { value: undefined, done: true } as const;
 
 const interruptSchema = z.object({ heard: z.string().optional() }).default({});
 
@@ -27,15 +24,15 @@ export class TurnStream implements Turn {
   /** Some of a reply has been pushed. */
   hasText = false;
   onInterrupt: Interrupt | undefined;
-  readonly accept: (stored: boolean) => void;
+  #accept: ((stored: boolean) => void) | undefined;
   readonly #resolve: (outcome: Outcome) => void;
   readonly #events: TurnEvent[] = [];
-  /** The readers that are waiting for an event, or for the end. */
-  readonly #waiting: Reader[] = [];
+  /** Set while a reader waits for the next event, or for the end. */
+  #next: PromiseWithResolvers<IteratorResult<TurnEvent>> | undefined;
   #unlisten: (() => void) | undefined;
 
   constructor(signal?: AbortSignal) {
-    ({ promise: this.accepted, resolve: this.accept } = Promise.withResolvers<boolean>());
+    ({ promise: this.accepted, resolve: this.#accept } = Promise.withResolvers<boolean>());
     ({ promise: this.outcome, resolve: this.#resolve } = Promise.withResolvers<Outcome>());
     if (!signal) return;
     const onAbort = () => {
@@ -59,11 +56,17 @@ export class TurnStream implements Turn {
     await (this.onInterrupt ? this.onInterrupt(heard) : this.outcome);
   }
 
+  /** Only the first call counts. */
+  accept(stored: boolean): void {
+    this.#accept?.(stored);
+    this.#accept = undefined;
+  }
+
   push(event: TurnEvent): void {
     if (this.ended) return;
     this.hasText ||= event.type === "text";
     this.#events.push(event);
-    this.#wake();
+    this.#wake({ value: event, done: false });
   }
 
   end(outcome: Outcome): void {
@@ -78,22 +81,25 @@ export class TurnStream implements Turn {
     this.#unlisten?.();
     this.accept(false);
     this.#resolve(outcome);
-    this.#wake();
+    this.#wake(END);
   }
 
   [Symbol.asyncIterator](): AsyncIterator<TurnEvent> {
     let position = 0;
-    return { next: () => new Promise((resolve) => this.#read({ position: position++, resolve })) };
+    return { next: () => this.#read(position++) };
   }
 
-  #read(reader: Reader): void {
-    const value = this.#events[reader.position];
-    if (value) reader.resolve({ value, done: false });
-    else if (this.ended) reader.resolve({ value: undefined, done: true });
-    else this.#waiting.push(reader);
+  #read(position: number): Promise<IteratorResult<TurnEvent>> {
+    const value = this.#events[position];
+    if (value) return Promise.resolve({ value, done: false });
+    if (this.ended) return Promise.resolve(END);
+    this.#next ??= Promise.withResolvers();
+    const { promise } = this.#next;
+    return position === this.#events.length ? promise : promise.then(() => this.#read(position));
   }
 
-  #wake(): void {
-    for (let left = this.#waiting.length; left > 0; left--) this.#read(this.#waiting.shift() as Reader);
+  #wake(result: IteratorResult<TurnEvent>): void {
+    this.#next?.resolve(result);
+    this.#next = undefined;
   }
 }

@@ -46,14 +46,14 @@ function citationsAndFiles(
   const displays = unique(results.flatMap(({ display }) => display ?? []));
   const images = unique(results.flatMap((result) => result.images ?? [])).slice(-MOST_IMAGES);
   return {
-    ...(displays.length > 0 && { displays }),
-    ...(images.length > 0 && { images }),
     citations: cited
       .slice(0, MOST_CITATIONS)
       .map((cite) => ({ ...cite, text: clip(cite.text, CITATION_LENGTH) })),
     artifacts: unique(
       [...results, ...jobs.map(({ result }) => result)].flatMap((result) => result?.artifacts ?? []),
     ),
+    ...(displays.length > 0 && { displays }),
+    ...(images.length > 0 && { images }),
   };
 }
 
@@ -65,16 +65,26 @@ export function draftReport(facts: ReportFacts, extras: Extras): StoredReport {
     status: assessment.status,
     text: reportText(facts, assessment, attached),
     effects: effectsOf(steps),
+    usage: extras.usage ?? NO_USAGE,
     ...attached,
     ...(reason.kind === "waiting" && { request: reason.request }),
     ...(assessment.error && { error: assessment.error }),
-    usage: extras.usage ?? NO_USAGE,
   };
 }
 
 /** The run's latest report, as callers see it. */
 export function reportOf({ handoff, worker, revision, report }: RunRecord): RunReport | undefined {
   const { runId, room, requester, messageId, data } = handoff;
-  const about = { runId, revision, room, requester, messageId, ...(data !== undefined && { data }), worker };
-  return report && { ...about, ...report };
+  return (
+    report && {
+      ...report,
+      runId,
+      revision,
+      room,
+      requester,
+      messageId,
+      worker,
+      ...(data !== undefined && { data }),
+    }
+  );
 }

@@ -162,7 +162,7 @@ export class RunStore {
       }
     };
     for (const stored of events.filter(({ seq }) => seq > after)) {
-      const event = { runId: handoff.runId, worker, ...stored };
+      const event = { ...stored, runId: handoff.runId, worker };
       guarded(() => caller?.(event));
       guarded(() => this.#onEvent?.(event, handoff.room));
     }

@@ -106,6 +106,7 @@ const imagesIn = (message: ModelMessage) => (message.role === "tool" && message.
 
 /** Pictures take at most half of the room. Dropping one changes the start that the opaque data so far was made for. */
 function withNewestImages(rounds: readonly Round[], room: number): readonly Round[] {
+  if (!rounds.some((round) => round.some((message) => imagesIn(message).length > 0))) return rounds;
   const all = rounds.flat().flatMap(imagesIn);
   const sent = newestImages(all).filter((_, at, { length }) => (length - at) * IMAGE_TOKENS <= room / 2);
   if (sent.length === all.length) return rounds;
