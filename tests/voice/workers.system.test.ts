@@ -6,7 +6,36 @@ import { expect, test } from "vitest";
 import { gptSovitsApi } from "../../packages/media/test/gpt-sovits-api.mjs";
 import { folderWith, installGptSovits, isAlive, listen } from "../../packages/media/test/kit.mjs";
 import { quiet, wavOf } from "../../packages/media/test/tone.mjs";
-import { STRANGER, soon, workerRig } from "../support/voice-rig.ts";
+import { ANN, ROOM, STRANGER, soon, workerRig } from "../support/voice-rig.ts";
+
+test("a voice loses what came of a recording when its message is erased", async () => {
+  const [store, directory] = [memoryStore(), folderWith()];
+  const engine = gptSovits({ baseURL: (await listen(gptSovitsApi().handle)).baseURL });
+  const voices = createVoices({ store, directory, presets: { slt: flite() }, gptSovits: engine });
+  const transcriber = { transcribe: async () => "this is how my voice sounds" };
+  const { use, jobOf, mira } = workerRig(voiceWorker({ voices, transcriber }), { store });
+  const wanted = { name: "Bo", language: "en", speaker: "Bo", consent: "Yes." };
+  const lines = {
+    m1: "you should take a coat with you when you leave the house this morning, and a hat too",
+    m2: "the lighthouse has stood on this rock for more than two hundred years",
+  };
+  for (const [id, line] of Object.entries(lines)) {
+    const bytes = wavOf(quiet(2_000), (await Array.fromAsync(flite().speak(line)))[0]);
+    const attachments = [{ name: "me.wav", mediaType: "audio/wav", bytes }];
+    await mira.hear({ id, room: ROOM, from: ANN, text: "Here.", attachments }, { respond: "never" }).outcome;
+    const attachmentId = (await mira.history.list({ room: ROOM })).at(-1).attachments[0].id;
+    await jobOf((await use("clone_voice", { ...wanted, attachmentId })).run);
+  }
+  const sounds = () => readdirSync(directory, { recursive: true }).filter((name) => name.endsWith(".wav"));
+  const { clips, reference } = await voices.get("bo");
+  expect(sounds().join()).toContain(reference.id);
+
+  await mira.history.remove({ room: ROOM, id: "m1" });
+  expect(await voices.get("bo")).toMatchObject({ clips: [clips.at(-1)], reference: { id: clips.at(-1).id } });
+  expect(sounds().filter((name) => !name.includes(clips.at(-1).id))).toEqual([]);
+  await mira.memory.forget({ person: ANN.id });
+  expect([readdirSync(directory), await voices.boundTo(mira.id)]).toEqual([[], "slt"]);
+});
 
 test("the voice worker's tools, from a recording to a trained voice and its deletion", async () => {
   const [store, directory, sovits] = [memoryStore(), folderWith(), installGptSovits()];

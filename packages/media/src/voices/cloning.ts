@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
-import { copyFile } from "node:fs/promises";
+import { copyFile, readdir } from "node:fs/promises";
 import { join } from "node:path";
 import {
   type Bytes,
@@ -18,7 +18,7 @@ import { collect } from "../audio/pieces.ts";
 import { invalidInput, notFound } from "../system/errors.ts";
 import { makeFolder, removeAll, statOf, writeWhole } from "../system/files.ts";
 import { inJobFolder } from "../system/job-folder.ts";
-import type { ClonedVoice, Shelf, VoiceClip } from "./shelf.ts";
+import type { ClonedVoice, Shelf, VoiceClip, VoiceRecord } from "./shelf.ts";
 import { CLIP_RATE, LONGEST_CLIP_MS } from "./slice.ts";
 import type { Trainer } from "./trainer.ts";
 import { asListField, faultOf } from "./transcripts.ts";
@@ -27,6 +27,8 @@ export interface NewClip {
   /** Any ordinary audio of up to ten seconds. */
   read(): Promise<Bytes>;
   readonly text: string;
+  /** The `sourceKey` of the message that brought it, with which `erase` removes it. */
+  readonly source?: string | undefined;
 }
 
 /** @limit The shortest reference for a cloned voice */
@@ -58,6 +60,7 @@ async function readClip({ read }: NewClip, options: FfmpegOptions): Promise<Pcm 
 export async function addClips(shelf: Shelf, id: string, clips: readonly NewClip[], options: FfmpegOptions) {
   const voice = await shelf.get(id);
   const added = new Map<string, VoiceClip>();
+  const origins: [source: string, clipId: string][] = [];
   const rejected: { position: number; reason: string }[] = [];
   for (const [position, clip] of clips.entries()) {
     const text = asListField(clip.text);
@@ -68,10 +71,13 @@ export async function addClips(shelf: Shelf, id: string, clips: readonly NewClip
     }
     const kept = await keep(read, text, (name) => shelf.pathOf(voice, "clips", name));
     added.set(kept.id, kept);
+    if (clip.source) origins.push([clip.source, kept.id]);
   }
-  const changed = await shelf.change(voice, (now) => ({
-    clips: [...now.clips.filter((clip) => !added.has(clip.id)), ...added.values()],
-  }));
+  const changed = await shelf.change(voice, (now) => {
+    const sources = { ...now.sources };
+    for (const [source, clipId] of origins) sources[source] = [...new Set(sources[source]).add(clipId)];
+    return { clips: [...now.clips.filter((clip) => !added.has(clip.id)), ...added.values()], sources };
+  });
   return { voice: changed as ClonedVoice, rejected };
 }
 
@@ -96,6 +102,23 @@ export async function removeClips(shelf: Shelf, id: string, ids: readonly string
   }));
   await Promise.all(paths.map(removeAll));
   return changed;
+}
+
+/**
+ * Erases the clips that came from these messages, and all that may hold them: the reference, the weights and any
+ * training under way. Files go first, so that after a crash the record still leads here.
+ */
+export async function eraseClips(shelf: Shelf, voice: VoiceRecord, erased: readonly string[]) {
+  const ids = erased.flatMap((source) => voice.sources?.[source] ?? []);
+  for (const name of await readdir(shelf.pathOf(voice)).catch(() => []))
+    if (name !== "clips") await removeAll(shelf.pathOf(voice, name));
+  for (const id of ids) await removeAll(shelf.pathOf(voice, "clips", `${id}.wav`));
+  return shelf.change(voice, ({ clips, sources = {} }) => ({
+    clips: clips.filter(({ id }) => !ids.includes(id)),
+    sources: Object.fromEntries(Object.entries(sources).filter(([source]) => !erased.includes(source))),
+    reference: undefined,
+    weights: undefined,
+  }));
 }
 
 /** The longest clip or, if that is too short, as many of the longest as it takes. */
@@ -165,6 +188,8 @@ export async function train(
     }
     await job.checkpoint(chosen.map((clip) => ({ ...clip })));
     const made = await trainer.train({ language: voice.language, clips }, { ...job, folder });
+    if (!(await statOf(join(folder, "clips"))))
+      throw invalidInput(`Clips of "${voice.name}" were erased while it was trained.`, "Train it again.");
     const stamp = crypto.randomUUID().slice(0, 8);
     const weights = { gpt: `${stamp}.ckpt`, sovits: `${stamp}.pth` };
     for (const part of ["gpt", "sovits"] as const) {

@@ -32,7 +32,9 @@ export interface ClonedVoice {
   readonly weights?: GptSovitsWeights;
 }
 
-interface VoiceRecord extends ClonedVoice {
+export interface VoiceRecord extends ClonedVoice {
+  /** The ids of the clips that came from each message, by its `sourceKey`. A removed clip stays listed. */
+  readonly sources?: Readonly<Record<string, readonly string[]>>;
   /** Random, so that no name reaches the disk, and a voice made anew shares nothing with the old one. */
   readonly folder: string;
 }
@@ -90,7 +92,7 @@ export class Shelf {
   /** If the voice was deleted meanwhile, the files that were just written for it go too. */
   async change(
     seen: VoiceRecord,
-    change: (voice: VoiceRecord) => Partial<ClonedVoice>,
+    change: (voice: VoiceRecord) => Partial<VoiceRecord>,
   ): Promise<VoiceRecord> {
     let wasDeleted = false;
     try {

@@ -6,15 +6,25 @@ import {
   GreenroomError,
   having,
   type JobContext,
+  type Source,
   type Store,
   type Synthesizer,
+  sourceKey,
   systemClock,
 } from "@greenroom/core";
 import * as z from "zod";
 import type { GptSovits } from "../speech/gpt-sovits.ts";
 import { VOICE_LANGUAGES, type VoiceLanguage } from "../speech/gpt-sovits-install.ts";
 import { engineMissing, hidingPaths, invalidInput, notFound } from "../system/errors.ts";
-import { addClips, assertTrainable, buildReference, type NewClip, removeClips, train } from "./cloning.ts";
+import {
+  addClips,
+  assertTrainable,
+  buildReference,
+  eraseClips,
+  type NewClip,
+  removeClips,
+  train,
+} from "./cloning.ts";
 import { type ClonedVoice, type Consent, Shelf, voiceIdOf } from "./shelf.ts";
 import type { Trainer } from "./trainer.ts";
 
@@ -187,6 +197,25 @@ export class Voices {
       }
       await this.#shelf.remove(voice);
     });
+  }
+
+  /**
+   * Erases what voices were given by these messages. A voice that is left with no clips is removed. Any other gets a
+   * new reference if it can, and has to be trained again.
+   */
+  async erase(sources: readonly Source[], characterId: string): Promise<void> {
+    const erased = sources.map((source) => sourceKey(characterId, source));
+    for (const voice of await this.#shelf.list()) {
+      const ids = erased.flatMap((source) => voice.sources?.[source] ?? []);
+      if (ids.length === 0) continue;
+      if (voice.clips.every(({ id }) => ids.includes(id))) await this.remove(voice.id);
+      else {
+        await eraseClips(this.#shelf, voice, erased);
+        await this.buildReference(voice.id).catch((error) => {
+          if (error?.reason !== "too_little_speech") throw error;
+        });
+      }
+    }
   }
 
   async bind(characterId: string, id: string): Promise<void> {

@@ -1,8 +1,8 @@
-import { defineJob, defineTool, GreenroomError, type Room } from "@greenroom/core";
+import { defineJob, defineTool, GreenroomError, type Room, type RoomFiles, sourceKey } from "@greenroom/core";
 import { JOB_ATTEMPTS, readRecording, VOICE_LANGUAGES, type VoiceClip, type Voices } from "@greenroom/media";
 import * as z from "zod";
 import type { StartedJobs } from "../config/started-jobs.ts";
-import { placeOf } from "./room-audio.ts";
+import { type Place, placeOf } from "./room-audio.ts";
 import { ENGINE_TIMEOUT_MS, voiceId } from "./speaking-tools.ts";
 import {
   clipAt,
@@ -40,6 +40,28 @@ function refuseIfIsolated({ isolated }: Room): void {
   throw new GreenroomError("not_allowed", { message, hint: "Send the recording in another room." });
 }
 
+/** Has `add` copy clips of a room into a voice, from which they are erased with the message that brought them. */
+async function copyClips<Added>(
+  { voices, files, place }: { voices: Voices; files: RoomFiles; place: Place },
+  clips: readonly { text: string; fileId: string }[],
+  add: (clips: Parameters<Voices["addClips"]>[1]) => Promise<Added>,
+): Promise<Added> {
+  const { characterId, roomId } = place;
+  const fileId = clips[0]?.fileId;
+  const messageId = fileId && (await files.messageOf(fileId));
+  const source = messageId && sourceKey(characterId, { roomId, messageId });
+  const added = await add(
+    clips.map(({ text, fileId }) => ({ text, source, read: () => files.read(fileId) })),
+  );
+  // If the message was erased meanwhile, the erasure may have passed before the clips were there.
+  if (fileId && messageId)
+    await files.get(fileId).catch(async (error) => {
+      if (error?.code === "not_found") await voices.erase([{ roomId, messageId }], characterId);
+      throw error;
+    });
+  return added;
+}
+
 export const cloningJob = (options: StudioOptions) =>
   defineJob({
     name: "voice-cloning",
@@ -48,12 +70,11 @@ export const cloningJob = (options: StudioOptions) =>
     timeoutMs: 3_600_000,
     async run({ name, language, speaker, consent: statement, recordedBy, use, ...input }, job) {
       const { files, clips } = await slice(options, input, job);
-      const { voice } = await options.voices.clone(
-        { name, language, consent: { speaker, statement, recordedBy } },
-        clips.map(({ text, fileId }) => ({ text, read: () => files.read(fileId) })),
-        job,
+      const { voices } = options;
+      const { voice } = await copyClips({ voices, files, place: input.place }, clips, (copies) =>
+        voices.clone({ name, language, consent: { speaker, statement, recordedBy } }, copies, job),
       );
-      if (use) await options.voices.bind(input.place.characterId, voice.id);
+      if (use) await voices.bind(input.place.characterId, voice.id);
       return { summary: `The voice "${voice.id}" is ready${use ? ", and you now speak in it" : ""}.` };
     },
   });
@@ -118,15 +139,20 @@ export const addVoiceClips = (voices: Voices) =>
     mutatesData: true,
     idempotent: true,
     timeoutMs: ENGINE_TIMEOUT_MS,
-    async run(input, { room, files, signal }) {
+    async run(input, context) {
+      const { room, files, signal } = context;
       refuseIfIsolated(room);
       const recorded = await readRecording(files, input.recordingId);
       const chosen = input.clips ?? recorded.map(({ text }, at) => ({ number: at + 1, text }));
       const clips = chosen.map(({ number, text }) => {
         const clip = clipAt(recorded, number);
-        return { text: text ?? clip.text, read: () => files.read(clip.fileId) };
+        return { text: text ?? clip.text, fileId: clip.fileId };
       });
-      const { voice, rejected } = await voices.addClips(input.voiceId, clips, { signal });
+      const { voice, rejected } = await copyClips(
+        { voices, files, place: placeOf(context) },
+        clips,
+        (copies) => voices.addClips(input.voiceId, copies, { signal }),
+      );
       return {
         added: clips.length - rejected.length,
         total: voice.clips.length,

@@ -41,8 +41,8 @@ function describe({ voices, transcriber }: VoiceWorkerOptions): string {
  * Speaks and transcribes files, and clones, trains and binds voices. It offers no tool whose engine is missing.
  *
  * Transcribing needs a `transcriber`, cloning needs `gptSovits`, and training a `trainer`. A recording's clips belong
- * to its room and are erased with its message. Clips added to a voice are copies that every room can use, so an
- * isolated room cannot add any.
+ * to its room and are erased with its message. So are their copies in a voice, with what was trained on them. Every
+ * room can use a voice, so an isolated room cannot add clips to one.
  */
 export function voiceWorker(options: VoiceWorkerOptions): WorkerSpec {
   needs("voiceWorker", options, { voices: "createVoices({ store, directory })" });
@@ -70,6 +70,7 @@ export function voiceWorker(options: VoiceWorkerOptions): WorkerSpec {
     /** @limit A run of the voice worker */
     timeoutMs: 300_000,
     jobs: [slicing, cloning, training],
+    erase: (sources, characterId) => voices.erase(sources, characterId),
     tools: [
       listVoices(voices),
       bindVoice(voices),

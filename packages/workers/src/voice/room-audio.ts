@@ -21,7 +21,7 @@ export const placeSchema = z.object({
   messageId: z.string().optional(),
 });
 
-type Place = z.infer<typeof placeSchema>;
+export type Place = z.infer<typeof placeSchema>;
 
 export const placeOf = ({ characterId, room, messageId }: WorkScope): Place => ({
   characterId,
