@@ -77,6 +77,14 @@ async function scenesWith({ rooms, stories }: Character, person: string): Promis
   return scenes;
 }
 
+async function* allScenes({ stories }: Character): AsyncGenerator<StorySummary> {
+  for (let after: string | undefined, hasMore = true; hasMore; ) {
+    const page = await stories.list({ scenes: true, after, limit: PAGE });
+    yield* page;
+    [after, hasMore] = [page.at(-1)?.id, page.length === PAGE];
+  }
+}
+
 /**
  * Has a character forget a person, and follows that into the other copies of its scenes. A scene goes with its
  * player, as a story does. The rest of the cast keep what they know of the person from other rooms.
@@ -93,11 +101,11 @@ export async function erasePerson(call: Call, character: Character, person: stri
     for (const each of characters) if (each.id !== character.id) await each.stories.delete(story);
   }
   const erased = await character.history.remove({ person });
-  for (const each of scenes) {
-    const { story, characters } = each;
-    if (played.includes(each)) await character.stories.delete(story);
-    else await createScene({ room: story.room, characters }).prune();
-  }
+  for (const { story } of played) await character.stories.delete(story);
+  // If a crash cut this request short here, its repeat finds no trace of the person, and must look in every scene.
+  const others = scenes.filter((each) => !played.includes(each)).map(({ story }) => story);
+  for await (const { id, room } of erased > 0 ? others : allScenes(character))
+    await createScene({ room, characters: (await sceneOf(call, id, served)).characters }).prune();
   return erased;
 }
 

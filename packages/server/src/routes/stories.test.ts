@@ -143,6 +143,14 @@ test("forgetting someone with one character reaches the other copies of its scen
 
   await operator.delete(`${MIRA}/people/bo`);
   expect(await heard(id)).toEqual(["Odile, mine is xylophone", "So it is xylophone."]);
+
+  // As if the server had died between Mira's erasure and Odile's, and the request were sent again.
+  await operator.post(`${MIRA}/rooms/${id}/messages`, { from, text: "Mira, now it is marimba" });
+  await operator.post(`/api/scenes/${id}/notices`, { text: "Rain.", respond: "never" });
+  expect(await heard(id)).toContain("So it is marimba.");
+  await server.characters.get("Mira").memory.forget({ person: "bo" });
+  await operator.delete(`${MIRA}/people/bo`);
+  expect(await heard(id)).toEqual(["Odile, mine is xylophone", "So it is xylophone.", "Rain."]);
   await operator.delete(`${MIRA}/people/operator`);
   expect(JSON.stringify(store.snapshot())).not.toMatch(/marimba|xylophone|zither/);
   expect([(await operator.get("/api/scenes")).scenes, await heard("porch")]).toEqual([
