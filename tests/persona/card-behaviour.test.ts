@@ -194,6 +194,14 @@ describe("macros", () => {
     ...withLore(entry("{{addvar::trust::5}}", ["gift"], { scan_depth: 1 })),
   };
 
+  test("variables outlast any number of lines without a reply", async () => {
+    const { mira, story, room, say } = await play(counting);
+    await say("a gift");
+    for (let line = 0; line < 260; line++) await mira.record({ room, from: ann, text: `Line ${line}.` });
+    expect(await mira.stories.variables(story.id)).toEqual({ trust: "15" });
+    expect(await say("so")).toBe("Trust15");
+  });
+
   test("variables follow the chosen take and a branch, and yield to the host", async () => {
     const { mira, story, room, say, marks, model } = await play(counting);
     await mira.history.choose({ room, id: "greeting", take: 1 });

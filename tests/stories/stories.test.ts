@@ -328,7 +328,6 @@ describe("a SillyTavern chat", () => {
     {
       name: "Ann",
       is_user: true,
-      is_system: true,
       send_date: "2025-3-14 @21h 01m 00s 12ms",
       mes: "My cat is 猫.",
     },
@@ -347,6 +346,20 @@ describe("a SillyTavern chat", () => {
     await expect(mira.record({ room: annChat, from: ann, text: "x", takes: ["y"] })).rejects.toThrow(
       "chosen take",
     );
+  });
+
+  test("loses the messages that were hidden from the model, and says so", () => {
+    const said = { name: "Ann", is_user: true };
+    const withHidden = bytesOf(
+      header,
+      { ...said, is_system: true, mes: "I am the thief." },
+      { ...said, mes: "Hi." },
+    );
+    expect(readStory(withHidden)).toMatchObject({
+      messages: [{ text: "Hi." }],
+      warnings: [expect.stringContaining("left out: 1.")],
+    });
+    expect(readChat(withHidden)).toMatchObject([{ text: "Hi." }]);
   });
 
   test("becomes a story that is learned, goes on, and is written back whole", async () => {

@@ -23,6 +23,8 @@ export interface MacroScene {
   readonly user: string;
   readonly story: StoryValues | undefined;
   readonly history: readonly Line[];
+  /** It holds the variables, and may be older than `history`. */
+  readonly lastReply?: Line | undefined;
   readonly now: number;
   readonly random: Random;
   /** Writes an instant as `Sat 2027-01-02 14:05`. */
@@ -37,13 +39,9 @@ export const lastWithState = (lines: readonly Line[], selfId: string): Line | un
     ({ from, kind, turn, cardState }) => from?.id === selfId && kind === "message" && (turn || cardState),
   );
 
-/** The variables that macros have set, up to the end of these lines. */
-export function setVariables(
-  lines: readonly Line[],
-  selfId: string,
-  story?: StoryValues,
-): CardState["variables"] {
-  const state = lastWithState(lines, selfId)?.cardState;
+/** The variables that macros have set, up to and with this reply. */
+export function setVariables(reply: Line | undefined, story?: StoryValues): CardState["variables"] {
+  const state = reply?.cardState;
   return state?.over === story?.variablesId ? state?.variables : undefined;
 }
 
@@ -75,7 +73,7 @@ export function macroValues(scene: MacroScene): MacroValues & { readonly variabl
   return {
     ...names,
     random,
-    variables: new Map([...asTexts(story?.variables), ...asTexts(setVariables(history, selfId, story))]),
+    variables: new Map([...asTexts(story?.variables), ...asTexts(setVariables(scene.lastReply, story))]),
     ofTurn: {
       description: own(persona.description),
       personality: own(persona.personality),

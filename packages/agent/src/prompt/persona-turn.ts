@@ -55,6 +55,8 @@ interface StoryView extends StoryValues {
 export interface StoryReader {
   details(roomId: string): Promise<StoryView | undefined>;
   lorebooks(roomId: string): Promise<readonly Lorebook[]>;
+  /** The reply that holds the card's variables, as of the line `upTo`. */
+  variables(roomId: string, upTo: number): Promise<Line | undefined>;
 }
 
 interface Sources {
@@ -120,7 +122,7 @@ export function createPersonaTurns(sources: Sources): (view: TurnView) => Promis
     return Promise.all(attached.get(room)?.books.map((book) => book(user)) ?? []);
   }
 
-  async function open({ room, history, now }: TurnView): Promise<PersonaTurn> {
+  async function open({ room, history, watermark, now }: TurnView): Promise<PersonaTurn> {
     const story = room.isolated ? await stories.details(room.id) : undefined;
     const player = story?.player && userName(story.player.name);
     const user = player && room.kind !== "group" ? player : lastSpeaker(history, selfId);
@@ -129,7 +131,10 @@ export function createPersonaTurns(sources: Sources): (view: TurnView) => Promis
       storyBooks(room, story, user),
       scriptsFor(user),
     ]);
-    const scene = { ...sources, user, story, history, now };
+    const isWhole = history[0]?.seq === 1;
+    const lastReply =
+      lastWithState(history, selfId) ?? (isWhole ? undefined : await stories.variables(room.id, watermark));
+    const scene = { ...sources, user, story, history, lastReply, now };
     const values = macroValues(scene);
     const steps = new Steps();
     const { entries, timers } = scan([own ?? [], ofStory].flat(), scene, values);

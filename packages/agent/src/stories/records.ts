@@ -7,6 +7,7 @@ import {
   storeKey,
   type Write,
 } from "@greenroom/core";
+import { findVariables } from "../rooms/stored/card-variables.ts";
 import type { StoryDetails, StorySummary } from "./story.ts";
 
 export interface StoryRecord extends StoryDetails, Pick<StorySummary, "branchOf" | "cast" | "lorebooks"> {
@@ -46,6 +47,7 @@ export const loadLorebooks = async (store: Store, characterId: string, roomId: s
 export const storyReader = (store: Store, characterId: string) => ({
   details: (roomId: string) => loadStory(store, characterId, roomId),
   lorebooks: (roomId: string) => loadLorebooks(store, characterId, roomId),
+  variables: (roomId: string, upTo: number) => findVariables(store, { characterId, roomId, upTo }),
 });
 
 /** The story with these lorebooks in place of its own, and the write that stores them. */

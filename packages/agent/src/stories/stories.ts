@@ -3,7 +3,6 @@ import {
   type Conversation,
   defineCollection,
   GreenroomError,
-  isSearchable,
   LIMITS,
   type Line,
   type Lorebook,
@@ -25,6 +24,7 @@ import { createGreeter } from "../prompt/persona-turn.ts";
 import { readRoomId } from "../queries.ts";
 import { noteSpeaker } from "../rooms/arriving/store-arrival.ts";
 import type { Rooms } from "../rooms/rooms.ts";
+import { findVariables } from "../rooms/stored/card-variables.ts";
 import type { RoomDraft } from "../rooms/stored/room-draft.ts";
 import { loadRoomState, roomKeys, roomStates, type Self, speakers } from "../rooms/stored/room-state.ts";
 import { amongTakes } from "../rooms/stored/takes.ts";
@@ -256,11 +256,8 @@ export function createStories(deps: StoryDeps): Stories {
     },
     async variables(id) {
       const story = await need(id);
-      const lines = await deps.rooms.use(story.room.id, async ({ log }) => {
-        await log.refresh();
-        return log.last(log.recentLines, undefined, isSearchable);
-      });
-      return { ...story.variables, ...setVariables(lines, self.id, story) };
+      const reply = await findVariables(store, { characterId: self.id, roomId: story.room.id });
+      return { ...story.variables, ...setVariables(reply, story) };
     },
     async delete(id) {
       const { room } = await need(id);

@@ -197,13 +197,14 @@ export const storyRoutes = [
     costly: true,
     upload: true,
     query: z.strictObject({ name: name.optional() }),
-    response: story,
+    response: z.intersection(story, z.object({ warnings: z.array(z.string()) })),
     async handle(call) {
       const seat = await newSeat(call);
       const { character, caller, roomId } = seat;
-      const file = { ...readStory(await readUpload(call)), ...call.query };
+      const { warnings = [], ...file } = { ...readStory(await readUpload(call)), ...call.query };
       await chargeFor(seat, [file.note, file.messages.map(({ text, takes }) => takes ?? text)]);
-      return view(caller, await character.stories.import(file, { id: roomId, player: caller.person.id }));
+      const imported = await character.stories.import(file, { id: roomId, player: caller.person.id });
+      return { ...view(caller, imported), warnings: [...warnings] };
     },
   }),
 ];

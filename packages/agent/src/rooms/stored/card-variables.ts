@@ -1,8 +1,9 @@
-import type { Line, Take } from "@greenroom/core";
+import type { Line, Store, Take } from "@greenroom/core";
+import { lastWithState } from "../../persona/macro-values.ts";
 import type { RoomLog } from "./room-log.ts";
+import { loadRoomState, roomKeys } from "./room-state.ts";
 import { takesOf } from "./takes.ts";
 
-/** A reply that is further than this from the last one has lost its variables anyway. */
 const PAGE = 100;
 /** A shorter value is a score or a switch, and gives no words away. */
 const TELLING_LENGTH = 4;
@@ -10,6 +11,29 @@ const TELLING_LENGTH = 4;
 type WithState = Pick<Take, "cardState">;
 
 const variablesOf = (take: WithState | undefined) => take?.cardState?.variables ?? {};
+
+/** The reply that holds a room's variables as of the line `upTo`, however much has been said since. */
+export async function findVariables(
+  store: Store,
+  { characterId, roomId, upTo }: { characterId: string; roomId: string; upTo?: number },
+): Promise<Line | undefined> {
+  const state = await loadRoomState(store, characterId, roomId);
+  if (!state?.hasVariables) return undefined;
+  const { head, freshFrom = 1 } = state;
+  for (let before = (upTo ?? head) + 1; before > freshFrom; before -= PAGE) {
+    const page = await store.logs.range(roomKeys.lines(characterId, roomId), {
+      before,
+      limit: PAGE,
+      newest: true,
+    });
+    const reply = lastWithState(
+      page.map(({ value }) => value as Line),
+      characterId,
+    );
+    if (reply) return reply.seq >= freshFrom ? reply : undefined;
+  }
+  return undefined;
+}
 
 /** Puts back, in the replies that carry them on, the earlier values of the variables that this one set. */
 async function undoVariables(log: RoomLog, reply: Line): Promise<void> {
@@ -34,12 +58,13 @@ async function undoVariables(log: RoomLog, reply: Line): Promise<void> {
   let isCarried = values.length > 0;
   for (let after = reply.seq; isCarried; after += PAGE)
     await log.update(async (draft) => {
-      const carriers = (await log.range({ after, limit: PAGE })).filter((line) =>
-        takesOf(line).some(carries),
-      );
+      const page = await log.range({ after, limit: PAGE });
+      const carriers = page.filter((line) => takesOf(line).some(carries));
       for (const line of carriers)
         draft.replace({ ...undone(line), otherTakes: line.otherTakes?.map(undone) });
-      isCarried = carriers.length > 0;
+      // The next reply takes them over, however late it comes.
+      const awaitsReply = page.length === PAGE && !lastWithState(page, draft.state.characterId);
+      isCarried = carriers.length > 0 || awaitsReply;
     });
 }
 

@@ -30,6 +30,7 @@ export class RoomDraft {
     const unlearnable = this.state.settings?.learning === false && ({ unlearnable: true } as const);
     const line = { seq: ++this.state.head, ...content, ...unlearnable };
     this.#noteLateness(line);
+    this.#noteVariables(line);
     this.lines.push(line);
     this.appended.push(line);
     this.writes.push({ op: "append", log: this.#log, seq: line.seq, id: line.id, value: line });
@@ -46,6 +47,7 @@ export class RoomDraft {
   appendCopies(lines: readonly Line[]): void {
     for (const line of lines) {
       this.#noteLateness(line);
+      this.#noteVariables(line);
       this.writes.push({ op: "append", log: this.#log, seq: ++this.state.head, id: line.id, value: line });
       if (!line.erased) this.lines.push(line);
     }
@@ -62,6 +64,7 @@ export class RoomDraft {
     const position = this.lines.findIndex(({ seq }) => seq === line.seq);
     if (position >= 0) this.lines.splice(position, 1, ...(line.erased ? [] : [line]));
     this.state.edits++;
+    this.#noteVariables(line);
     this.writes.push({ op: "replace", log: this.#log, seq: line.seq, value: line });
     if (line.seq <= this.state.indexed) this.reindex(line);
   }
@@ -74,6 +77,10 @@ export class RoomDraft {
   index(): void {
     for (const line of this.lines) if (line.seq > this.state.indexed) this.reindex(line);
     this.state.indexed = this.state.head;
+  }
+
+  #noteVariables({ cardState }: Line): void {
+    if (cardState?.variables) this.state.hasVariables = true;
   }
 
   #noteLateness({ at }: Line): void {

@@ -113,6 +113,8 @@ export interface RoomState extends Governed {
   windowStart: number;
   /** Prompts show no line before this one, where the conversation was started afresh. */
   freshFrom?: number;
+  /** A line has carried a card's variables, so they are worth looking for before the window. */
+  hasVariables?: true;
   /** Counts the times that it was paused, so that a turn can tell that it was, however briefly. */
   pauses?: number;
   /** Counts the times that a process stopped a turn that another was taking. */

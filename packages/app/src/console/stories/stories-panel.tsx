@@ -71,13 +71,17 @@ function Row({ characterId, story, onChange }: { characterId: string; story: Sto
   );
 }
 
+type Begun = Story & { readonly warnings?: readonly string[] };
+
 function Begin({ characterId, player }: { characterId: string; player: Story["player"] }) {
   const { busy, error, run } = useTask();
+  const [warned, setWarned] = useState<Begun>();
   const strings = words.value.stories;
   const begin = (route: string, given: object) =>
-    run(async () =>
-      resume(characterId, await submit<Story>("POST", storyPath(characterId, newStoryId()) + route, given)),
-    );
+    run(async () => {
+      const begun = await submit<Begun>("POST", storyPath(characterId, newStoryId()) + route, given);
+      return begun.warnings?.length ? setWarned(begun) : resume(characterId, begun);
+    });
   function importChat([file]: File[]): void {
     const name = file?.name
       .replace(/\.jsonl?$/i, "")
@@ -96,6 +100,14 @@ function Begin({ characterId, player }: { characterId: string; player: Story["pl
         </div>
       </form>
       <FileDrop title={strings.import} about={strings.formats} onFiles={importChat} />
+      {warned && (
+        <div class="notice" role="status">
+          <p lang="en">{warned.warnings?.join(" ")}</p>
+          <button type="button" class="button" onClick={() => resume(characterId, warned)}>
+            {strings.start}
+          </button>
+        </div>
+      )}
     </Block>
   );
 }

@@ -183,11 +183,11 @@ export function readChat(file: Uint8Array | string, options: ReadChatOptions = {
 }
 
 /**
- * Reads a SillyTavern chat as a story for `stories.import`, with its takes, player and author's note. Hidden messages
- * become ordinary ones, and comments, help messages and pictures are left out. A group chat becomes a group story of
- * its first character.
+ * Reads a SillyTavern chat as a story for `stories.import`, with its takes, player and author's note. Comments, help
+ * messages and pictures are left out. So are messages that were hidden from the model, which `warnings` counts. A group
+ * chat becomes a group story of its first character.
  */
-export function readStory(bytes: Uint8Array): StoryFile {
+export function readStory(bytes: Uint8Array): StoryFile & { readonly warnings?: readonly string[] } {
   const text = textOf(bytes);
   if (sillyTavern.matches(text)) return readSillyTavern(text);
   throw unsupported("This is not a SillyTavern chat.", "Export the chat from SillyTavern as JSONL.");

@@ -75,12 +75,15 @@ function parse(text: string) {
 
 const isNarration = ({ extra }: Written) => extra?.type === "narrator";
 
-/** Help and comments, which have a type, are the app's own. A message that was merely hidden is part of the story. */
-const isOfStory = (message: Written) => !(message.is_system && message.extra?.type) || isNarration(message);
+/** `is_system` keeps a message from the model. Help and comments, which have a type, are the app's own. */
+const isHidden = ({ is_system, extra }: Written) => is_system && !extra?.type;
+const isOfStory = (message: Written) => !message.is_system || isNarration(message);
 
-export function readSillyTavern(text: string): StoryFile {
+export function readSillyTavern(text: string): StoryFile & { readonly warnings?: readonly string[] } {
   const { header, written } = parse(text);
   const told = written.filter(isOfStory);
+  const hidden = written.filter(isHidden).length;
+  const warning = `Hidden messages were left out: ${hidden}. To keep them, unhide them and export the chat again.`;
   const cast = told.filter((message) => !message.is_user && !isNarration(message)).map(({ name }) => name);
   // Newer versions fill the header's names with a placeholder, so the messages are believed first.
   const named = header?.character_name ?? "";
@@ -96,6 +99,7 @@ export function readSillyTavern(text: string): StoryFile {
     characterName,
     player: { name: told.findLast(({ is_user }) => is_user)?.name ?? userName ?? "User" },
     ...(note && { note: { text: note, depth } }),
+    ...(hidden > 0 && { warnings: [warning] }),
     messages: told.map((message) => ({
       speaker: speakerOf(message),
       name: message.name,
