@@ -41,7 +41,7 @@ export const SHAPES: Record<string, Shape> = {
     title: "1,000 chats at once in a new process, each 50 deltas, 20 ms apart",
     deltas: words(50, ["word"]),
     pause: { every: 1, ms: 20 },
-    warmUp: 0,
+    warmUp: 1,
     replies: 1_000,
     atOnce: 1_000,
   },
