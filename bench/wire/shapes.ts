@@ -21,6 +21,13 @@ export const SHAPES: Record<string, Shape> = {
     replies: 300,
     atOnce: 1,
   },
+  steady: {
+    title: "the same, once V8 has compiled all of it, as in a server that has been up for a while",
+    deltas: words(200, ["word"]),
+    warmUp: 1_500,
+    replies: 500,
+    atOnce: 1,
+  },
   drip: {
     title: "a reply of 100 deltas, one for each network read",
     deltas: words(100, ["word"]),
@@ -41,6 +48,7 @@ export const SHAPES: Record<string, Shape> = {
     title: "1,000 chats at once in a new process, each 50 deltas, 20 ms apart",
     deltas: words(50, ["word"]),
     pause: { every: 1, ms: 20 },
+    // Greenroom holds a model's very first reply until it ends, in case it turns out to be reasoning.
     warmUp: 1,
     replies: 1_000,
     atOnce: 1_000,

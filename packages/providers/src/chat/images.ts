@@ -1,13 +1,16 @@
 import type { ModelImage, ModelMessage, ModelRequest } from "@greenroom/core";
 import { type Failure, isUnexplained, refusedWith } from "../service/failure.ts";
 
+const hasImages = (message: ModelMessage): message is ModelMessage & { images: readonly ModelImage[] } =>
+  "images" in message && message.images !== undefined;
+
 export const imagesOf = ({ messages }: ModelRequest) =>
-  messages.flatMap((message) => ("images" in message && message.images) || []);
+  messages.filter(hasImages).flatMap((message) => message.images);
 
 export const keepImages = (request: ModelRequest, kept: readonly ModelImage[]): ModelRequest => ({
   ...request,
   messages: request.messages.map((message) =>
-    "images" in message && message.images
+    hasImages(message)
       ? { ...message, images: message.images.filter((image) => kept.includes(image)) }
       : message,
   ),
@@ -18,6 +21,7 @@ export const keepImages = (request: ModelRequest, kept: readonly ModelImage[]): 
  * `acknowledged` an assistant message stands between, for services that refuse a user message after a result.
  */
 export function imagesAfterResults(request: ModelRequest, acknowledged = false): ModelRequest {
+  if (!request.messages.some(hasImages)) return request;
   const messages: ModelMessage[] = [];
   let { stable } = request;
   let images: ModelImage[] = [];

@@ -156,7 +156,7 @@ export function createConnection(options: ConnectionOptions): Connection {
       return { status, headers, text: decode(bytes), cancel: () => bytes?.cancel() };
     }
     const target = { origin: url.origin, path: prefix + path + url.search };
-    const request = { ...target, method: "POST", headers: jsonHeaders, body: JSON.stringify(body) } as const;
+    const request = { ...target, headers: jsonHeaders, body: JSON.stringify(body) };
     const response = await dispatch(dispatcher, request, signal);
     if (response.status >= 300) throw await refusalIn(response);
     if (!isWebPage(response)) return response;

@@ -14,16 +14,15 @@ export interface TextResponse {
   cancel(): unknown;
 }
 
-interface DispatchOptions {
+interface PostRequest {
   readonly origin: string;
   readonly path: string;
-  readonly method: "POST";
   readonly headers: Readonly<Record<string, string>>;
   readonly body: string;
 }
 
 interface Dispatcher {
-  dispatch(options: DispatchOptions, handler: Exchange): unknown;
+  dispatch(options: PostRequest & { method: "POST"; maxRedirections: 0 }, handler: Exchange): unknown;
 }
 
 /** Where every copy of undici, Node's own included, keeps the dispatcher that takes version 1 of its handlers. */
@@ -39,8 +38,8 @@ export function nodeDispatcher(): Dispatcher | undefined {
     : undefined;
 }
 
-/** What `fetch` would add. Some firewalls refuse a request without them. */
-const USUAL_HEADERS = { accept: "*/*", "accept-encoding": "gzip, deflate", "user-agent": "node" };
+/** Headers that `fetch` adds too. Some firewalls refuse a request without them. */
+const USUAL_HEADERS = { accept: "*/*", "accept-encoding": "gzip", "user-agent": "node" };
 
 const DECOMPRESSORS = new Map([
   ["gzip", "createUnzip"],
@@ -57,8 +56,10 @@ const MOST_UNREAD = 65_536;
 const LINGER_MS = 1_000;
 
 /** One request and its response. The `on` methods are undici's handler interface. */
-class Exchange implements TextResponse, AsyncIterator<string> {
+class Exchange implements TextResponse, AsyncIterableIterator<string> {
   status = 0;
+  readonly text = this;
+  readonly headers = { get: (name: string) => this.#headers.get(name) ?? null };
   readonly #headers = new Map<string, string>();
   readonly #signal: AbortSignal | undefined;
   readonly #decoder = new (process.getBuiltinModule("node:string_decoder").StringDecoder)();
@@ -76,17 +77,15 @@ class Exchange implements TextResponse, AsyncIterator<string> {
     signal?.addEventListener("abort", this.cancel);
   }
 
-  readonly headers = { get: (name: string) => this.#headers.get(name) ?? null };
-
-  get text(): AsyncIterable<string> {
-    return { [Symbol.asyncIterator]: () => this };
-  }
-
   readonly cancel = (): void => this.#fail(new Error("The request was cancelled."));
 
   async opened(): Promise<void> {
     while (!this.status && !this.#error) await this.#changed();
     if (!this.status) throw new BadResponse({ kind: "unreachable", detail: rootCause(this.#error) });
+  }
+
+  [Symbol.asyncIterator](): this {
+    return this;
   }
 
   async next(): Promise<IteratorResult<string>> {
@@ -184,15 +183,16 @@ class Exchange implements TextResponse, AsyncIterator<string> {
   }
 }
 
-/** Sends a request, and resolves once the headers of its response are in. Redirects are not followed. */
+/** Posts a request, and resolves once the headers of its response are in. Redirects are not followed. */
 export async function dispatch(
   dispatcher: Dispatcher,
-  options: DispatchOptions,
+  { origin, path, headers: given, body }: PostRequest,
   signal: AbortSignal | undefined,
 ): Promise<TextResponse> {
   signal?.throwIfAborted();
   const exchange = new Exchange(signal);
-  dispatcher.dispatch({ ...options, headers: { ...USUAL_HEADERS, ...options.headers } }, exchange);
+  const headers = { ...USUAL_HEADERS, ...given };
+  dispatcher.dispatch({ origin, path, method: "POST", headers, body, maxRedirections: 0 }, exchange);
   await exchange.opened();
   return exchange;
 }

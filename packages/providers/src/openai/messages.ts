@@ -81,11 +81,16 @@ export function toWireMessages(given: ModelRequest, { author, made, marks }: Tar
 
   return messages.map((message, at) => {
     const { role } = message;
-    if (role === "assistant") return assistantMessage(message, { ...padding, ...replayOf(message) }, made);
-    const texts = marked?.[at] ?? textBlocks(message.content);
+    if (role === "assistant") {
+      const isPlain = !padded && !message.opaque && !message.toolCalls;
+      if (isPlain) return { role, content: message.content };
+      return assistantMessage(message, { ...padding, ...replayOf(message) }, made);
+    }
     const images = ((role === "user" && message.images) || []).map(imageBlock);
     const content =
-      images.length > 0 || (marked && texts.length > 0) ? [...texts, ...images] : message.content;
+      images.length > 0 || marked?.[at]?.length
+        ? [...(marked?.[at] ?? textBlocks(message.content)), ...images]
+        : message.content;
     return role === "tool" ? { role, tool_call_id: message.toolCallId, content } : { role, content };
   });
 }

@@ -23,18 +23,24 @@ const FAILED = new Set(["error", "abort", "network_error", "insufficient_system_
 const textOf = (blocks: WireBlock["thinking"]) =>
   typeof blocks === "string" ? blocks : (blocks ?? []).map((block) => block.text ?? "").join("");
 
+function readBlock({ replay }: Draft, block: WireBlock): ModelPart[] {
+  if (block.type !== "thinking")
+    return block.type === "text" && block.text ? [{ type: "text", text: block.text }] : [];
+  const text = textOf(block.thinking);
+  replay.thinking = (replay.thinking ?? "") + text;
+  return [{ type: "reasoning", text }];
+}
+
+function readContent(draft: Draft, content: WireDelta["content"]): ModelPart[] {
+  if (!content) return [];
+  if (typeof content === "string") return [{ type: "text", text: content }];
+  return content.flatMap((block) => readBlock(draft, block));
+}
+
 function readDelta(draft: Draft, delta: WireDelta): ModelPart[] {
-  const parts: ModelPart[] = [];
   const reasoning = addReplay(draft.replay, delta);
-  if (reasoning) parts.push({ type: "reasoning", text: reasoning });
-  const blocks = typeof delta.content === "string" ? [{ type: "text", text: delta.content }] : delta.content;
-  for (const block of (blocks ?? []) as readonly WireBlock[]) {
-    if (block.type === "text" && block.text) parts.push({ type: "text", text: block.text });
-    if (block.type !== "thinking") continue;
-    const text = textOf(block.thinking);
-    draft.replay.thinking = (draft.replay.thinking ?? "") + text;
-    parts.push({ type: "reasoning", text });
-  }
+  const parts = readContent(draft, delta.content);
+  if (reasoning) parts.unshift({ type: "reasoning", text: reasoning });
   for (const call of delta.tool_calls ?? []) {
     if (draft.calls.length === 0) parts.push({ type: "tool-call-start" });
     addToolDelta(draft.calls, call);

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { brotliCompressSync, createGzip, deflateSync, gzipSync } from "node:zlib";
-import { Agent, getGlobalDispatcher, MockAgent, ProxyAgent, setGlobalDispatcher } from "undici";
+import { Agent, getGlobalDispatcher, interceptors, MockAgent, ProxyAgent, setGlobalDispatcher } from "undici";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { collect, HELLO } from "../testing/collect.ts";
 import { answers, delta, hangs, says, serve, sse, startStream, streams } from "../testing/loopback.ts";
@@ -195,6 +195,14 @@ describe("on Node", () => {
     useDispatcher(new ProxyAgent({ uri: `http://127.0.0.1:${proxy.address().port}`, proxyTunnel: false }));
     expect((await collect(openaiModel({ model: "m", baseURL }))).text).toBe("Hi");
     expect([asked, requests]).toEqual([[`${baseURL}/chat/completions`], []]);
+  });
+
+  test("a redirect is not followed, even by a dispatcher that follows others", async () => {
+    useDispatcher(new Agent().compose(interceptors.redirect({ maxRedirections: 3 })));
+    const other = await serve(says("Hi"));
+    const { baseURL } = await serve(answers(307, "", { location: other.baseURL }));
+    expect((await collect(openaiModel({ model: "m", baseURL }))).error.message).toMatch(/redirect/);
+    expect(other.requests).toEqual([]);
   });
 
   test("undici's MockAgent answers", async () => {
