@@ -14,8 +14,8 @@ export async function followProxy(): Promise<boolean> {
   if (!httpProxy && !httpsProxy) return true;
   const { EnvHttpProxyAgent, setGlobalDispatcher } = await import("undici");
   try {
-    // A proxy on another machine would take `localhost` for itself.
-    const noProxy = `localhost,${variable("NO_PROXY")}`;
+    // A proxy on another machine would take these for itself, and get the prompts meant for a local model.
+    const noProxy = `localhost,127.0.0.1,[::1],0.0.0.0,${variable("NO_PROXY")}`;
     setGlobalDispatcher(new EnvHttpProxyAgent({ httpProxy, httpsProxy, noProxy }));
     return true;
   } catch {
