@@ -128,8 +128,11 @@ test("runs are listed, and a removed character is erased, in the oldest of 1,050
     ),
   );
   expect((await first.call("GET", "characters/Mira/runs")).runs).toMatchObject([{ roomId: "oldest" }]);
+  await mira.memory.remember({ about: "ann", text: "Is allergic to nuts." });
+  await mira.memory.remember({ text: "The shop shuts at six.", scope: "workspace" });
 
   expect(await first.call("DELETE", "characters/Mira")).toBeNull();
+  expect(await mira.memory.list()).toMatchObject([{ text: "The shop shuts at six." }]);
   const left = await Promise.all(["oldest", "r0", "r1048"].map((room) => mira.history.list({ room })));
   expect([left.flat(), await mira.files("oldest").list()]).toEqual([[], []]);
   expect((await first.call("GET", "characters/Kit/rooms/oldest/messages")).messages).toHaveLength(2);

@@ -28,14 +28,26 @@ function refuseIfLast({ members }: Cast, { id, name }: Character): void {
   });
 }
 
+/** Once it is gone, nobody could ask it to forget what was added by hand. What it shared with the workspace stays. */
+async function eraseAll({ history, memory }: Character): Promise<void> {
+  await history.remove({ everything: true });
+  for (;;) {
+    const listed = await memory.list({ limit: 1_000 });
+    const own = listed.filter(({ audience }) => !audience.includes("workspace"));
+    if (own.length === 0) return;
+    for (const { id } of own) if (await memory.get({ id })) await memory.remove({ id });
+  }
+}
+
 /** It is served no longer while it is erased, so nothing new is left behind. If that fails, it is served again. */
 async function erase(served: Server["characters"], id: string): Promise<void> {
   const character = served.delete(id);
-  await character?.history.remove({ everything: true }).catch((error) => {
+  if (!character) return;
+  await eraseAll(character).catch((error) => {
     served.set(character);
     throw error;
   });
-  await character?.close();
+  await character.close();
 }
 
 export const characterRoutes = (cast: Cast): Route[] => [
@@ -97,7 +109,7 @@ export const characterRoutes = (cast: Cast): Route[] => [
     method: "DELETE",
     path: PATH,
     id: "removeCharacter",
-    summary: "Remove a character, and erase its chats and what it learned from them",
+    summary: "Remove a character, and erase its chats and memories",
     access: "operator",
     async handle(call) {
       const character = characterOf(call);

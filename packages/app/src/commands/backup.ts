@@ -7,6 +7,9 @@ async function backup({ data, from = storePath(data), to }: { data: string; from
   await backupSqliteStore(from, to, { settle: settleCopy });
   console.log(`Copied to ${to} and ${to}-files. Keep the two together.`);
   console.log("In the copy, open approvals are expired, and work that was under way will not be taken up.");
+  console.log(
+    "Save the data folder's other files yourself: avatars, skills, and the secret that decrypts your keys.",
+  );
 }
 
 export function define(command: Command): void {
