@@ -25,6 +25,8 @@ export interface History {
    * With `after`, a `seq`, the first ones past it instead.
    */
   list(query: { room: RoomId; limit?: number; before?: string; after?: number }): Promise<HistoryMessage[]>;
+  /** Whether a message may have been erased or changed since the one with the `seq` `after` was stored. */
+  hasChanged(query: { room: RoomId; after: number }): Promise<boolean>;
   /** Best first, 10 by default: what the character finds when it inspects. */
   search(query: { room: RoomId; query: string; limit?: number }): Promise<HistoryMessage[]>;
   /**
@@ -57,6 +59,7 @@ const listSchema = z.strictObject({
   before: idSchema.optional(),
   after: z.int().min(0).optional(),
 });
+const changedSchema = z.strictObject({ room: roomIdSchema, after: z.int().min(0) });
 const searchSchema = z.strictObject({ room: roomIdSchema, query: messageTextSchema, limit: pageSize(10) });
 const removeSchema = z.union(
   [
@@ -129,6 +132,10 @@ export function createHistory(rooms: Rooms, services: HistoryServices): History 
         await room.log.refresh();
         return toHistory(lines);
       });
+    },
+    async hasChanged(given) {
+      const { room: roomId, after } = read(changedSchema, given, "hasChanged", "{ room, after }");
+      return inRoom(roomId, async ({ log }) => ((await log.refresh())?.changedAt ?? -1) >= after);
     },
     async search(given) {
       const { room: roomId, query, limit } = read(searchSchema, given, "search", "{ room, query, limit? }");

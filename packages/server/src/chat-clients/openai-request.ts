@@ -23,9 +23,22 @@ export const completionSchema = z.object({
   stream: z.boolean().nullish(),
   stream_options: z.object({ include_usage: z.boolean().nullish() }).nullish(),
   n: z.literal(1, "a character gives one answer").nullish(),
+  response_format: z.object({ type: z.string() }).nullish(),
+  tool_choice: z.union([z.string(), z.object({ type: z.string() })]).nullish(),
 });
 
 export type Completion = z.output<typeof completionSchema>;
+
+/** Chat clients offer tools that need not be called. One that demands a call or JSON would misread speech. */
+export function refuseUnlessSpeech({ response_format: format, tool_choice: choice }: Completion): void {
+  const wantsJson = format && format.type !== "text";
+  if (!wantsJson && (!choice || choice === "auto" || choice === "none")) return;
+  throw new GreenroomError("invalid_input", {
+    message: `A character answers in its own words, and cannot give ${wantsJson ? "JSON" : "a call of your tool"}.`,
+    hint: `Leave out \`${wantsJson ? "response_format" : "tool_choice"}\`, or send this request to a plain model.`,
+  });
+}
+
 type Content = Completion["messages"][number]["content"];
 
 const textOf = (content: Content) =>

@@ -1,3 +1,4 @@
+import type { HistoryMessage } from "@greenroom/agent";
 import {
   type Answer,
   GreenroomError,
@@ -20,6 +21,8 @@ export interface Tracking {
 }
 
 // What a caller can do in a room. Every transport goes through these, so the rules are stated once.
+
+const PAGE = 1_000;
 
 const notAllowed = (message: string, hint: string) => new GreenroomError("not_allowed", { message, hint });
 
@@ -149,8 +152,34 @@ export function retry({ traffic }: Tracking, seat: Seat, id: string, { cues, spo
   return traffic.track(seat, seat.character.turns.retry({ room: seat.roomId, id }, { cues, spoken }));
 }
 
+/** The message with this id or, if people do not see that line, the next. */
+export async function messageFrom({ character, roomId: room }: Seat, id: string) {
+  const { history } = character;
+  const [before] = await history.list({ room, before: id, limit: 1 });
+  const [message] = await history.list({ room, after: before?.seq ?? 0, limit: 1 });
+  return message;
+}
+
+/** A customer may erase their whole chat, but may not cut what staff said out of one that goes on. */
+export function refuseIfStaffs({ caller }: Seat, erased: readonly (HistoryMessage | undefined)[]): void {
+  if (caller.operator || !erased.some((message) => message?.staff)) return;
+  throw new GreenroomError("conflict", {
+    message: "That would erase what staff said.",
+    hint: "Erase your own messages, or the whole history.",
+  });
+}
+
 /** Erases everything after the message `to`, or without it the whole history. */
 export async function rewind(seat: Seat, to: string | undefined): Promise<number> {
   refuseIfShared(seat, "erase the history");
-  return seat.character.history.rewind({ room: seat.roomId, to });
+  const { character, caller, roomId: room } = seat;
+  let page = to === undefined || caller.operator ? [] : [await messageFrom(seat, to)];
+  for (let last = page.at(-1); last; last = page.at(-1)) {
+    refuseIfStaffs(
+      seat,
+      page.filter((message) => message?.id !== to),
+    );
+    page = await character.history.list({ room, after: last.seq, limit: PAGE });
+  }
+  return character.history.rewind({ room, to });
 }

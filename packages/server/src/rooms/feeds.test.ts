@@ -149,6 +149,19 @@ describe("reconnecting", () => {
     await connections(operator, 0);
   });
 
+  test("tells of an erasure that the reader may have missed, and of no earlier one", async () => {
+    const { operator, mira } = await startServer();
+    for (const text of ["one", "two"]) await mira.record({ ...line(text), id: text });
+    await mira.history.remove({ room: "main", id: "one" });
+    await mira.record(line("three"));
+    const typesAfter = async (seq) =>
+      (await operator.socket("main", `?after=${seq}`)).frames.map(({ type }) => type);
+    expect([await typesAfter(2), await typesAfter(3)]).toEqual([
+      ["history.changed", "message", "ready"],
+      ["ready"],
+    ]);
+  });
+
   test("never gives a turn's text after its reply", async () => {
     const { script, release } = heldReply();
     const { operator, mira } = await startServer({ script });

@@ -4,14 +4,19 @@ import type { Seat } from "../access/seat.ts";
 import { seatOf, staffSeatOf } from "../http/params.ts";
 import { defineRoute, ROOM_PATH } from "../http/route.ts";
 import * as schemas from "../http/schemas.ts";
-import { rewind } from "../rooms/acts.ts";
+import { messageFrom, refuseIfStaffs, rewind } from "../rooms/acts.ts";
 import { outcomeOf } from "../streams/turn-response.ts";
 
 const messages = z.object({ messages: z.array(schemas.message) });
 
 /** In a shared room the character checks who sent it, as it does for any retraction. */
-async function remove({ character, caller, roomId, shared }: Seat, id: string): Promise<void> {
-  if (!shared) return void (await character.history.remove({ room: roomId, id }));
+async function remove(seat: Seat, id: string): Promise<void> {
+  const { character, caller, roomId, shared } = seat;
+  if (!shared) {
+    const message = await messageFrom(seat, id);
+    if (message?.id === id) refuseIfStaffs(seat, [message]);
+    return void (await character.history.remove({ room: roomId, id }));
+  }
   const room = { id: roomId, kind: "group" } as const;
   const retraction = character.hear({ type: "retraction", room, from: caller.person, messageId: id });
   await outcomeOf(retraction).catch((error: GreenroomError) => {

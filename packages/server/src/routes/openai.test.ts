@@ -457,3 +457,20 @@ describe("a client's own request", () => {
     expect(await mira.rooms.list()).toHaveLength(1);
   });
 });
+
+test("a demand for JSON or a tool call is refused unheard, and tools that are only offered are not", async () => {
+  const { openai, mira } = await start();
+  const tool = { type: "function", function: { name: "lookup" } };
+  const ask = (more) =>
+    openai.chat.completions.create({ model: "Mira", messages: [user("hello")], tools: [tool], ...more });
+  for (const more of [
+    { response_format: { type: "json_object" } },
+    { tool_choice: "required" },
+    { tool_choice: tool },
+  ])
+    await expect(ask(more)).rejects.toMatchObject({ status: 400 });
+  expect(await mira.rooms.list()).toEqual([]);
+  expect(contentOf(await ask({ tool_choice: "auto", response_format: { type: "text" } }))).toBe(
+    "You said hello",
+  );
+});

@@ -3,7 +3,13 @@ import * as z from "zod";
 import { charge } from "../access/allowances.ts";
 import { mayReach } from "../access/caller.ts";
 import { completionChunks, type Reply, replyOf, wholeCompletion } from "../chat-clients/openai-reply.ts";
-import { type Completion, completionSchema, readMessages, taskOf } from "../chat-clients/openai-request.ts";
+import {
+  type Completion,
+  completionSchema,
+  readMessages,
+  refuseUnlessSpeech,
+  taskOf,
+} from "../chat-clients/openai-request.ts";
 import { startTurn } from "../chat-clients/openai-turn.ts";
 import { eventStream } from "../http/event-stream.ts";
 import { characterOf } from "../http/params.ts";
@@ -24,6 +30,7 @@ async function startReply(call: Call<unknown, Completion>): Promise<Reply> {
   const character = characterOf(call, body.model);
   const task = taskOf(body);
   if (task) return doTask(call, character, task);
+  refuseUnlessSpeech(body);
   const started = await startTurn(call, character, readMessages(body));
   // Without a stream, a failure can still have its own status.
   if (!body.stream) await outcomeOf(started.turn);

@@ -93,6 +93,17 @@ test("a client can put no words in staff's mouth or the character's, nor take th
   expect(await ann.texts("main")).toEqual(["Refund!", "You said hello", "No refund."]);
 });
 
+test("a client erases staff's words only with the whole history", async () => {
+  const { ann, sam } = await start();
+  const erase = async (path) => (await ann.send("DELETE", `${MIRA}/rooms/main/messages${path}`)).status;
+  await ann.say("main", "hello", { id: "m1" });
+  await sam.post(`${ANNS}/say`, { text: "No refund.", id: "s1" });
+  await ann.say("main", "please", { id: "m2" });
+  expect([await erase("/s1"), await erase("?to=m1"), await erase("?to=s1")]).toEqual([409, 409, 200]);
+  expect(await ann.texts("main")).toEqual(["hello", "You said hello", "No refund."]);
+  expect([await erase(""), await ann.texts("main")]).toEqual([200, []]);
+});
+
 test("a client cannot be a room's admin", async () => {
   const { mira, pretender, operator } = await start();
   await pretender.say("main", "hello");

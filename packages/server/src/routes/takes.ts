@@ -5,7 +5,7 @@ import { mayRewriteCharacter, refuseIfShared, refuseReservedId, type Seat } from
 import { seatOf } from "../http/params.ts";
 import { defineRoute, ROOM_PATH } from "../http/route.ts";
 import * as schemas from "../http/schemas.ts";
-import { regenerate } from "../rooms/acts.ts";
+import { messageFrom, regenerate } from "../rooms/acts.ts";
 import { outputSchema } from "../rooms/inputs.ts";
 import { turnResponse } from "../streams/turn-response.ts";
 import { TURN_ROUTE } from "./messages.ts";
@@ -14,10 +14,9 @@ const MESSAGE_PATH = `${ROOM_PATH}/messages/{message}`;
 const PAGE = 1_000;
 
 async function refuseUnlessTheirs(seat: Seat, id: string): Promise<void> {
-  const { character, caller, roomId: room } = seat;
+  const { caller } = seat;
   if (caller.operator) return;
-  const [before] = await character.history.list({ room, before: id, limit: 1 });
-  const [message] = await character.history.list({ room, after: before?.seq ?? 0, limit: 1 });
+  const message = await messageFrom(seat, id);
   if (message?.id === id && message.from?.id === caller.person.id) return;
   if (!message?.staff && mayRewriteCharacter(seat)) return;
   const hint = "You can edit your own, and in a role-play room of your own the character's too.";

@@ -93,6 +93,8 @@ export class Subscription {
     const { character, caller, roomId: room } = this.seat;
     let { after } = this.#transport;
     let replayed = 0;
+    // First, since a reader who is cut off in the replay comes back with a later `seq`.
+    if (after && (await character.history.hasChanged({ room, after }))) yield [{ type: "history.changed" }];
     while (after !== undefined && !this.ended) {
       const stored = await character.history.list({ room, after, limit: REPLAY_PAGE });
       // What is queued is sent from there, so that a reply keeps its place among its turn's frames.

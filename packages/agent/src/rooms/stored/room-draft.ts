@@ -58,6 +58,7 @@ export class RoomDraft {
   rewrite(line: Line): void {
     this.replace(line);
     this.changed.push(line.id);
+    this.state.changedAt = this.state.head;
   }
 
   replace(line: Line): void {

@@ -104,6 +104,8 @@ export interface RoomState extends Governed {
   indexed: number;
   /** Counts changes to existing lines. */
   edits: number;
+  /** The `head` when people could last see a line change. */
+  changedAt?: number;
   /** The latest time of any line, and the furthest that a line has been out of time order. They bound a search by time. */
   latestAt?: number;
   lagMs?: number;
