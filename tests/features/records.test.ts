@@ -183,8 +183,8 @@ test("a backup has them", async () => {
 test("lines are read and searched within an audience", async () => {
   const { host, say } = hosted();
   for (const room of [porch, dm]) await say(room, ann, "m1", "The lamp is broken.");
-  const audience = ["room/Mira/lobby", "space/Mira/guild"];
-  const counts = async (room) =>
+  await say(lobby, bo, "m1");
+  const counts = async (room, audience = ["room/Mira/lobby", "space/Mira/guild"]) =>
     (
       await Promise.all([
         host.lines.list({ room, audience, limit: 5 }),
@@ -196,4 +196,18 @@ test("lines are read and searched within an audience", async () => {
     [1, 1, 1],
     [0, 0, 0],
   ]);
+  const byRoom = [await counts("porch", "lobby"), await counts("dm", "lobby"), await counts("dm", "dm")];
+  expect(byRoom.map(String)).toEqual(["1,1,1", "0,0,0", "1,1,1"]);
+  await expect(host.lines.list({ room: "dm", limit: 5 })).rejects.toMatchObject({ code: "invalid_input" });
+});
+
+test("a put that keeps the old text is erased with whoever wrote that, and one that replaces it is not", async () => {
+  const { mira, notes, say } = hosted();
+  const [hers, his] = [notes.in(await say(lobby, ann, "a1")), notes.in(await say(lobby, bo, "b1"))];
+  for (const id of ["list", "joined", "topic"]) await hers.put(id, ["insulin"]);
+  await his.put("list", ["insulin", "bread"]);
+  await his.put("joined", ["insulin, bread"]);
+  await his.put("topic", ["bread"]);
+  await mira.memory.forget({ person: "ann" });
+  expect(await his.list()).toMatchObject([{ id: "topic" }]);
 });

@@ -228,10 +228,16 @@ test("a promise stays in its room, and can be moved, dropped, cancelled or erase
   expect(JSON.stringify(shared.store.snapshot())).not.toContain("dentist");
 });
 
-test("a room holds ten promises, and one that downtime made hours late is reported instead", async () => {
+test("a room holds ten promises and is told of any more, and one that downtime made hours late is reported instead", async () => {
   const answers = Array.from({ length: 12 }, (_, n) => promising("2027-01-01 13:00", `thing ${n}`));
-  const { chances, pass, say, failures } = living({ promises: true }, { answers, gate: { limits: false } });
+  const { mira, chances, pass, say, failures } = living(
+    { promises: true },
+    { answers, gate: { limits: false } },
+  );
+  const said = [];
+  mira.on("lines.stored", ({ lines }) => said.push(...lines.map(({ text }) => text)));
   while (answers.length > 0) await say();
+  await expect.poll(() => said.filter((text) => text.includes("could not schedule"))).toHaveLength(2);
   await pass(4 * HOUR, 4 * HOUR);
   expect(chances).toEqual([]);
   expect(failures.splice(0).map(({ error }) => error.message)).toEqual(

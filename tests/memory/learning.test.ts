@@ -162,7 +162,7 @@ describe("failures", () => {
     ["other JSON", () => ({ answer: "chess" }), "invalid_result"],
     ["an outage", () => fail(), "provider_error"],
   ])("%s stores nothing, is tried three times, is listed, and can be read again", async (_, digest, code) => {
-    const { mira, say, quiet, asked, answers, texts } = learner({ digest });
+    const { mira, say, quiet, asked, answers, texts, givenUp } = learner({ digest });
     await say(lobby, ann, "I play chess", { id: "m1" });
     for (const _ of upTo(5)) await quiet();
     // An answer that does not fit is corrected once in each try.
@@ -171,6 +171,7 @@ describe("failures", () => {
     expect(await mira.memory.failures()).toMatchObject([
       { task: "digest", roomId: "lobby", messageIds: ["m1"], error: { code } },
     ]);
+    expect(givenUp).toHaveLength(1);
 
     answers.digest = chess;
     await say(lobby, bob, "what a day");

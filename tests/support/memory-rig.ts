@@ -54,7 +54,10 @@ export function learner(answers: Answers = {}, options: Partial<CharacterOptions
     clock,
   });
   const printed: unknown[] = [];
-  mira.on("background.failed", (event) => printed.push(event));
+  const givenUp: unknown[] = [];
+  mira.on("background.failed", (event) =>
+    (event.error.message.startsWith("Learning gave up") ? givenUp : printed).push(event),
+  );
   onTestFinished(async () => {
     await mira.close();
     expect(printed).toEqual([]);
@@ -63,6 +66,7 @@ export function learner(answers: Answers = {}, options: Partial<CharacterOptions
   const asked = (purpose: string) => model.requests.filter((request) => request.purpose === purpose);
   return {
     mira,
+    givenUp,
     model,
     clock,
     answers,

@@ -82,7 +82,8 @@ function step(host: FeatureHost, { room, line, batch, tags }: Reply, personId: s
     const { value: tie = NO_TIE, version = 0 } = (await ties.get(store, tieId)) ?? {};
     const change = changeFor(tie, { day, favor, inGroup: room.kind === "group" });
     if (change === 0) return undefined;
-    if ((await host.lines.get({ room: room.id, ids })).some(({ erased }) => erased)) return undefined;
+    if ((await host.lines.get({ room: room.id, audience: room.id, ids })).some(({ erased }) => erased))
+      return undefined;
 
     const sources = ids.map((messageId) => ({ roomId: room.id, messageId }));
     const writes = [

@@ -80,7 +80,7 @@ const readingJob = (deps: ReadingDeps) =>
     async run({ roomId, messageId }, { signal }) {
       const { host } = deps;
       const room = (await host.rooms.get(roomId))?.room;
-      const [line] = await host.lines.get({ room: roomId, ids: [messageId] });
+      const [line] = await host.lines.get({ room: roomId, audience: roomId, ids: [messageId] });
       if (!room || !line?.attachments) return undefined;
       for (const file of line.attachments.filter(isDocument)) {
         const sent = { file, line, room };

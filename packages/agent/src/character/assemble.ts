@@ -23,6 +23,7 @@ import { createPrompts } from "../prompt/prompts.ts";
 import { Outputs } from "../rooms/answering/outputs.ts";
 import type { RoomServices } from "../rooms/open-room.ts";
 import { Rooms } from "../rooms/rooms.ts";
+import { eraseFailureData } from "../rooms/stored/failures.ts";
 import { loadRoomState } from "../rooms/stored/room-state.ts";
 import { copyStory, storyReader } from "../stories/records.ts";
 import { createSupervisor, intentHints } from "../supervisor/index.ts";
@@ -127,6 +128,7 @@ export function assemble(given: Settings) {
   const erasers: Eraser[] = [
     supervisor.erase,
     (sources) => eraseRoomFiles(store, id, sources),
+    (sources) => eraseFailureData(store, id, sources),
     ...[...workers, ...features.erasable].flatMap(({ erase }): Eraser[] =>
       erase ? [(sources) => erase(sources, id)] : [],
     ),

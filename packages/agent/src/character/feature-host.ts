@@ -1,4 +1,5 @@
 import {
+  type Audience,
   canRead,
   check,
   createPause,
@@ -16,6 +17,7 @@ import {
   type Room,
   type RoomName,
   type RoomStatus,
+  readerKeys,
   roomAudience,
   roomFiles,
 } from "@greenroom/core";
@@ -68,6 +70,8 @@ const noticeSchema = z.strictObject({
   respond: z.literal("always").optional(),
 });
 
+const audienceSchema = z.union([idSchema, z.array(z.string())], "expected a list of keys or a room's id");
+
 const readPersonId = (id: unknown) => check(idSchema, id, { what: "person", hint: "Pass the person's id." });
 
 async function roomStatus({ store, self, clock }: HostDeps, name: RoomName): Promise<RoomStatus | undefined> {
@@ -92,22 +96,29 @@ async function roomStatus({ store, self, clock }: HostDeps, name: RoomName): Pro
 
 function lineReader(deps: HostDeps): LineReader {
   const { store, self } = deps;
-  async function isHidden(roomId: string, audience: readonly string[]): Promise<boolean> {
+  async function keysOf(kind: typeof roomAudience, roomId: string): Promise<Audience> {
     const state = await loadRoomState(store, self.id, roomId);
-    return !state || !canRead(audience, roomAudience(self.id, state.room));
+    return state ? kind(self.id, state.room) : [];
+  }
+  async function isHidden(roomId: string, audience: Audience | string): Promise<boolean> {
+    if (audience === roomId) return false;
+    const hint = "Pass `turn.audience`, or the id of the room that the lines are for.";
+    check(audienceSchema, audience, { what: "audience", hint });
+    const keys = typeof audience === "string" ? await keysOf(readerKeys, audience) : audience;
+    return !canRead(keys, await keysOf(roomAudience, roomId));
   }
   const toLines = (entries: readonly { value: unknown }[]) => entries.map(({ value }) => value as Line);
   return {
     async list({ room, audience, ...range }) {
-      if (audience && (await isHidden(room, audience))) return [];
+      if (await isHidden(room, audience)) return [];
       return toLines(await store.logs.range(roomKeys.lines(self.id, room), range));
     },
     async get({ room, audience, ids }) {
-      if (audience && (await isHidden(room, audience))) return [];
+      if (await isHidden(room, audience)) return [];
       return toLines(await store.logs.byId(roomKeys.lines(self.id, room), ids));
     },
     async search(query) {
-      if (query.audience && (await isHidden(query.room, query.audience))) return [];
+      if (await isHidden(query.room, query.audience)) return [];
       return deps.later().rooms.use(query.room, ({ log }) => searchLines(deps, log, query));
     },
   };
@@ -138,7 +149,7 @@ async function notify({ clock, later }: HostDeps, lines: LineReader, given: Feat
     id = newId(),
     respond,
   } = check(noticeSchema, given, { what: "notice", hint });
-  const [source] = messageId === undefined ? [] : await lines.get({ room, ids: [messageId] });
+  const [source] = messageId === undefined ? [] : await lines.get({ room, audience: room, ids: [messageId] });
   if (source?.erased) return;
   if (messageId !== undefined && !source?.from) {
     const message = `The room "${room}" has no message "${messageId}".`;

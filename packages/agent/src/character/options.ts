@@ -42,7 +42,7 @@ export interface CharacterOptions {
   readonly model: Model | readonly Model[];
   /** Where everything is kept. `memoryStore()` keeps nothing past the process. */
   readonly store: Store;
-  /** The key of its stored data. Set it before renaming a character. Defaults to the persona's name. */
+  /** The key of its stored data. When renaming, set it to the old name. Defaults to the persona's name. */
   readonly id?: string;
   /** Ids of the people who have an owner's rights, matched exactly. */
   readonly owners?: readonly string[];

@@ -71,7 +71,12 @@ async function help({ host, words }: Deps, call: CommandCall): Promise<string> {
     .map(({ name, description }) => `/${name} - ${description}`)
     .join("\n");
   if (call.room.kind !== "group") return list;
-  const recent = await host.lines.list({ room: call.room.id, limit: HELP_LINES_READ, newest: true });
+  const recent = await host.lines.list({
+    room: call.room.id,
+    audience: call.room.id,
+    limit: HELP_LINES_READ,
+    newest: true,
+  });
   const since = host.clock.now() - HELP_GAP_MS;
   const isFresh = recent.some(
     ({ from, text, at }) => from?.id === host.self.id && text === list && at > since,

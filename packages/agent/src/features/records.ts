@@ -97,6 +97,17 @@ function join(...all: readonly Partial<Provenance>[]): Provenance {
   return { people: [...new Set(all.flatMap(({ people = [] }) => people))], sources: [...sources.values()] };
 }
 
+const stringsIn = (value: unknown): string[] =>
+  typeof value === "string" ? [value] : Object.values(Object(value)).flatMap(stringsIn);
+
+/** A value that is put in a record's place keeps its origin if it still holds any of its text, as after a `get`. */
+function carriedOver({ value: old, people, sources }: StoredRecord, value: unknown): Partial<Provenance> {
+  const all = stringsIn(value).join("\n");
+  const isHeld = stringsIn(old).some((text) => text && all.includes(text));
+  // The text may be a constant, so a record that is put again and again must never reach the limit.
+  return isHeld ? { people, sources: sources.slice(-MOST_SOURCES / 2) } : {};
+}
+
 function provenanceOf(origin: RecordOrigin, roomId: string, selfId: string): Provenance {
   const lines = [...(origin.batch ?? []), ...(origin.line ? [origin.line] : [])];
   const people = [origin.from, ...lines.map(({ from, request }) => request?.from ?? from)];
@@ -122,7 +133,7 @@ async function guardSources({ self, store, lines }: RecordDeps, sources: readonl
   const guards: Write[] = [];
   for (const [room, some] of Map.groupBy(sources, ({ roomId }) => roomId)) {
     guards.push(await guardAgainstErasure(store, self.id, room));
-    const found = await lines.get({ room, ids: some.map(({ messageId }) => messageId) });
+    const found = await lines.get({ room, audience: room, ids: some.map(({ messageId }) => messageId) });
     if (found.some(({ erased }) => erased)) return undefined;
   }
   return guards;
@@ -155,10 +166,11 @@ function openRecords<Value>(
     const own = origin && place.roomId ? provenanceOf(origin, place.roomId, characterId) : {};
     return retryOnConflict(`a record of the feature "${name.feature}"`, async () => {
       const found = await stored.get(store, key);
-      const provenance = join(keepsOrigin && found ? found.value : {}, own);
+      const value = readJson(change(found && show(found.value).value));
+      const kept = found && (keepsOrigin ? found.value : carriedOver(found.value, value));
+      const provenance = join(kept ?? {}, own);
       const guards = await guardSources(deps, provenance.sources);
       if (!guards) return undefined;
-      const value = readJson(change(found && show(found.value).value));
       const record = { ...place, ...provenance, id, value, at: found?.value.at ?? clock.now() };
       const { ok } = await store.commit([...guards, stored.put(key, record, found?.version ?? 0)]);
       return ok ? show(record).value : CONFLICT;
@@ -208,9 +220,6 @@ async function* listedUnder(store: Store, listed: readonly string[]) {
       await pause();
     }
 }
-
-const stringsIn = (value: unknown): string[] =>
-  typeof value === "string" ? [value] : Object.values(Object(value)).flatMap(stringsIn);
 
 /** Erases every feature's records with their messages, people and rooms. */
 export function erasableRecords(store: Store, characterId: string): Erasable {

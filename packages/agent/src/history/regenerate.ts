@@ -3,7 +3,7 @@ import type { TurnStream } from "../rooms/answering/turn-stream.ts";
 import type { OpenRoom } from "../rooms/open-room.ts";
 import { type ReopenOptions, reopen } from "../rooms/reopen.ts";
 import { answerAgain } from "../rooms/retry-failure.ts";
-import { failuresOf, removeFailure } from "../rooms/stored/failures.ts";
+import { dataFor, failuresOf, removeFailure } from "../rooms/stored/failures.ts";
 import { type LineVerdict, readVerdicts } from "../rooms/stored/verdicts.ts";
 
 // Turns that the host asks for on lines that are stored already.
@@ -79,10 +79,11 @@ export function respond(
       throw nothingTo(`message ${to === undefined ? "" : `"${to}" `}from anyone else to answer`, log.roomId);
     if (once) assertUnanswered(found.verdict);
     // Where it was given up with others, they are tried together, or the list would offer it once more.
-    for (const { id, version, redo } of await failuresOf(store, self.id, log.roomId, found.seq)) {
+    const failures = await failuresOf(store, self.id, log.roomId, found.seq);
+    for (const { id, version, redo } of failures) {
       draft.writes.push(removeFailure(id, version));
       await answerAgain(room, draft, { ...redo, answer: redo.answer.filter((seq) => seq !== found.seq) });
     }
-    return { seq: found.seq };
+    return { seq: found.seq, data: failures[0] && dataFor(failures[0].redo, found.seq) };
   });
 }

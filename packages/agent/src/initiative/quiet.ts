@@ -75,7 +75,7 @@ async function look(
   const state = await host.rooms.get(roomId);
   if (!state) return undefined;
   if (state.unanswered > 0) return state.isWaiting ? undefined : now + TURN_PENDING_MS;
-  const read = await host.lines.list({ room: roomId, limit: LINES_READ, newest: true });
+  const read = await host.lines.list({ room: roomId, audience: roomId, limit: LINES_READ, newest: true });
   const lines = read.filter(({ erased }) => !erased);
 
   const last = lines.at(-1);

@@ -4,6 +4,7 @@ import { z } from "zod";
 import { asProcess, never, STORES } from "../../../../tests/support/work-rig.ts";
 import { manualClock } from "../testing/index.ts";
 import { createJobRunner } from "./index.ts";
+import { jobRecords } from "./record.ts";
 
 const jobOf = (run, more = {}) => defineJob({ name: "work", input: z.number(), run: vi.fn(run), ...more });
 
@@ -35,6 +36,14 @@ describe.each(STORES)("on %s", (_name, open) => {
       result: { summary: "got 7" },
     });
     expect(clock.timers).toBe(0);
+  });
+
+  test("a job's input is kept until it succeeds", async () => {
+    const job = jobOf(async () => undefined);
+    const { jobs, shared } = site(job);
+    const { id } = await jobs.start(job, 7);
+    const stored = async () => (await jobRecords.get(shared, id)).value.input;
+    expect([await stored(), await jobs.runDue().then(stored)]).toEqual([7, undefined]);
   });
 
   test("an automatic runner finds another's job when it is due, and has no timer without definitions", async () => {

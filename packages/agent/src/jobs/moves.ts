@@ -35,7 +35,8 @@ export function succeeded(record: JobRecord, result: JobResult | undefined, now:
     next?.dueAt ?? Number.POSITIVE_INFINITY,
   );
   if (Number.isFinite(dueAt)) return requeued(record, { input: next ? next.input : input, dueAt }, now);
-  return { ...record, status: "completed", lease: undefined, error: undefined, result };
+  // Nothing reads the input again, and it may hold someone's words.
+  return { ...record, status: "completed", input: undefined, lease: undefined, error: undefined, result };
 }
 
 export function failed(

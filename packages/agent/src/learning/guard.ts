@@ -19,7 +19,7 @@ export async function commitUnlessErased(
     for (const [roomId, some] of Map.groupBy(sources, (source) => source.roomId)) {
       guards.push(await guardAgainstErasure(store, self.id, roomId));
       const ids = some.map(({ messageId }) => messageId);
-      if ((await lines.get({ room: roomId, ids })).some(isGone)) return false;
+      if ((await lines.get({ room: roomId, audience: roomId, ids })).some(isGone)) return false;
     }
     for (const found of await records.getMany(store, basedOn)) {
       if (!found) return false;

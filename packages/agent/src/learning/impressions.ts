@@ -61,7 +61,13 @@ export const impressionsTask = (deps: LearningDeps): Task<number> => ({
   async next({ room, head, idle }, seen) {
     if (head - seen < (idle ? 1 : EVERY_LINES)) return undefined;
     const characterId = deps.self.id;
-    const lines = await deps.lines.list({ room: room.id, after: seen, limit: EVERY_LINES, newest: true });
+    const lines = await deps.lines.list({
+      room: room.id,
+      audience: room.id,
+      after: seen,
+      limit: EVERY_LINES,
+      newest: true,
+    });
     const people = speakersOf(lines.filter((line) => isByPerson(line, characterId))).slice(-MOST_PEOPLE);
     const due = (await Promise.all(people.map((person) => outdated(deps, room, person)))).flat();
     if (due.length === 0) return { position: head };

@@ -57,6 +57,13 @@ const overtaken = () =>
     hint: "Call `memory.learn` for the room.",
   });
 
+/** The cause may quote the lines, so it is left in the list of failures, which erasure covers. */
+const givenUpOn = ({ name }: Task, roomId: string) =>
+  new GreenroomError("job_failed", {
+    message: `Learning gave up a step of "${name}" in the room "${roomId}".`,
+    hint: "`memory.failures` says why, and `memory.learn` reads the lines again.",
+  });
+
 /** A failure is counted here and not by the runner, so that one bad batch cannot hold up those after it. */
 async function takeStep({ deps, occasion, context, breaker }: Run, task: Task, step: Step<Json>) {
   const { room, signal } = occasion;
@@ -93,6 +100,7 @@ async function takeStep({ deps, occasion, context, breaker }: Run, task: Task, s
     const writes = [...(givenUp.writes ?? []), noteFailure(deps, { ...failed, ...origin })];
     if (!(await saveLearned(moved, writes)))
       await save(moved, [noteFailure(deps, { ...failed, error: overtaken().toJSON() })]);
+    deps.report(givenUpOn(task, room.id));
   }
 }
 

@@ -15,7 +15,12 @@ export async function lullAt(
   const { self, clock, batchLines, idleMs, overheardMs } = deps;
   if (clock.now() < quietAt || room.kind !== "group" || unread <= 0 || unread >= batchLines) return quietAt;
   const read = head - unread;
-  const lines = await deps.lines.list({ room: room.id, after: Math.max(0, read - 1), limit: unread + 1 });
+  const lines = await deps.lines.list({
+    room: room.id,
+    audience: room.id,
+    after: Math.max(0, read - 1),
+    limit: unread + 1,
+  });
   const lastRead = lines.find(({ seq }) => seq === read);
   const involvesCharacter = (line: Line) =>
     line.from?.id === self.id || pointsTo(line, { personId: self.id, names: self.names });

@@ -23,7 +23,7 @@ async function rangesBehind(deps: MemoryDeps, room: string, sources: readonly So
       covers ? [] : (statedIn ?? sources.map(({ messageId }) => messageId)),
     ),
   ];
-  const lines = await deps.lines.get({ room, ids: [...new Set(ids)] });
+  const lines = await deps.lines.get({ room, audience: room, ids: [...new Set(ids)] });
   return [
     ...memories.flatMap(({ covers }) => (covers ? [covers] : [])),
     ...lines.map(({ seq, movedTo }): Range => [seq - 1, movedTo ?? seq]),

@@ -18,7 +18,7 @@ async function findLines(
   { probe, ...query }: { query: string; limit: number; before?: number; probe: Probe },
 ): Promise<Finding[]> {
   const people = speakersOf(history);
-  const lines = await deps.lines.search({ room: room.id, similar: probe.lines, ...query });
+  const lines = await deps.lines.search({ room: room.id, audience: room.id, similar: probe.lines, ...query });
   return lines.map(({ text, from, at }) => {
     const speaker = from ? (from.id === deps.self.id ? "you" : personLabel(from, people)) : "an event";
     return { text, label: `${speaker}, ${deps.localTime(at)}` };

@@ -89,6 +89,7 @@ export function setUpMemory(deps: MemoryDeps) {
   const searchLines = (room: string, query: string, limit: number) =>
     deps.lines.search({
       room,
+      audience: room,
       query,
       limit,
       similar: createProbe(deps, room, query, { pages: HOST_PAGES }).lines,

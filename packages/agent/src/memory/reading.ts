@@ -24,7 +24,7 @@ async function search(deps: MemoryDeps, given: unknown): Promise<Remembered[]> {
   const room = await findRoom(deps, name);
   const reader = readerKeys(deps.self.id, room);
   const [lines, similar] = await Promise.all([
-    deps.lines.list({ room: room.id, limit: RECENT_LINES, newest: true }),
+    deps.lines.list({ room: room.id, audience: room.id, limit: RECENT_LINES, newest: true }),
     createProbe(deps, room.id, query, { pages: HOST_PAGES }).memories(reader),
   ]);
   const found = await searchMemories(deps, { reader, people: speakersOf(lines), query, limit, similar });

@@ -52,7 +52,9 @@ async function withName(deps: MemoryDeps, person: string | Subject, room?: Room)
   const { id, name } = typeof person === "string" ? { id: person, name: undefined } : person;
   if (name !== undefined) return { id, name };
   const roomId = room?.id ?? (await deps.rooms.of(id))[0];
-  const lines = roomId ? await deps.lines.list({ room: roomId, limit: RECENT_LINES, newest: true }) : [];
+  const lines = roomId
+    ? await deps.lines.list({ room: roomId, audience: roomId, limit: RECENT_LINES, newest: true })
+    : [];
   const from = lines.findLast((line) => line.from?.id === id)?.from;
   return from ? { id, name: from.name } : { id };
 }
@@ -77,13 +79,14 @@ function audienceOf(
  */
 async function readSource(deps: MemoryDeps, room: Room, messageId: string, text: string) {
   const guard = await guardAgainstErasure(deps.store, deps.self.id, room.id);
-  const [line] = await deps.lines.get({ room: room.id, ids: [messageId] });
+  const [line] = await deps.lines.get({ room: room.id, audience: room.id, ids: [messageId] });
   if (!line || line.erased) {
     const message = `The room "${room.id}" has no message "${messageId}".`;
     throw new GreenroomError("not_found", { message, hint: "Use an id from history.list, or give none." });
   }
   const earlier = await deps.lines.list({
     room: room.id,
+    audience: room.id,
     before: line.seq,
     limit: RECENT_LINES,
     newest: true,

@@ -77,7 +77,7 @@ async function embedLines(embedding: Embedding, roomId: string): Promise<boolean
   const { deps, embedder } = embedding;
   const index = lineIndex(deps, roomId, embedder.id);
   const after = (await progress.get(deps.store, index))?.value ?? 0;
-  const page = await deps.lines.list({ room: roomId, after, limit: PAGE });
+  const page = await deps.lines.list({ room: roomId, audience: roomId, after, limit: PAGE });
   if (page.length === 0) return false;
   const audience = [audienceKeys.room(deps.self.id, roomId)];
   const lines = page.filter((line) => isSearchable(line) && line.text.trim());
@@ -87,9 +87,9 @@ async function embedLines(embedding: Embedding, roomId: string): Promise<boolean
     lines.map(({ seq, text }) => ({ id: String(seq), text, audience })),
   );
   // An erasure or edit during the call found no vector to remove yet.
-  const erased = (await deps.lines.list({ room: roomId, after, limit: page.length })).filter(
-    (line, at) => line.erased || line.text !== page[at]?.text,
-  );
+  const erased = (
+    await deps.lines.list({ room: roomId, audience: roomId, after, limit: page.length })
+  ).filter((line, at) => line.erased || line.text !== page[at]?.text);
   if (erased.length > 0)
     await deps.store.vectors.remove(
       index,
@@ -207,7 +207,8 @@ export async function renewLineVectors(deps: MemoryDeps, sources: readonly Sourc
     const index = lineIndex(deps, roomId, embedder.id);
     const reached = (await progress.get(deps.store, index))?.value ?? 0;
     const audience = [audienceKeys.room(deps.self.id, roomId)];
-    const read = () => deps.lines.get({ room: roomId, ids: some.map(({ messageId }) => messageId) });
+    const read = () =>
+      deps.lines.get({ room: roomId, audience: roomId, ids: some.map(({ messageId }) => messageId) });
     const lines = (await read()).filter((line) => isSearchable(line) && line.seq <= reached);
     if (lines.length === 0) continue;
     const items = lines.map(({ seq, text }) => ({ id: String(seq), text, audience }));
@@ -227,7 +228,11 @@ export async function removeLineVectors(deps: MemoryDeps, sources: readonly Sour
   const { store } = deps;
   for (const embedderId of await knownEmbedders(deps)) {
     for (const [roomId, some] of Map.groupBy(sources, (source) => source.roomId)) {
-      const lines = await deps.lines.get({ room: roomId, ids: some.map(({ messageId }) => messageId) });
+      const lines = await deps.lines.get({
+        room: roomId,
+        audience: roomId,
+        ids: some.map(({ messageId }) => messageId),
+      });
       await store.vectors.remove(
         lineIndex(deps, roomId, embedderId),
         lines.map(({ seq }) => String(seq)),

@@ -64,7 +64,7 @@ const readWithheld = async ({ store, self }: MemoryDeps, roomId: string): Promis
 /** Lines as learning sees them: those that are withheld look erased. */
 export async function readLearnable(deps: MemoryDeps, roomId: string, range: LogRange): Promise<Line[]> {
   const [lines, seqs] = await Promise.all([
-    deps.lines.list({ room: roomId, ...range }),
+    deps.lines.list({ room: roomId, audience: roomId, ...range }),
     readWithheld(deps, roomId),
   ]);
   return lines.map((line) => (line.unlearnable || seqs.has(line.seq) ? blanked(line) : line));

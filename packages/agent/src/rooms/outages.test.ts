@@ -316,3 +316,33 @@ test.each(["parked", "failed"])(
     expect([listed, channel.texts]).toEqual([stored, ["Here.", "Here."]]);
   },
 );
+
+describe("the `data` of a message that was given up", () => {
+  async function givenUp() {
+    const seen = [];
+    const run = (_, { data }) => seen.push(data);
+    const tools = [
+      defineTool({ name: "look", description: "Looks.", input: z.object({}), mutatesData: false, run }),
+    ];
+    const rig = await serving(wrongKey, { tools }, () =>
+      seen.length > 0 ? reply("Here.") : callTool("look", {}),
+    );
+    rig.channel.host.hear(inPrivate("Hello?", { id: "m1" }), { data: { account: "acct-77" } });
+    await rig.clock.advance(MINUTE);
+    rig.service.error = undefined;
+    return { ...rig, seen, failure: (await rig.mira.failures.list())[0] };
+  }
+
+  test.each(["failures", "turns"])("reaches the tools after %s.retry", async (by) => {
+    const { mira, clock, seen, failure } = await givenUp();
+    await mira[by].retry(by === "turns" ? { room: failure.roomId, id: "m1" } : failure.id);
+    await clock.advance(1_000);
+    expect(seen).toEqual([{ account: "acct-77" }]);
+  });
+
+  test("is erased with it", async () => {
+    const { mira, store, failure } = await givenUp();
+    await mira.history.remove({ room: failure.roomId, id: "m1" });
+    expect(JSON.stringify(store.snapshot())).not.toContain("acct-77");
+  });
+});

@@ -44,7 +44,7 @@ export async function reopen(
   const { log, services } = room;
   async function change(draft: RoomDraft): Promise<number> {
     const wanted = await choose(draft);
-    await makePending(room, draft, [{ ...wanted, data, output: outputOf(options) }]);
+    await makePending(room, draft, [{ ...wanted, data: data ?? wanted.data, output: outputOf(options) }]);
     return wanted.seq;
   }
 

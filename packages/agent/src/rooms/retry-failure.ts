@@ -2,7 +2,7 @@ import { GreenroomError } from "@greenroom/core";
 import type { OpenRoom } from "./open-room.ts";
 import { makePending } from "./reopen.ts";
 import { askedIn, enqueue } from "./sending/outbox.ts";
-import { loadFailure, type Redo, removeFailure, type StoredFailure } from "./stored/failures.ts";
+import { dataFor, loadFailure, type Redo, removeFailure, type StoredFailure } from "./stored/failures.ts";
 import type { RoomDraft } from "./stored/room-draft.ts";
 
 const mayHaveHappened = () =>
@@ -11,7 +11,7 @@ const mayHaveHappened = () =>
     hint: "Look in the room, and call `regenerate` if an answer is missing.",
   });
 
-/** A parked batch, and any failure that 0.1.0 stored, names only its lines: the messages, or the reply to them. */
+/** A failure that 0.1.0 stored names only its lines: the messages, or the reply to them. */
 async function redoOf({ log, services }: OpenRoom, { failure, redo }: StoredFailure): Promise<Redo> {
   if (redo) return redo;
   const lines = await log.byId(failure.messageIds);
@@ -21,16 +21,12 @@ async function redoOf({ log, services }: OpenRoom, { failure, redo }: StoredFail
 }
 
 /** Makes the lines that a failure left unanswered pending again. */
-export const answerAgain = (
-  room: OpenRoom,
-  draft: RoomDraft,
-  { answer, disposition }: Extract<Redo, { answer: unknown }>,
-) =>
+export const answerAgain = (room: OpenRoom, draft: RoomDraft, redo: Extract<Redo, { answer: unknown }>) =>
   makePending(
     room,
     draft,
-    answer.map((seq) => ({ seq })),
-    disposition,
+    redo.answer.map((seq) => ({ seq, data: dataFor(redo, seq) })),
+    redo.disposition,
   );
 
 /** Takes a failure off the list, in the commit that makes its lines pending or queues its request again. */

@@ -52,7 +52,7 @@ async function speak(
 ): Promise<void> {
   if (given !== "text") return host.notify({ ...cue(roomId, "promise", occasion), respond: "always" });
   const id = `schedule:${occasion}`;
-  const [said] = await host.lines.get({ room: roomId, ids: [id] });
+  const [said] = await host.lines.get({ room: roomId, audience: roomId, ids: [id] });
   if (!said) await host.say({ room: roomId, text: what, id });
 }
 

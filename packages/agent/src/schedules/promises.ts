@@ -79,6 +79,7 @@ async function promisedIn({ host, limits }: Deps, { tags, batch, line }: Reply) 
 async function traceSources({ lines }: FeatureHost, { room, line, batch }: Reply) {
   const earlier = await lines.list({
     room: room.id,
+    audience: room.id,
     before: batch[0]?.seq,
     limit: TRACED_LINES,
     newest: true,
@@ -178,7 +179,7 @@ export function promiseParts(
     async onReply(reply) {
       if (reply.tags.length === 0) return;
       host.jobs.wake();
-      if (limits) await tellIfRefused(deps, reply);
+      await tellIfRefused(deps, reply);
     },
   };
 }

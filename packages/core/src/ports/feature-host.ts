@@ -50,7 +50,10 @@ export interface Records<Value> {
     limit?: number;
     after?: Pick<FeatureRecord, "id" | "at">;
   }): Promise<FeatureRecord<Value>[]>;
-  /** Replaces the value and its origin. False, with nothing stored, if a source has been erased meanwhile. */
+  /**
+   * Replaces the value, and its origin too unless the new value holds a string of the old. False, with nothing stored,
+   * if a source has been erased meanwhile.
+   */
   put(id: string, value: Value): Promise<boolean>;
   /** Changes a value atomically, and adds to its origin. `change` may run again. Undefined where `put` gives false. */
   update(id: string, change: (value: Value | undefined) => Value): Promise<Value | undefined>;
@@ -102,10 +105,10 @@ export interface RoomStatus {
   readonly isRevising: boolean;
 }
 
-/** With an `audience`, such as `turn.audience`, a room that it may not hear has no lines. */
 interface LineQuery {
   readonly room: string;
-  readonly audience?: Audience;
+  /** Who gets the lines: `turn.audience`, or the id of the room they are for. A room that it may not hear has none. */
+  readonly audience: Audience | string;
 }
 
 /** Reads what was said. Erased lines keep their place, with `erased` set and no text. */

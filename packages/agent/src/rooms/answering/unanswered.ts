@@ -17,6 +17,11 @@ import type { BatchServices } from "./batch.ts";
 import { type Batch, isCue, mergeVerdicts, reasonToDrop, turnIdOf } from "./batch.ts";
 import type { Callers } from "./callers.ts";
 
+const redoOf = (batch: Batch) => ({
+  answer: batch.map(({ seq }) => seq),
+  data: batch.flatMap(({ seq, line, data }) => (data === undefined ? [] : { seq, messageId: line.id, data })),
+});
+
 // What becomes of pending lines that get no answer: they are dropped, set aside, or left for a retry.
 
 /** @limit Crashes of a turn before its messages are parked */
@@ -92,13 +97,17 @@ export async function park(
     draft.state.turn = nextTurn(draft.state.turn, leased.state.turn.number);
     const messageIds = batch.map(({ line }) => line.id);
     draft.writes.push(
-      recordFailure(characterId, {
-        status: "parked",
-        roomId: room.id,
-        messageIds,
-        code: error.code,
-        at: clock.now(),
-      }),
+      recordFailure(
+        characterId,
+        {
+          status: "parked",
+          roomId: room.id,
+          messageIds,
+          code: error.code,
+          at: clock.now(),
+        },
+        redoOf(batch),
+      ),
     );
   });
   events.alert("turn.failed", {
@@ -151,7 +160,7 @@ function listUnanswered(draft: RoomDraft, lines: Batch, code: ErrorInfo["code"],
   const listed = lines.filter(({ line }) => !isCue(line));
   if (listed.length === 0) return;
   const messageIds = listed.map(({ line }) => line.id);
-  const redo = { answer: listed.map(({ seq }) => seq), disposition: mergeVerdicts(listed).disposition };
+  const redo = { ...redoOf(listed), disposition: mergeVerdicts(listed).disposition };
   const failure = { status: "unanswered", roomId: draft.state.room.id, messageIds, code, at } as const;
   draft.writes.push(recordFailure(draft.state.characterId, failure, redo));
 }

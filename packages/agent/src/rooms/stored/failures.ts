@@ -3,8 +3,11 @@ import {
   type ErrorCode,
   type GateVerdict,
   GreenroomError,
+  type Json,
   newId,
+  type Source,
   type Store,
+  sourceKey,
   storeKey,
   type Write,
 } from "@greenroom/core";
@@ -25,9 +28,20 @@ export interface Failure {
   readonly at: number;
 }
 
-/** What a retry does: answer these lines, or show this request. It holds no words, so erasure need not find it. */
+/** The `data` that the host passed with a line, which the tools of a retry need too. */
+interface LineData {
+  readonly seq: number;
+  readonly messageId: string;
+  readonly data: Json;
+}
+
+/** What a retry does: answer these lines, or show this request. */
 export type Redo =
-  | { readonly answer: readonly number[]; readonly disposition?: GateVerdict["disposition"] }
+  | {
+      readonly answer: readonly number[];
+      readonly disposition?: GateVerdict["disposition"];
+      readonly data?: readonly LineData[];
+    }
   | { readonly requestId: string };
 
 export interface StoredFailure {
@@ -36,10 +50,34 @@ export interface StoredFailure {
   readonly redo?: Redo;
 }
 
-const failures = defineCollection<StoredFailure>("failures", ({ characterId, failure }) => [
-  { key: storeKey(characterId), order: failure.at },
-  { key: storeKey(characterId, failure.roomId), order: failure.at },
-]);
+const dataIn = (redo: Redo | undefined) => (redo && "answer" in redo && redo.data) || [];
+
+export const dataFor = (redo: Redo, seq: number): Json | undefined =>
+  dataIn(redo).find((each) => each.seq === seq)?.data;
+
+const failures = defineCollection<StoredFailure>(
+  "failures",
+  ({ characterId, failure: { roomId, at }, redo }) =>
+    [
+      storeKey(characterId),
+      storeKey(characterId, roomId),
+      ...dataIn(redo).map(({ messageId }) => sourceKey(characterId, { roomId, messageId })),
+    ].map((key) => ({ key, order: at })),
+);
+
+/** Takes these messages' `data` out of the failures, which hold nothing else of them but ids. */
+export async function eraseFailureData(store: Store, characterId: string, sources: readonly Source[]) {
+  const keys = sources.map((source) => sourceKey(characterId, source));
+  for await (const { id, value } of failures.scan(store, { keys })) {
+    const { roomId } = value.failure;
+    const stays = ({ messageId }: LineData) => !keys.includes(sourceKey(characterId, { roomId, messageId }));
+    await failures.update(
+      store,
+      id,
+      (found) => found?.redo && { ...found, redo: { ...found.redo, data: dataIn(found.redo).filter(stays) } },
+    );
+  }
+}
 
 export const recordFailure = (characterId: string, failure: StoredFailure["failure"], redo?: Redo): Write =>
   failures.put(newId(), { characterId, failure, redo });
