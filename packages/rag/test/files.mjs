@@ -22,10 +22,11 @@ const office = (main, parts) => zip({ "_rels/.rels": links(["officeDocument", ma
 
 const WORD = `xmlns:w="${OFFICE}/wordprocessingml/2006/main"`;
 
-export const docxOf = (body, styles = "") =>
+export const docxOf = (body, styles = "", numbering = "") =>
   office("word/document.xml", {
     "word/document.xml": `<w:document ${WORD}><w:body>${body}</w:body></w:document>`,
     "word/styles.xml": `<w:styles ${WORD}>${styles}</w:styles>`,
+    ...(numbering && { "word/numbering.xml": `<w:numbering ${WORD}>${numbering}</w:numbering>` }),
   });
 
 /** Paragraphs as `[style, text]`. */

@@ -1,15 +1,12 @@
 import { DomUtils } from "htmlparser2";
 import mammoth from "mammoth";
-import { type Archive, elements, localName, type XmlNode } from "./archive.ts";
+import { type Archive, elements, type XmlNode } from "./archive.ts";
 import type { Content } from "./document.ts";
+import { childOf, NUMBERING, readNumbering, settingOf } from "./docx-numbering.ts";
 import { readHtml } from "./html.ts";
 import { HIDDEN_TEXT } from "./html-hidden.ts";
 
 const STYLES = "word/styles.xml";
-
-const childOf = (node: XmlNode | undefined, name: string) =>
-  node?.children.find((child): child is XmlNode => "attribs" in child && localName(child) === name);
-const settingOf = (node: XmlNode | undefined, name: string) => childOf(node, name)?.attribs["w:val"];
 
 /** Undefined if the run or style does not say. */
 function vanishes(node: XmlNode): boolean | undefined {
@@ -18,8 +15,7 @@ function vanishes(node: XmlNode): boolean | undefined {
 }
 
 /** The ids of the styles that hide their text, themselves or through the style that they are based on. */
-function hidingStyles(archive: Archive): Set<string | undefined> {
-  const styles = archive.has(STYLES) ? elements(archive.xml(STYLES), "style") : [];
+function hidingStyles(styles: readonly XmlNode[]): Set<string | undefined> {
   const heirs = Map.groupBy(styles, (style) => settingOf(style, "basedOn"));
   const hiding = new Set(styles.filter(vanishes));
   for (const { attribs } of hiding) {
@@ -28,31 +24,36 @@ function hidingStyles(archive: Archive): Set<string | undefined> {
   return new Set([...hiding].flatMap(({ attribs }) => attribs["w:styleId"] ?? []));
 }
 
-/** A part's XML without its hidden text, which mammoth would keep. Undefined if it has none. */
-function withoutHidden(archive: Archive, path: string, styles: Set<string | undefined>): string | undefined {
-  const text = archive.text(path);
-  if (!text.includes(":vanish") && ![...styles].some((id) => text.includes(`"${id}"`))) return undefined;
-  const part = archive.xml(path);
-  const hidden = elements(part, "p").flatMap((paragraph) => {
+/** Removes hidden text, which mammoth would keep. Tells whether there was any. */
+function removeHidden(paragraphs: readonly XmlNode[], styles: Set<string | undefined>): boolean {
+  const hidden = paragraphs.flatMap((paragraph) => {
     const isInHidden = styles.has(settingOf(childOf(paragraph, "pPr"), "pStyle"));
     return elements(paragraph, "r")
       .filter((run) => vanishes(run) ?? (isInHidden || styles.has(settingOf(childOf(run, "rPr"), "rStyle"))))
       .flatMap((run) => elements(run, "t", "footnoteReference", "endnoteReference"));
   });
   for (const node of hidden) DomUtils.removeElement(node);
-  return hidden.length > 0 ? DomUtils.getOuterHTML(part.children, { xmlMode: true }) : undefined;
+  return hidden.length > 0;
 }
 
 export async function readDocx(archive: Archive): Promise<Content> {
-  const styles = hidingStyles(archive);
+  const styles = archive.has(STYLES) ? elements(archive.xml(STYLES), "style") : [];
+  const hiding = hidingStyles(styles);
+  const numbering = readNumbering(archive, styles);
   const warnings = new Set<string>();
   // In place of a buffer, mammoth takes an open archive as `file`, though its types omit that.
   const file = {
     exists: archive.has,
     async read(path: string) {
-      const shown = withoutHidden(archive, path, styles);
-      if (shown) warnings.add(HIDDEN_TEXT);
-      return shown ?? archive.text(path);
+      if (numbering && path === NUMBERING) return numbering.bullets;
+      const text = archive.text(path);
+      const mayHide = text.includes(":vanish") || [...hiding].some((id) => text.includes(`"${id}"`));
+      if (path === STYLES || !(mayHide || numbering?.mayApplyTo(text))) return text;
+      const part = archive.xml(path);
+      const paragraphs = elements(part, "p");
+      if (mayHide && removeHidden(paragraphs, hiding)) warnings.add(HIDDEN_TEXT);
+      numbering?.label(paragraphs);
+      return DomUtils.getOuterHTML(part.children, { xmlMode: true });
     },
   };
   const { value } = await mammoth.convertToHtml({ file } as never, {
