@@ -277,6 +277,7 @@ describe("regex scripts", () => {
     await story.hear("one").outcome;
     await story.hear("two").outcome;
     const [{ id }] = await mira.history.list({ room, limit: 1 });
+    for (let line = 0; line < 130; line++) await mira.record({ room, from: ann, text: `Line ${line}.` });
     for (let turn = 0; turn < 60; turn++) await story.hear(`turn ${turn}`).outcome;
     expect(await mira.stories.variables(story.id)).toEqual({ at: "47 Rope Walk", hp: "7" });
     await mira.history.remove({ room, id });

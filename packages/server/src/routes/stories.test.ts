@@ -37,9 +37,15 @@ test("a client plays, swipes, edits, branches, exports and deletes a story of th
   await patch(ann, message, { text: "Edited." });
   expect(await ann.texts("fork")).toEqual(["Hello, Wren.", "hi", "Take 1."]);
 
-  const body = await (await ann.send("GET", `${TALE}/story/chat`)).text();
+  const hidden = JSON.stringify({ name: "Wren", is_user: true, is_system: true, mes: "Psst." });
+  const body = (await (await ann.send("GET", `${TALE}/story/chat`)).text()) + hidden;
   const headers = { authorization: `Bearer ${ann.token}` };
-  await fetch(`${url}${MIRA}/rooms/copy/story/chat?name=Copy`, { method: "POST", headers, body });
+  const copy = await fetch(`${url}${MIRA}/rooms/copy/story/chat?name=Copy`, {
+    method: "POST",
+    headers,
+    body,
+  });
+  expect((await copy.json()).warnings).toEqual([expect.stringContaining("Hidden messages")]);
   expect(await ann.texts("copy")).toEqual(["Hello, Wren.", "hi", "Edited."]);
 
   expect((await bo.get(`${MIRA}/stories`)).stories).toEqual([]);
