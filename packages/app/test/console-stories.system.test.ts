@@ -108,9 +108,12 @@ test("two stories, with swipes, an edit and a branch, outlast a restart", async 
   await page.getByLabel("Drop in").setInputFiles(fileOf("notes.jsonl", "not a chat"));
   await page.getByRole("alert").waitFor();
   await expectAccessible(page, "stories");
+  const hidden = JSON.stringify({ name: "Ann", is_user: true, is_system: true, mes: "Psst." });
   await page
     .getByLabel("Drop in")
-    .setInputFiles(fileOf("Restored.jsonl", readFileSync(await download.path())));
+    .setInputFiles(fileOf("Restored.jsonl", readFileSync(await download.path(), "utf8") + hidden));
+  await sees(page, "Hidden messages were left out: 1.");
+  await press(page, "Open Restored");
   await reads(page, "A door creaks.", "When do we sail? Tonight?", "The ice holds till March.");
   await shows(page, ".takes", ["1 / 2", "1 / 3"]);
 

@@ -104,7 +104,7 @@ function Begin({ characterId, player }: { characterId: string; player: Story["pl
         <div class="notice" role="status">
           <p lang="en">{warned.warnings?.join(" ")}</p>
           <button type="button" class="button" onClick={() => resume(characterId, warned)}>
-            {strings.start}
+            {words.value.open(titleOf(warned))}
           </button>
         </div>
       )}
