@@ -16,7 +16,11 @@ const WORKLOADS = {
     title: "the same, delegated: four model calls and a tool",
     peers: ["greenroom", "greenroom:ongoing", "floor", "pi", ...SDKS],
   },
-  w3: { title: "w2 on SQLite, in one long thread", peers: ["greenroom", "langgraph", "mastra"] },
+  w3: {
+    title: "w2 on SQLite, in one long thread",
+    // "exit" is LangGraph's fastest documented mode. It saves nothing until the turn is over.
+    peers: ["greenroom", "langgraph", "langgraph:exit", "mastra"],
+  },
   w4: { title: "1,000 conversations at once", peers: ["greenroom", "floor", "pi", ...SDKS] },
   w5: { title: "cold import", peers: ["greenroom", "pi", ...SDKS] },
 };
@@ -45,7 +49,7 @@ export const turnSuite = (workload: keyof typeof WORKLOADS) => ({
     const { title, peers } = WORKLOADS[workload];
     const runs = new Map(
       peers
-        .filter((peer) => peer.startsWith("greenroom") || (chosen?.includes(peer) ?? true))
+        .filter((peer) => peer.startsWith("greenroom") || (chosen?.includes(peer.replace(/:.*/, "")) ?? true))
         .map((peer) => [peer, [] as Figures[]]),
     );
     for (let round = 0; round < rounds; round++)
