@@ -21,7 +21,6 @@ import {
   type WorkerSpec,
   type Write,
 } from "@greenroom/core";
-import * as z from "zod";
 import { checkNames, checkParts, clash, type Loaded } from "./check.ts";
 import { type CommandReader, createCommandReader, listCommands } from "./commands.ts";
 import { guardErasure } from "./erasure.ts";
@@ -118,18 +117,15 @@ function setUp(feature: Feature, shared: SharedHost, guard: Guard): Loaded | und
   return { name, parts: { ...parts, blocks: [...taught, ...(parts.blocks ?? [])] } };
 }
 
-const placedTexts = z.array(
-  z.union([
-    z.object({ text: z.string(), depth: z.int().min(0) }),
-    z.object({ text: z.string(), beforeHistory: z.literal(true) }),
-  ]),
-);
+const isPlaced = ({ text, depth, beforeHistory }: Record<string, unknown>) =>
+  typeof text === "string" && (beforeHistory === true || (Number.isInteger(depth) && Number(depth) >= 0));
 
 function guardBlock(feature: string, block: PromptBlock, guard: Guard): PromptBlock {
   if ("text" in block) return block;
   const what = `its prompt block "${block.name}"`;
   function checked(text: BlockText | undefined) {
-    if (!text || typeof text === "string" || placedTexts.safeParse(text).success) return text;
+    if (!text || typeof text === "string" || (Array.isArray(text) && text.map(Object).every(isPlaced)))
+      return text;
     return void guard.report(featureError(feature, what, `It returned a ${typeof text}, and not text.`));
   }
   return {

@@ -162,7 +162,10 @@ export async function renderMemories(deps: MemoryDeps, view: TurnView): Promise<
     ...relevant.filter((memory) => !isInView(memory)),
     ...notes,
   ];
-  const standing = chosen.filter((memory) => !isSetAside(view, memory));
+  // The same record is often chosen on several counts.
+  const standing = chosen
+    .filter((memory, at) => chosen.findIndex(({ id }) => id === memory.id) === at)
+    .filter((memory) => !isSetAside(view, memory));
   const memories = await withConflicts(deps, standing, { reader, bringRivals: true });
   const goesFirst = ({ id, conflicts }: Remembered) => !conflicts && past.some((memory) => memory.id === id);
   const impressions = profiles.flatMap(({ impression }) =>

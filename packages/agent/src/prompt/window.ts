@@ -52,6 +52,6 @@ export function selectWindow(
     nextStart = first ? placeOf(first) : start;
   }
   const lines = nextStart === start ? visible : visible.filter((line) => placeOf(line) >= nextStart);
-  const older = batch.filter(({ seq }) => !lines.some((line) => line.seq === seq));
+  const older = batch.filter(({ seq }) => !lines.findLast((line) => line.seq === seq));
   return { lines: older.length ? [...older, ...lines].sort(byPlace) : lines, start: nextStart };
 }

@@ -27,9 +27,10 @@ export function mergeListings<Listed extends Place>(
   listings: readonly Listed[][],
   { descending, limit }: RecordQuery,
 ): Listed[] {
-  if (listings.length < 2) return listings[0] ?? [];
+  const filled = listings.filter(({ length }) => length > 0);
+  if (filled.length < 2) return filled[0] ?? [];
   const seen = new Set<string>();
-  return listings
+  return filled
     .flat()
     .sort((a, b) => (descending ? byPlace(b, a) : byPlace(a, b)))
     .filter(({ id }) => !seen.has(id) && seen.add(id))

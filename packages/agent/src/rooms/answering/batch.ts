@@ -79,7 +79,7 @@ export function reasonToDrop(
   if (retry && isCue(line) && ageMs > (verdict.disposition === "force" ? FORCED_CUE_MS : STALE_MS))
     return "stale";
 
-  const spokeSince = recent.some(({ seq, from }) => seq > line.seq && from?.id === services.self.id);
+  const spokeSince = (recent.findLast(({ from }) => from?.id === services.self.id)?.seq ?? 0) > line.seq;
   if (!spokeSince || !line.from || verdict.reasons.includes("host_request")) return undefined;
   const others = recent.filter(({ seq }) => seq !== line.seq);
   return capReached(gateFacts(state, line, others, services), gateSettingsIn(state, services.gate));

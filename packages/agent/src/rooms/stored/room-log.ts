@@ -148,7 +148,10 @@ export class RoomLog {
 
   /** From the cache where it can. Erased lines are left out. */
   async bySeq(seqs: readonly number[]): Promise<Line[]> {
-    const cached = this.lines.filter(({ seq }) => seqs.includes(seq));
+    // The lines that are asked for are nearly always the last.
+    const first = seqs.reduce((least, seq) => Math.min(least, seq), Number.POSITIVE_INFINITY);
+    const since = this.lines.slice(this.lines.findLastIndex(({ seq }) => seq < first) + 1);
+    const cached = since.filter(({ seq }) => seqs.includes(seq));
     if (cached.length === seqs.length) return cached;
     return toLines(await this.#options.store.logs.bySeq(this.name, seqs)).filter((line) => !line.erased);
   }

@@ -125,6 +125,7 @@ function withNewestImages(rounds: readonly Round[], room: number): readonly Roun
  */
 export function recentRounds(given: readonly Round[], room = Number.POSITIVE_INFINITY): ModelMessage[] {
   const rounds = withNewestImages(given, room);
+  if (rounds.length < 2 && room === Number.POSITIVE_INFINITY) return [...(rounds[0] ?? [])];
   const most = Math.min(room, TRANSCRIPT_TOKENS);
   const sizes = rounds.map((messages) => estimateRequest({ messages }));
   let [first, total, unchangedFrom] = [0, 0, 0];
