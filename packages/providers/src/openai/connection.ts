@@ -94,15 +94,20 @@ async function createClient(baseURL: string, options: ConnectionOptions): Promis
   });
 }
 
+/** Safari's streams are not iterable, and those of `node-fetch` have no reader. */
 async function* decode(body: Response["body"]): AsyncIterable<string> {
   const decoder = new TextDecoder();
-  // Safari's streams are not iterable.
-  const reader = body?.getReader();
+  const reader = body?.getReader?.();
+  if (!reader) {
+    for await (const bytes of body ?? []) yield decoder.decode(bytes, { stream: true });
+    return;
+  }
   try {
-    for (let read = await reader?.read(); read?.value; read = await reader?.read())
+    for (let read = await reader.read(); !read.done; read = await reader.read())
       yield decoder.decode(read.value, { stream: true });
   } finally {
-    reader?.cancel().catch(() => {});
+    // Not awaited: if the response was cloned, this waits for the clone's reader too.
+    reader.cancel().catch(() => {});
   }
 }
 

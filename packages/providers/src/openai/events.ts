@@ -1,21 +1,26 @@
 import type { ModelPart } from "@greenroom/core";
-import { createParser, type EventSourceMessage } from "eventsource-parser";
+import type { EventSourceMessage, EventSourceParser } from "eventsource-parser";
 import type { OpenResponse, ResponseReader } from "../chat/tries.ts";
 import { readError } from "../service/error-body.ts";
 import { BadResponse } from "../service/failure.ts";
 import { wholeText } from "./connection.ts";
 import type { TextResponse } from "./dispatch.ts";
 
+type Sse = typeof import("eventsource-parser");
+/** Loaded with the first response, to keep this module quick to import. */
+let sse: Sse | undefined;
+
 /** Reads server-sent events of JSON. Deltas that arrive together make one part, so later stages run once for them. */
 class EventStreamReader<Event> implements ResponseReader<string> {
   isDone = false;
   readonly #reader: ResponseReader<Event>;
-  readonly #parser = createParser({ onEvent: (message) => this.#onEvent(message) });
+  readonly #parser: EventSourceParser;
   #parts: ModelPart[] = [];
   /** Kept for `end`, so that the parts before it are not lost. */
   #failure: unknown;
 
-  constructor(reader: ResponseReader<Event>) {
+  constructor({ createParser }: Sse, reader: ResponseReader<Event>) {
+    this.#parser = createParser({ onEvent: (message) => this.#onEvent(message) });
     this.#reader = reader;
   }
 
@@ -60,10 +65,11 @@ export async function readEvents<Body, Event>(
   reader: ResponseReader<Event>,
   whole: (body: Body) => Event,
 ): Promise<OpenResponse> {
+  sse ??= await import("eventsource-parser");
   if (!response.headers.get("content-type")?.includes("json"))
-    return { chunks: response.text, reader: new EventStreamReader(reader) };
+    return { chunks: response.text, reader: new EventStreamReader(sse, reader) };
   const text = (await wholeText(response)).trimStart();
   if (/^[{[]/.test(text)) return { chunks: [whole(JSON.parse(text))], reader };
   // Some gateways label a stream as JSON.
-  return { chunks: [text], reader: new EventStreamReader(reader) };
+  return { chunks: [text], reader: new EventStreamReader(sse, reader) };
 }

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { Readable } from "node:stream";
 import { brotliCompressSync, createGzip, deflateSync, gzipSync } from "node:zlib";
 import { Agent, getGlobalDispatcher, interceptors, MockAgent, ProxyAgent, setGlobalDispatcher } from "undici";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
@@ -120,6 +121,15 @@ describe.each([
   });
 });
 
+test("a fetch whose bodies are Node's streams, as node-fetch's are, is read", async () => {
+  const { baseURL } = await serve(says("Hi"));
+  async function nodeFetch(url, init) {
+    const response = await fetch(url, init);
+    return Object.defineProperty(response, "body", { value: Readable.fromWeb(response.body) });
+  }
+  expect((await collect(openaiModel({ model: "m", baseURL, fetch: nodeFetch }))).text).toBe("Hi");
+});
+
 describe("on Node", () => {
   function useDispatcher(dispatcher) {
     const before = getGlobalDispatcher();
@@ -130,7 +140,7 @@ describe("on Node", () => {
     });
   }
 
-  test("a request has the headers that fetch would send, and the user's in their place", async () => {
+  test("a request skips fetch, and has the usual headers or the user's in their place", async () => {
     const { baseURL, requests } = await serve(says("Hi"));
     await collect(
       openaiModel({ model: "m", baseURL, apiKey: "k", headers: { Accept: "text/event-stream" } }),
