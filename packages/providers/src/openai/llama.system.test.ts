@@ -22,7 +22,7 @@ describe("chat", () => {
   test("streams text, and counts usage and the cached prompt", async () => {
     const first = await collect(model, { maxTokens: 24 });
     expect(first).toMatchObject({ error: undefined, finish: "length", usage: [[expect.any(Number), 24, 0]] });
-    expect(first.parts.filter(({ type }) => type === "text").length).toBeGreaterThan(10);
+    expect(first.text.length).toBeGreaterThan(10);
 
     const [[input, , cached]] = (await collect(model, { maxTokens: 24 })).usage;
     expect(cached).toBeGreaterThan(input / 2);
