@@ -29,6 +29,7 @@ const SUITES: Record<string, () => Suite | Promise<Suite>> = {
   groups: () => import("./groups/suite.ts"),
   scenes: () => import("./scenes.ts"),
   lore: () => import("./lore.ts"),
+  features: () => import("./features/suite.ts"),
   channels: () => import("./channels/suite.ts"),
   server: () => import("./server/suite.ts"),
   cli: () => import("./cli.ts"),
