@@ -1,9 +1,12 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
+import { createCharacter } from "greenroom";
 import { estimateTokens } from "greenroom/core";
+import { scriptedModel } from "greenroom/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { runCli, scratchFolder } from "../../../tests/support/cli.ts";
+import { openStore } from "../src/config.ts";
 
 const chat = (count) =>
   Array.from(
@@ -54,4 +57,22 @@ test("a group's past is stored once, and learned only when asked, at about the c
   const said = Number(/and ([\d,]+) input tokens/.exec(second.stdout)[1].replace(",", ""));
   const sent = estimateTokens(prompts.filter((prompt) => prompt.includes("need water")).join(""));
   expect(said / sent).toBeCloseTo(1, 0);
+});
+
+test("a past of several commits keeps its order, when part of it is there already", async () => {
+  const data = scratchFolder();
+  const command = ["import", "-", "--data", data, "--room", "plot", "--date-order", "dmy"];
+  await runCli(command, { input: chat(290) });
+  const { stdout } = await runCli(command, { input: chat(450) });
+  const [, id] = /Added 160 .* of (\S+); 290 were there/.exec(stdout);
+  const mira = createCharacter({
+    id,
+    persona: { name: "Mira" },
+    model: scriptedModel([]),
+    store: openStore(data),
+    background: "manual",
+  });
+  onTestFinished(() => mira.close());
+  const stored = await mira.history.list({ room: "plot", limit: 1_000 });
+  expect(stored.map(({ text }) => Number(/\d+/.exec(text)))).toEqual([...Array(450).keys()]);
 });

@@ -56,7 +56,10 @@ export interface Character
   feature(name: "mood"): Moods;
   feature(name: "stickers"): Stickers;
   feature<Api extends object>(name: string): Api;
-  /** Stores a message without answering it. `from.id === id` records a line of the character's own. */
+  /**
+   * Stores a message without answering it. `from.id === id` records a line of the character's own. Calls that are
+   * awaited together keep their order and share commits, which is much faster for a long history.
+   */
   record(message: Recorded): Promise<void>;
   /** What the gate says of a message as of its `at`. Nothing is stored. */
   explain(message: Utterance | string): Promise<GateVerdict>;

@@ -25,6 +25,8 @@ const LINES_PER_CALL = 40;
 /** What a call that learns is sent besides the messages' words: its instructions, and each line's speaker and time. */
 const TOKENS_PER_CALL = 1_300;
 const POLL_MS = 250;
+/** Messages that are recorded together keep their order, and share a commit. */
+const RECORDED_AT_ONCE = 200;
 
 const count = (number: number) => number.toLocaleString("en");
 
@@ -71,9 +73,9 @@ function describeCost(messages: readonly { text: string }[]): string {
 async function record(character: Character, messages: readonly ChatMessage[], room: string): Promise<number> {
   const lastSeq = async () => (await character.history.list({ room, limit: 1 }))[0]?.seq ?? 0;
   const before = await lastSeq();
-  for (const [done, message] of messages.entries()) {
-    if (done % 50 === 0) progressBar.show(done, messages.length, "messages");
-    await character.record(message);
+  for (let done = 0; done < messages.length; done += RECORDED_AT_ONCE) {
+    progressBar.show(done, messages.length, "messages");
+    await Promise.all(messages.slice(done, done + RECORDED_AT_ONCE).map((each) => character.record(each)));
   }
   return (await lastSeq()) - before;
 }
