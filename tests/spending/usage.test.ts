@@ -278,3 +278,10 @@ test("costs come from the host's prices, then from the list, and are never guess
   expect((await mira.usage.report({ from: new Date(clock.now()) })).groups).toEqual([]);
   await expect(mira.usage.report({ from: "yesterday" })).rejects.toMatchObject({ code: "invalid_input" });
 });
+
+test("calls that are recorded together share a commit", async () => {
+  const { mira, commits } = character([]);
+  for (let n = 0; n < 50; n++) mira.usage.record({ kind: "speech", characters: 10, person: `p${n % 7}` });
+  const { total, groups } = await mira.usage.report({ by: "person" });
+  expect([total.characters, groups.length, commits.length]).toEqual([500, 7, 1]);
+});

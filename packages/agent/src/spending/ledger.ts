@@ -138,7 +138,8 @@ export class Ledger {
     for (const { labels, used } of calls) {
       const key = JSON.stringify(labels);
       const row = next.get(key) ?? this.#ownRows.get(key);
-      const { id = storeKey(this.#characterId, newId()), version = 0, value } = row ?? {};
+      // With the day in its id, a row is stored beside those that a report reads with it.
+      const { id = storeKey(this.#characterId, labels.day, newId()), version = 0, value } = row ?? {};
       this.#ownRows.delete(key);
       next.set(key, { id, version, value: { labels, used: addUp(value?.used ?? {}, used) } });
     }

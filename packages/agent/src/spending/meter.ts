@@ -74,6 +74,8 @@ export class Meter {
   readonly #prepaid = new WeakSet<Payer>();
   /** The running turns by their rooms, each with the calls that its commit is to carry. */
   readonly #tabs = new Map<string | undefined, Tab>();
+  /** Calls that pile up during a commit share the next one. */
+  readonly #queued: Row[] = [];
   #writing: Promise<void> = Promise.resolve();
 
   constructor(options: MeterOptions) {
@@ -175,7 +177,8 @@ export class Meter {
   }
 
   #write(calls: readonly Row[]): Promise<void> {
-    const written = this.#writing.then(() => this.#options.ledger.write(calls));
+    this.#queued.push(...calls);
+    const written = this.#writing.then(() => this.#options.ledger.write(this.#queued.splice(0)));
     this.#writing = written.catch(() => {});
     return written;
   }

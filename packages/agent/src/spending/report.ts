@@ -1,4 +1,4 @@
-import { check, idSchema, type UsageEntry } from "@greenroom/core";
+import { check, createPause, idSchema, type UsageEntry } from "@greenroom/core";
 import * as z from "zod";
 import { dayOf, type LocalTime } from "../prompt/local-time.ts";
 import { type RoomId, roomIdSchema } from "../queries.ts";
@@ -105,6 +105,7 @@ export function createUsage({ ledger, meter, localTime, prices }: UsageDeps): Us
       const total = nothing();
       const groups = new Map<string, Sum & { day?: string }>();
       await meter.flush();
+      const pause = createPause();
       for await (const { value: row } of ledger.read({ from: asDay(from), to: asDay(to), room, person })) {
         if (!row.used.calls || (room !== undefined && row.labels.room !== room)) continue;
         const labels = names.flatMap((name) => (row.labels[name] ? [[name, row.labels[name]]] : []));
@@ -113,6 +114,7 @@ export function createUsage({ ledger, meter, localTime, prices }: UsageDeps): Us
         groups.set(key, group);
         const cost = await costOf(row);
         for (const sum of [total, group]) addTo(sum, row, cost);
+        await pause();
       }
       const sorted = [...groups.values()].sort(
         (a, b) => (a.day ?? "").localeCompare(b.day ?? "") || tokensOf(b) - tokensOf(a),
