@@ -149,6 +149,23 @@ describe("settings", () => {
     expect(model.requests).toHaveLength(3);
   });
 
+  test("a replay reads no further back than the day, even where older lines were stored after it", async () => {
+    const { mira, clock, shared } = character([]);
+    const record = (count, at) =>
+      Promise.all(Array.from({ length: count }, (_, n) => mira.record(inLobby(`row ${n}`, bo, { at }))));
+    const replayed = async () => (await mira.rooms.whatIf({ room: "lobby" })).current;
+    const total = ({ force, deliberate, drop }) => force + deliberate + drop;
+    const lastWeek = new Date(clock.now() - 7 * 24 * 60 * MINUTE);
+    await record(600, lastWeek);
+    await record(300);
+    const range = vi.spyOn(shared.store.logs, "range");
+    expect(total(await replayed())).toBe(300);
+    expect((await Promise.all(range.mock.results.map(({ value }) => value))).flat()).toHaveLength(500);
+
+    await record(400, lastWeek);
+    expect(total(await replayed())).toBe(300);
+  });
+
   test("a feature scales a room's talkativeness, and at 0 it still answers when addressed", async () => {
     const mood = defineFeature({
       name: "mood",

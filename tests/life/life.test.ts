@@ -317,6 +317,18 @@ describe("stickers", () => {
     await expect(mira.files("lobby").get(fileId)).rejects.toMatchObject({ code: "not_found" });
   });
 
+  test("one that another process has just removed gives way to another", async () => {
+    const { mira, api, ask, shared } = await collecting({ random: () => 0 });
+    for (const shade of [1, 2]) await api.add({ bytes: square(shade), emotions: ["happy"] });
+    await ask("Hello.");
+    const [first, second] = await api.list();
+    const other = character([], { ...shared, features: [stickers()], background: "manual" }).mira;
+    await other.feature("stickers").remove(first.id);
+    const { artifacts } = await ask('<emoji emotion="happy"/>');
+    const sent = await readAll(await mira.files("lobby").read(artifacts[0].id));
+    expect(sent).toEqual((await api.read(second.id)).bytes);
+  });
+
   test("a sticker that the library lacks is left out, and alone is asked for again", async () => {
     const { api, ask } = await collecting();
     await api.add({ bytes: square(2), emotions: ["sad"] });

@@ -2,7 +2,7 @@ import { createPause, GATE_WINDOW, type GateVerdict, type Line, type RoomChange 
 import { type HistoryMessage, toHistory } from "../history/history-message.ts";
 import { type GateServices, gateIn } from "../rooms/arriving/store-arrival.ts";
 import type { OpenRoom } from "../rooms/open-room.ts";
-import { noSuchRoom } from "../rooms/stored/room-log.ts";
+import { noSuchRoom, type RoomLog } from "../rooms/stored/room-log.ts";
 import { changeSettings, countAnswer, type StoredSettings } from "../rooms/stored/room-settings.ts";
 import type { RoomState } from "../rooms/stored/room-state.ts";
 
@@ -10,6 +10,7 @@ const DAY_MS = 24 * 3_600_000;
 /** @limit Lines replayed to try a room's settings */
 const MOST_LINES = 5_000;
 const MOST_CHANGES = 100;
+const PAGE = 250;
 
 /** How many messages the character had to answer, was left to decide on, and never saw. */
 type Counts = Record<GateVerdict["disposition"], number>;
@@ -49,6 +50,20 @@ function createJudge(stored: RoomState, settings: StoredSettings, services: Gate
   return { counts, judge };
 }
 
+/** The lines said after `since`, as far as they are replayed, with enough earlier ones for the gate to look back on. */
+async function readSince(log: RoomLog, { head, lagMs = 0 }: RoomState, since: number): Promise<Line[]> {
+  const lines: Line[] = [];
+  for (let before = head + 1; before > Math.max(1, head - MOST_LINES - GATE_WINDOW); before -= PAGE) {
+    lines.unshift(
+      ...(await log.range({ before, limit: PAGE, newest: true })).filter(({ erased }) => !erased),
+    );
+    // No line is later than one that follows it by more than `lagMs`.
+    const first = lines[GATE_WINDOW];
+    if (first && first.at + lagMs <= since) break;
+  }
+  return lines;
+}
+
 export async function replayDay(room: OpenRoom, change: RoomChange): Promise<DayReplay> {
   const { log, services } = room;
   const { self, clock, features } = services;
@@ -61,8 +76,7 @@ export async function replayDay(room: OpenRoom, change: RoomChange): Promise<Day
   const settings = changeSettings(state.settings, { paused: false, allowed: true }, now);
   const current = createJudge(state, settings, services);
   const proposed = createJudge(state, changeSettings(settings, change, now), services);
-  const read = await log.range({ limit: MOST_LINES + GATE_WINDOW, newest: true });
-  const lines = read.filter(({ erased }) => !erased);
+  const lines = await readSince(log, state, now - DAY_MS);
   const isOfDay = ({ at }: Line) => at > now - DAY_MS;
   const isReplayed = ({ seq }: Line) => seq > state.head - MOST_LINES;
   const changes: DayReplay["changes"][number][] = [];

@@ -192,8 +192,13 @@ export class Library
   }
 
   async choose(emotion: Emotion): ReturnType<StickerSource["choose"]> {
-    const fitting = (await this.list()).filter(({ emotions }) => emotions.includes(emotion));
-    const chosen = fitting[Math.floor(this.#host.random() * fitting.length)];
+    const pick = (stickers: readonly Sticker[]) => {
+      const fitting = stickers.filter(({ emotions }) => emotions.includes(emotion));
+      return fitting[Math.floor(this.#host.random() * fitting.length)];
+    };
+    let chosen = pick(await this.#current());
+    // Another process may have removed it since the list was read.
+    if (chosen && !(await this.has(chosen.id))) chosen = pick(await this.list());
     if (!chosen) return undefined;
     const picture = await this.read(chosen.id);
     const name = chosen.description.replace(/[^\p{L}\p{N}]+/gu, " ").trim() || emotion;
