@@ -9,7 +9,7 @@ ignoredBuiltDependencies:
   - onnxruntime-node
   - protobufjs
 
-# Nothing here loads these, and they would be a seventh of the install.
+# Nothing here loads these, and they would add 180 MiB to the install.
 overrides:
   "@ricky0123/vad-web>onnxruntime-web": "-"
   "pdfjs-dist>@napi-rs/canvas": "-"

@@ -13,6 +13,7 @@ const entry = Object.fromEntries(
   ),
 );
 
+// `prepublish` runs this for a git install. `prepare` would run it twice there, and needlessly in a clone.
 export default defineConfig(({ dts = true }) => ({
   ...shared,
   entry: { ...entry, cli: "packages/app/src/cli.ts" },

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { z } from "zod";
+import { z as zod3 } from "zod/v3";
 import { createRegistry, defineTool, defineWorker } from "./index.ts";
 
 const options = {
@@ -82,4 +83,10 @@ test("a changing list is followed, and cannot take another worker's name", () =>
   expect(registry.describe()).toContain("echo");
   listed.length = 0;
   expect(registry.tool("echo")).toBeUndefined();
+});
+
+test("a schema of zod 3 is refused, with the import to use instead", () => {
+  expect(() => createRegistry({ workers: [], tools: [tool("old", { input: zod3.object({}) })] })).toThrow(
+    expect.objectContaining({ hint: expect.stringContaining('"zod/v4"') }),
+  );
 });
