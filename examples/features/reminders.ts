@@ -12,6 +12,7 @@ export const reminders = defineFeature({
       async run({ room, messageId }) {
         const found = await open.in({ room }).get(messageId);
         if (!found) return; // Erased since, with its message or its person.
+        if ((await host.rooms.get(room))?.settings.paused) return { againAt: host.clock.now() + 60_000 };
         const text = `It is time to remind ${found.value.who}: ${found.value.what}`;
         await host.notify({ room, text, messageId, id: `reminders:${messageId}`, respond: "always" });
         await open.in({ room }).delete(messageId);

@@ -12,7 +12,11 @@ const refund = defineTool({
   access: (person, { input }) => orders.get(input.orderId)?.customer === person.id,
   requiresConfirmation: ({ orderId }) => (orders.get(orderId)?.total ?? 0) > 50,
   approvers: (person) => person.id === "sam",
-  run: ({ orderId }) => console.log(`Refunding ${orderId}`),
+  run({ orderId }) {
+    if (!orders.delete(orderId)) return "It has already been refunded.";
+    console.log(`Refunding ${orderId}`);
+    return "Refunded.";
+  },
 });
 
 const store = memoryStore().scope("boot-shop");

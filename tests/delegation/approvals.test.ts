@@ -11,6 +11,24 @@ const open = relaying(SHOP, callTool("refund", { id: "A-1" }));
 const gated = (name: string, more = {}) => countedTool(name, { requiresConfirmation: true, ...more });
 const YES = { by: "ann", approve: true };
 
+test.each(STORES)(
+  "on %s, asking again for a call that waits opens no second request",
+  async (_name, create) => {
+    const refund = gated("refund");
+    const calls = ["A-1", "A-1", "A-2", "A-1"].map((id) => callTool("refund", { id }));
+    const { mira } = character([...calls, reply("Done.")], { store: create(), tools: [refund.tool] });
+    const first = await requestOf(mira.hear(ask()));
+    expect(await requestOf(mira.hear(ask("Hello? Refund A-1.", { id: "m2" })))).toEqual(first);
+    const otherOrder = await requestOf(mira.hear(ask("And A-2.", { id: "m3" })));
+    const otherPerson = await requestOf(mira.hear(ask("Refund A-1.", { id: "m4", from: bob })));
+    expect(await mira.requests.list()).toEqual(expect.arrayContaining([first, otherOrder, otherPerson]));
+    expect(new Set([first.id, otherOrder.id, otherPerson.id]).size).toBe(3);
+
+    expect(await mira.resume(first.id, YES).outcome).toMatchObject(said("Done."));
+    expect([refund.keys.length, (await mira.requests.list()).length]).toEqual([1, 2]);
+  },
+);
+
 describe.each(PROTOCOLS)("in the %s protocol", (protocol) => {
   test.each(STORES)("C26 on %s, a restart and two approvals run each call once", async (_name, create) => {
     const [increment, publish] = [countedTool("increment"), gated("publish")];

@@ -208,6 +208,10 @@ test("a put that keeps the old text is erased with whoever wrote that, and one t
   await his.put("list", ["insulin", "bread"]);
   await his.put("joined", ["insulin, bread"]);
   await his.put("topic", ["bread"]);
+  await hers.put("trimmed", ["milk", "test strips"]);
+  await his.put("trimmed", ["test strips"]);
+  await hers.put("kayak", { who: "Ann", status: "borrowed" });
+  await his.put("kayak", { who: "Bo", status: "borrowed" });
   await mira.memory.forget({ person: "ann" });
-  expect(await his.list()).toMatchObject([{ id: "topic" }]);
+  expect((await his.list()).map(({ id }) => id).sort()).toEqual(["kayak", "topic"]);
 });

@@ -100,10 +100,13 @@ function join(...all: readonly Partial<Provenance>[]): Provenance {
 const stringsIn = (value: unknown): string[] =>
   typeof value === "string" ? [value] : Object.values(Object(value)).flatMap(stringsIn);
 
-/** A value that is put in a record's place keeps its origin if it still holds any of its text, as after a `get`. */
+/** A value that is put in a record's place keeps its origin if it was built from it, as after a `get`. */
 function carriedOver({ value: old, people, sources }: StoredRecord, value: unknown): Partial<Provenance> {
   const all = stringsIn(value).join("\n");
-  const isHeld = stringsIn(old).some((text) => text && all.includes(text));
+  const texts = stringsIn(old).filter(Boolean);
+  const held = texts.filter((text) => all.includes(text));
+  // One shared word, such as a status, is more likely a constant than something that a person said.
+  const isHeld = held.some((text) => held.length === texts.length || /[\s\P{ASCII}]/u.test(text));
   // The text may be a constant, so a record that is put again and again must never reach the limit.
   return isHeld ? { people, sources: sources.slice(-MOST_SOURCES / 2) } : {};
 }

@@ -92,7 +92,10 @@ export async function authorize(
   if (entry.tool.approvers === "owner" && permissions.owners.length === 0) {
     throw notAllowed(`Only an owner may approve "${request.tool}". ${NO_OWNER.message}`, NO_OWNER.hint);
   }
-  throw notAllowed(`This person may not approve "${request.tool}".`, "The tool's `approvers` says who may.");
+  throw notAllowed(
+    `This person may not approve or decline "${request.tool}".`,
+    "The tool's `approvers` says who may.",
+  );
 }
 
 /** Whether this person may approve the request, or fill it in. False too if `approvers` fails. */

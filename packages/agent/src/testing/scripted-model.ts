@@ -97,7 +97,7 @@ const isPlanning = ({ turn }: ModelRequest) => turn?.form.header === "call";
 
 /**
  * A model that follows a script: a list with one step for each request, or a function of the request. A list
- * serves turns and workers only, so background tasks cannot take a step meant for a reply.
+ * serves turns, workers and `generate` only, so background tasks cannot take a step meant for a reply.
  *
  * @example
  * ```ts
@@ -119,7 +119,7 @@ export function scriptedModel(
 
   function nextStep(steps: readonly Step[], request: ModelRequest): Step {
     const { purpose = "turn" } = request;
-    if (purpose !== "turn" && purpose !== "worker") {
+    if (!["turn", "worker", "generate"].includes(purpose)) {
       throw new Error(
         `A list of steps does not answer the background task "${purpose}". Script it with a function.`,
       );

@@ -70,7 +70,7 @@ const ENGLISH: CommandWording = {
   used: (calls, tokens) =>
     `Today in this room: ${calls} model ${calls === 1 ? "call" : "calls"}, ${tokens} tokens.`,
   knownHere: "What I know about you here:",
-  nothingKnown: "I know nothing about you here.",
+  nothingKnown: "I have learned no facts about you here.",
   askInPrivate: "In a group I tell only what I heard in it. Ask me in private for more.",
   confirmForgetting:
     "This erases everything that you said to me and that I know about you, in every room, for good. To go ahead, send /forget confirm within five minutes.",
@@ -119,7 +119,7 @@ const CHINESE: CommandWording = {
   startedAfresh: "我们重新开始。我对大家的记忆还在。",
   used: (calls, tokens) => `这个房间今天调用模型 ${calls} 次，用了 ${tokens} 个 token。`,
   knownHere: "在这里，我对你的了解有：",
-  nothingKnown: "在这里，我对你还一无所知。",
+  nothingKnown: "在这里，我还没有记下关于你的事。",
   askInPrivate: "在群里我只说在本群听到的事。想知道更多，请私聊问我。",
   confirmForgetting:
     "这会永久删除你在所有房间对我说过的话，以及我对你的全部了解。如要继续，请在五分钟内发送 /忘记我 确认",

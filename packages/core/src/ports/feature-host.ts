@@ -225,7 +225,7 @@ export interface FeatureHost extends Pick<Conversation, "on"> {
   generate(request: GenerateRequest): Promise<string>;
   /** As `usage.record`, for calls that the feature makes other than through `generate`. */
   recordUsage(entry: UsageEntry): void;
-  /** Gives the character a turn in a room. Resolves once the notice is stored. */
+  /** Gives the character a turn in a room, unless that is paused. Resolves once the notice is stored. */
   notify(notice: FeatureNotice): Promise<void>;
   /** Stores and delivers these exact words as the character's, even in a paused room. */
   say(saying: Omit<Saying, "from">): Promise<void>;

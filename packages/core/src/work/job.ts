@@ -53,7 +53,8 @@ export interface JobDefinition<Input = any> {
    * done it. `"continue"` suits a job that works only on the store itself.
    */
   readonly afterRestore?: "cancel" | "continue";
-  run(input: Input, context: JobContext): Promise<JobResult | undefined>;
+  // biome-ignore lint/suspicious/noConfusingVoidType: a job need not return anything
+  run(input: Input, context: JobContext): JobResult | void | Promise<JobResult | void>;
 }
 
 /** Declares background work that survives restarts, with `run`'s input typed by its schema. */

@@ -89,6 +89,9 @@ async function callGuarded(given: OpenCall, allowed: AllowedCall): Promise<Journ
   const error = refuseIfNoApprover(permissions, attempt.scope, tool)?.error;
   if (error) return saveOutcome(open, { status: "denied", result: { error } }, { neverRan: true });
   const { call: input, repeat } = plan.effect;
+  // Someone who asks again while they wait means one effect, and approving two requests would make two.
+  const request = repeat ? undefined : await attempt.runs.findApproval(attempt.journal.run, tool.name, input);
+  if (request) attempt.stopAndThrow({ kind: "waiting", request });
   const question = { tool: tool.name, description: tool.description, input: JSON.parse(input) };
   return attempt.suspend({ kind: "approval", ...question, ...(repeat && { repeat }) });
 }

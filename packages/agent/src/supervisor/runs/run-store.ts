@@ -4,6 +4,7 @@ import {
   isAbandoned,
   type Job,
   newId,
+  type OpenRequest,
   type Room,
   type RunEvent,
   type RunReport,
@@ -15,7 +16,16 @@ import type { JobRunner } from "../../jobs/index.ts";
 import type { Meter } from "../../spending/meter.ts";
 import { Journal, type JournalCommit } from "./journal.ts";
 import { type Stop, stopped } from "./moves.ts";
-import { isDetached, type RunRecord, runKeys, runRecordId, runRecords, type StopReason } from "./records.ts";
+import { canonical } from "./payloads.ts";
+import {
+  isDetached,
+  openRequestOf,
+  type RunRecord,
+  runKeys,
+  runRecordId,
+  runRecords,
+  type StopReason,
+} from "./records.ts";
 import type { ReportQueue } from "./report-queue.ts";
 
 /** A run that this process is working on. */
@@ -88,6 +98,19 @@ export class RunStore {
   async findByRequest(requestId: string): Promise<Versioned<RunRecord> | undefined> {
     const keys = [runKeys.request(this.characterId, requestId)];
     return (await runRecords.find(this.store, { keys, limit: 1 }))[0];
+  }
+
+  /** An open request for this call that the run's requester made in the same room, with another message. */
+  async findApproval({ handoff }: RunRecord, tool: string, call: string): Promise<OpenRequest | undefined> {
+    const keys = [runKeys.room(this.characterId, handoff.room.id, "waiting_approval")];
+    for await (const { value } of runRecords.scan(this.store, { keys })) {
+      const request = openRequestOf(value);
+      if (request?.kind !== "approval" || request.expiresAt <= this.clock.now()) continue;
+      if (request.requester.id !== handoff.requester.id || value.handoff.messageId === handoff.messageId)
+        continue;
+      if (request.tool === tool && canonical(request.input) === call) return request;
+    }
+    return undefined;
   }
 
   /** The run's jobs as they stand. */
