@@ -64,23 +64,22 @@ function holdBack(
 /** Passes text through `change`, and keeps back only a tail whose meaning the next piece may alter. */
 function rewrite(next: Stage, tailAt: (text: string) => number, change: (text: string) => string): Stage {
   let held = "";
-  const pass = (length: number) => {
-    const text = change(held.slice(0, length));
-    held = held.slice(length);
+  const pass = (upTo = -1) => {
+    const text = change(upTo < 0 ? held : held.slice(0, upTo));
+    held = upTo < 0 ? "" : held.slice(upTo);
     if (text) next.push(text);
   };
   return {
     push(piece) {
       if (typeof piece !== "string") {
-        pass(held.length);
+        pass();
         return next.push(piece);
       }
       held += piece;
-      const tail = tailAt(held);
-      pass(tail < 0 ? held.length : tail);
+      pass(tailAt(held));
     },
     end() {
-      pass(held.length);
+      pass();
       return next.end();
     },
   };
@@ -110,7 +109,7 @@ function throughScripts(next: Stage, change: (text: string) => string): Stage {
 
 const UNFINISHED_ESCAPE = new RegExp(`&(?:lt;(?:\\S[^\\n>]{0,${ESCAPE_REACH}})?|lt?)?$`);
 
-const unfinishedEscapeAt = (text: string) => text.search(UNFINISHED_ESCAPE);
+const unfinishedEscapeAt = (text: string) => (text.includes("&") ? text.search(UNFINISHED_ESCAPE) : -1);
 
 /** Passes each sentence through `check`, in order, while the model goes on writing. */
 function bySentence(next: Stage, check: (sentence: string) => Promise<string | undefined>): Stage {

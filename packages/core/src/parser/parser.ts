@@ -350,6 +350,43 @@ class Answer implements Sink {
   }
 }
 
+class Parser implements TagParser {
+  readonly #answer: Answer;
+  readonly #scanner: Scanner;
+
+  constructor(options: TagParserOptions) {
+    const header = options.frame !== undefined && options.header !== false;
+    this.#answer = new Answer(options, header);
+    this.#scanner = new Scanner(this.#answer, {
+      header,
+      prose: options.prose,
+      tags: Object.keys(options.tags ?? {}),
+      lookups: options.frame?.lookups,
+    });
+  }
+
+  get isDone() {
+    return this.#answer.isDone;
+  }
+
+  get repairs() {
+    return this.#answer.repairs;
+  }
+
+  get sawUnopenedReasoning() {
+    return this.#answer.sawUnopenedReasoning;
+  }
+
+  push(chunk: string): void {
+    if (!this.isDone) this.#scanner.push(chunk);
+  }
+
+  end(how: ResponseEnd = {}): void {
+    if (!this.isDone) this.#scanner.end();
+    this.#answer.end(how);
+  }
+}
+
 /**
  * Parses one answer of a model as it streams. The events are the same however the input is cut. Reasoning, special
  * tokens and echoes of the prompt's own tags are left out, and such a block that is never closed takes the rest of
@@ -357,28 +394,5 @@ class Answer implements Sink {
  * case, and values may be quoted or bare.
  */
 export function createTagParser(options: TagParserOptions): TagParser {
-  const header = options.frame !== undefined && options.header !== false;
-  const answer = new Answer(options, header);
-  const scanner = new Scanner(answer, {
-    header,
-    prose: options.prose,
-    tags: Object.keys(options.tags ?? {}),
-    lookups: options.frame?.lookups,
-  });
-  return {
-    push(chunk) {
-      if (!answer.isDone) scanner.push(chunk);
-    },
-    end(how = {}) {
-      if (!answer.isDone) scanner.end();
-      answer.end(how);
-    },
-    get isDone() {
-      return answer.isDone;
-    },
-    repairs: answer.repairs,
-    get sawUnopenedReasoning() {
-      return answer.sawUnopenedReasoning;
-    },
-  };
+  return new Parser(options);
 }

@@ -28,7 +28,8 @@ export class TurnStream implements Turn {
   readonly #resolve: (outcome: Outcome) => void;
   readonly #events: TurnEvent[] = [];
   /** Set while a reader waits for the next event, or for the end. */
-  #next: PromiseWithResolvers<IteratorResult<TurnEvent>> | undefined;
+  #next: Promise<IteratorResult<TurnEvent>> | undefined;
+  #resolveNext: ((result: IteratorResult<TurnEvent>) => void) | undefined;
   #unlisten: (() => void) | undefined;
 
   constructor(signal?: AbortSignal) {
@@ -93,13 +94,14 @@ export class TurnStream implements Turn {
     const value = this.#events[position];
     if (value) return Promise.resolve({ value, done: false });
     if (this.ended) return Promise.resolve(END);
-    this.#next ??= Promise.withResolvers();
-    const { promise } = this.#next;
-    return position === this.#events.length ? promise : promise.then(() => this.#read(position));
+    this.#next ??= new Promise((resolve) => {
+      this.#resolveNext = resolve;
+    });
+    return position === this.#events.length ? this.#next : this.#next.then(() => this.#read(position));
   }
 
   #wake(result: IteratorResult<TurnEvent>): void {
-    this.#next?.resolve(result);
-    this.#next = undefined;
+    this.#resolveNext?.(result);
+    this.#next = this.#resolveNext = undefined;
   }
 }
