@@ -1,5 +1,6 @@
+import { existsSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
-import { defineConfig } from "tsup";
+import { defineConfig, type Options } from "tsup";
 import manifest from "./package.json" with { type: "json" };
 import { bundleConsole, bundleRenderers } from "./packages/app/src/console/bundle.ts";
 import { copyCharacterMaps, shared, writeDeclarations } from "./tsup.package.ts";
@@ -13,8 +14,11 @@ const entry = Object.fromEntries(
   ),
 );
 
-// `prepublish` runs this for a git install. `prepare` would run it twice there, and needlessly in a clone.
-export default defineConfig(({ dts = true }) => ({
+/** npm runs `prepare` twice for a git install. pnpm runs it in a clone, which works from source, and packs with `prepack`. */
+const { npm_lifecycle_event: script, npm_execpath: installer = "" } = process.env;
+const isNeedless = script === "prepare" && (/pnpm[^\\/]*$/.test(installer) || existsSync("dist/index.d.ts"));
+
+const build = ({ dts = true }: Options): Options => ({
   ...shared,
   entry: { ...entry, cli: "packages/app/src/cli.ts" },
   esbuildOptions(options) {
@@ -31,4 +35,6 @@ export default defineConfig(({ dts = true }) => ({
     const { chat = "", ...others } = entry;
     if (dts) await writeDeclarations({ ...others, chat }, /^(?!\.|@greenroom\/)/);
   },
-}));
+});
+
+export default defineConfig((flags) => (isNeedless ? [] : build(flags)));
