@@ -1,6 +1,6 @@
 import { COMMIT_FUNCTIONS } from "./commit-sql.ts";
 import { FIND_FUNCTION, ID_PREFIX } from "./find-sql.ts";
-import { TEXT_FUNCTION } from "./text-sql.ts";
+import { COMMON_TERMS, TEXT_FUNCTION } from "./text-sql.ts";
 import { VECTOR_FUNCTIONS } from "./vector-sql.ts";
 
 // Values are text, because jsonb cannot hold NUL. `tenant` and `name` are for people who read the tables.
@@ -66,5 +66,5 @@ const UPLOADS = `
 /** Step n takes a schema from format n to n + 1. Add steps; never edit a released one. */
 export const MIGRATIONS: readonly string[] = [
   TABLES + COMMIT_FUNCTIONS + FIND_FUNCTION + TEXT_FUNCTION + VECTOR_FUNCTIONS + FILE_FUNCTION,
-  UPLOADS,
+  UPLOADS + COMMON_TERMS,
 ];

@@ -1,12 +1,14 @@
 import { randomBytes } from "node:crypto";
 import { memoryStore } from "@greenroom/agent";
+import { createTermIndex } from "@greenroom/core";
 import pg from "pg";
 import { afterAll, expect, onTestFinished, test, vi } from "vitest";
 import { freePort, query, startPostgres, startRelay } from "../../../tests/support/postgres.ts";
 import { postgresStore } from "./index.ts";
-import { keyOf } from "./keys.ts";
+import { keyOf, textKey } from "./keys.ts";
 import { migrate } from "./migrate.ts";
 import { MIGRATIONS } from "./schema.ts";
+import { termNumber } from "./text.ts";
 import { encode } from "./writes.ts";
 
 const postgres = await startPostgres();
@@ -228,6 +230,33 @@ test("an erasure and its purge read no table through, and wait for no reader or 
   expect((await rowsRead()) - before).toSatisfy((count) => count > 0 && count < 20);
   await pool.query("COMMIT");
   other.release(true);
+});
+
+test("of a common word, only the weightiest postings are read, and its reader's own are all found", async () => {
+  const store = open("common");
+  const exact = createTermIndex();
+  const documents = upTo(6_000).map((at) => ({
+    id: `猫${at}`,
+    terms: [...Array(at % 500 ? 1 : 3).fill("tea"), ...Array(at % 47).fill("and"), `n${at % 100}`],
+    audience: at % 1_000 === 46 ? ["mine", "ours"] : ["theirs"],
+  }));
+  for (const { id, terms, audience } of documents) exact.set(id, terms, audience);
+  await store.commit(documents.map((each) => ({ op: "index", index: "t", ...each })));
+
+  for (const terms of [["tea"], ["n46", "tea"], ["tea", "absent"]]) {
+    for (const audience of [undefined, ["theirs"], ["mine", "ours"], ["nobody"], []]) {
+      const wanted = { terms, audience, limit: 20 };
+      const best = exact.search(wanted);
+      const found = await store.text.search("t", wanted);
+      expect(found.map(({ id }) => id)).toEqual(best.map(({ id }) => id));
+    }
+  }
+  const owner = textKey("", "t");
+  const [{ holders, visible }] = await poolOf()
+    .query("SELECT * FROM common.best_postings($1, $2, NULL, 2000)", [owner, [termNumber(owner, "and")]])
+    .then(({ rows }) => rows);
+  expect(visible).toHaveLength(2_000);
+  expect(holders).toBeGreaterThan(5_000);
 });
 
 test("a schema of format 1 opens whole after a migration that was cut off, and format 1 then refuses it", async () => {

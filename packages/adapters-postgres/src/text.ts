@@ -8,7 +8,14 @@ import {
   unescapeId,
 } from "@greenroom/core";
 import type { Sql } from "./database.ts";
-import { keyOf, numberOf, textKey } from "./keys.ts";
+import { keyOf, numberOf, sqlLimit, textKey } from "./keys.ts";
+
+/** Of a common term, only this many postings are read: those in which it weighs most. */
+const MOST_POSTINGS = 4_000;
+/** The best matches of a lone term are among the first that are read. */
+const MOST_IF_ALONE = 1_000;
+/** Past the limit, so many more documents are looked up to complete their scores. */
+const RUNNERS_UP = 100;
 
 /** Differs from index to index, so that one GIN index serves them all and none reads another's postings. */
 export const termNumber = (owner: string, term: string): number => numberOf(keyOf(owner, term));
@@ -20,6 +27,7 @@ interface Posting {
   readonly documents: number;
   readonly length: number;
   readonly visible: readonly [id: string, repeats: number, length: number][] | null;
+  readonly is_whole: boolean;
 }
 
 function rank(terms: readonly number[], found: readonly Posting[], limit: number): Match[] {
@@ -38,16 +46,34 @@ function rank(terms: readonly number[], found: readonly Posting[], limit: number
   return shortlist.best();
 }
 
-/** Postgres finds and filters the postings in one round trip, and the ranking that every store shares scores them. */
+/** The same postings, with all that these documents hold in place of what was read. */
+async function complete(sql: Sql, owner: string, found: readonly Posting[], matches: readonly Match[]) {
+  const rows = await sql.query<{ id: string; length: number; repeats: (number | null)[] }>(
+    `SELECT id, length, ARRAY(SELECT repeats[array_position(terms, t)] FROM unnest($2::bigint[]) AS t) AS repeats
+     FROM ${sql.schema}.documents WHERE key = ANY ($1)`,
+    [matches.map(({ id }) => keyOf(owner, id)), found.map(({ term }) => term)],
+  );
+  return found.map(
+    (posting, at): Posting => ({
+      ...posting,
+      visible: rows.flatMap(({ id, length, repeats }) => (repeats[at] ? [[id, repeats[at], length]] : [])),
+    }),
+  );
+}
+
+/** Postgres finds and filters the postings, and the ranking that every store shares scores them. */
 export const textIndex = (sql: Sql, tenant: string): TextIndex => ({
   async search(index, { terms, audience, limit }) {
     const owner = textKey(tenant, index);
     const numbers = terms.map((term) => termNumber(owner, term));
-    const values = [owner, [...new Set(numbers)], audience?.map(escapeId)];
-    return rank(
-      numbers,
-      await sql.query<Posting>(`SELECT * FROM ${sql.schema}.postings($1, $2, $3)`, values),
-      limit,
-    );
+    const found = await sql.query<Posting>(`SELECT * FROM ${sql.schema}.best_postings($1, $2, $3, $4)`, [
+      owner,
+      [...new Set(numbers)],
+      audience?.map(escapeId),
+      Math.max(terms.length === 1 ? MOST_IF_ALONE : MOST_POSTINGS, sqlLimit(limit + RUNNERS_UP)),
+    ]);
+    if (found.length === 1 || found.every(({ is_whole }) => is_whole)) return rank(numbers, found, limit);
+    // A document found by one term may also hold another, among the postings that were not read.
+    return rank(numbers, await complete(sql, owner, found, rank(numbers, found, limit + RUNNERS_UP)), limit);
   },
 });
