@@ -15,6 +15,9 @@ const BLOCK_POSTINGS = 64;
 /** Marks the postings of a document's second and later audience keys, so that the document is counted once. */
 const AGAIN = "~";
 
+/** The audience number of a document that has no keys. */
+export const NO_KEY = 0;
+
 export interface Level {
   postings: number;
   /** The term that is handed down next. Always one that a live document holds, or empty. */
@@ -179,7 +182,7 @@ export const countHolders = ({ tree, index, levels }: Postings, term: string): n
   levels.reduce((sum, _, level) => sum + readNumber(tree.get(listOf(index, level, term)) ?? numberKey(0)), 0);
 
 /**
- * Reports the term's weightiest postings under one audience key, or under any: `most` from each level, or a few more.
+ * Reports the term's weightiest postings under one audience number, or under any but `NO_KEY`: `most` from each level, or a few more.
  * False if there may be others.
  */
 export function readPostings(
@@ -187,12 +190,13 @@ export function readPostings(
   { term, audience, most }: { term: string; audience: number | undefined; most: number },
   report: (document: number, repeats: number, length: number) => void,
 ): boolean {
-  const wanted = audience === undefined ? "" : numberKey(audience);
+  const lowest = numberKey(audience ?? NO_KEY + 1);
+  const highest = audience === undefined ? END : lowest + END;
   let isWhole = true;
   for (const level of levels.keys()) {
     const list = listOf(index, level, term);
     let read = 0;
-    tree.scanBack(list, list + wanted + END, (key, block) => {
+    tree.scanBack(list, list + highest, (key, block) => {
       if (read > most) isWhole = false;
       if (read > most) return false;
       for (let start = skipNumber(block, 0); start < block.length; ) {
@@ -201,13 +205,14 @@ export function readPostings(
         const lengthAt = skipNumber(block, repeatsAt);
         const end = skipNumber(block, lengthAt);
         const isAgain = block[end] === AGAIN;
-        if (audience === undefined ? !isAgain : readNumber(block, start) === audience) {
+        const under = readNumber(block, start);
+        if (audience === undefined ? !isAgain && under !== NO_KEY : under === audience) {
           report(readNumber(block, documentAt), readNumber(block, repeatsAt), readNumber(block, lengthAt));
           read++;
         }
         start = end + (isAgain ? 2 : 1);
       }
-      return key > list + wanted;
+      return key > list + lowest;
     });
   }
   return isWhole;

@@ -1,9 +1,9 @@
 import { bm25, bm25Rarity, createShortlist, type TextIndex } from "@greenroom/core";
 import type { Database } from "./database.ts";
 import { escapeKey } from "./encoding.ts";
-import { countHolders, readPostings } from "./postings.ts";
+import { countHolders, NO_KEY, readPostings } from "./postings.ts";
 import { packedLength, repeatsIn } from "./terms.ts";
-import { idOf, openIndex, peekDocument, readAudienceKey, type StoredIndex } from "./text.ts";
+import { documentTerms, idOf, openIndex, readAudienceKey, type StoredIndex } from "./text.ts";
 
 type Shortlist = ReturnType<typeof createShortlist>;
 type Query = Parameters<TextIndex["search"]>[1];
@@ -88,7 +88,9 @@ const scores = new Scores();
 function scorePostings(open: StoredIndex, { terms, audience, limit }: Query) {
   const { documents, length: totalLength } = open.statistics;
   const perMeanLength = documents / totalLength;
-  const keys = audience ? audience.flatMap((key) => readAudienceKey(open, key)?.[0] ?? []) : [undefined];
+  const keys = audience
+    ? audience.flatMap((key) => readAudienceKey(open, key)?.[0] ?? [])
+    : [NO_KEY, undefined];
   const rarities = new Map<string, number>();
   let isWhole = true;
   scores.clear();
@@ -142,7 +144,7 @@ function rescore(
   shortlist: Shortlist,
 ): void {
   for (const number of numbers) {
-    const document = peekDocument(open, number);
+    const document = documentTerms(open, number);
     if (!document) continue;
     const relativeLength = packedLength(document.terms) * perMeanLength;
     let score = 0;

@@ -57,6 +57,18 @@ test("of words too common to read in full, the best matches are found, with thei
   expect(matched / 400).toBeGreaterThan(0.97);
 });
 
+test("documents with no audience are not crowded out by those that have one", async () => {
+  const { store, commit } = pair();
+  const written = times(3_000, (at) => ({
+    id: `${at + 1}`,
+    terms: ["tea", "for", "two"],
+    audience: ["written"],
+  }));
+  const heard = times(200, (at) => ({ id: `${at + 3_001}`, terms: at ? ["tea", "or", "not"] : ["tea"] }));
+  await commit([...written, ...heard]);
+  expect(await store.text.search("i", { terms: ["tea"], limit: 1 })).toMatchObject([{ id: "3001" }]);
+});
+
 test("a document that is removed while a long search looks up its candidates does not break it", async () => {
   const { store, commit } = pair();
   const ids = times(3_000, (at) => `猫${at}`);

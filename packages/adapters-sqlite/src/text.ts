@@ -3,6 +3,7 @@ import { END, escapeKey, numberKey, STOP } from "./encoding.ts";
 import {
   addPostings,
   type Level,
+  NO_KEY,
   type Postings,
   type PostingsByTerm,
   postingsOf,
@@ -40,8 +41,7 @@ interface StoredDocument {
   readonly counts: TermCounts;
 }
 
-/** The audience number of a document that has no keys. */
-const NO_KEY = 0;
+const SMALL_INDEX = 10_000;
 /** Ids such as these, which lines have, become even document numbers, so a search need not look them up. */
 const NUMERAL = /^[1-9]\d{0,9}$/;
 
@@ -63,17 +63,20 @@ function readDocument({ tree, index }: StoredIndex, number: number): StoredDocum
   return stored === undefined ? undefined : decode(stored);
 }
 
-/** For scoring, which looks up hundreds of documents, each in a leaf of its own. */
-export function peekDocument({ tree, index }: StoredIndex, number: number) {
-  const stored = tree.peek(documentKey(index, number));
+/** A search looks up hundreds of documents. In a small index they share leaves, which are then worth reading whole. */
+const lookUp = ({ tree, index, statistics }: StoredIndex, number: number) =>
+  tree[statistics.documents > SMALL_INDEX ? "peek" : "get"](documentKey(index, number));
+
+export function documentTerms(open: StoredIndex, number: number) {
+  const stored = lookUp(open, number);
   if (stored === undefined) return undefined;
   const [id, , terms] = stored.split(STOP) as [string, string, string];
   return { id: unescapeId(id), terms: JSON.parse(terms) as PackedTerms };
 }
 
-export function idOf({ tree, index }: StoredIndex, number: number): string {
+export function idOf(open: StoredIndex, number: number): string {
   if (number % 2 === 0) return String(number / 2);
-  const stored = tree.peek(documentKey(index, number)) as string;
+  const stored = lookUp(open, number) as string;
   return unescapeId(stored.slice(0, stored.indexOf(STOP)));
 }
 
