@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import {
   CONFLICT,
+  createPause,
   type Progress,
   retryOnConflict,
   toError,
@@ -56,24 +57,20 @@ async function fill(
   const total = sections.reduce((sum, { text }) => sum + text.length, 0);
   let done = 0;
   let batch: Section[] = [];
-  let pausedAt = performance.now();
-  async function pause(): Promise<void> {
-    await nextTurn();
-    pausedAt = performance.now();
-  }
+  const pause = createPause(SLICE_MS, nextTurn);
   async function flush(): Promise<void> {
     signal?.throwIfAborted();
     await draft.addPassages(batch, space, signal);
     batch = [];
     onProgress?.({ phase: "indexing", done, total });
-    await pause();
+    await nextTurn();
   }
   for (const passage of passagesOf(sections)) {
     if (batch.length === BATCH) await flush();
     batch.push(passage);
     done += passage.text.length;
     // Some text, such as brackets that never close, is slow to split.
-    if (performance.now() - pausedAt > SLICE_MS) await pause();
+    await pause();
   }
   done = total;
   await flush();
