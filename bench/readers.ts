@@ -90,9 +90,9 @@ export async function run({ rounds }: SuiteOptions): Promise<void> {
   console.log("\nreaders: CPU time for a file, and for one of ten times the size");
   const results = [];
   for (const [name, [count, make]] of Object.entries({ ...FILES, ...CHATS })) {
-    // The first rounds load the parser and warm it up.
+    // The first rounds load the parser, warm it up and grow the heap.
     const small = await cpuMs(name, make(count), rounds + 2);
-    const large = await cpuMs(name, make(10 * count), rounds);
+    const large = await cpuMs(name, make(10 * count), rounds + 2);
     results.push({
       name,
       count,
