@@ -19,7 +19,8 @@ RUN echo '{ "private": true, "type": "module" }' > package.json \
   && npm install --no-audit --no-fund ./greenroom.tgz $PACKAGES \
   && npm cache clean --force \
   && install --directory --owner node --group node --mode 700 /data
-ENV NODE_ENV=production PATH=/app/node_modules/.bin:$PATH
+# On a large machine, Node would let 128 MiB of new objects pile up.
+ENV NODE_ENV=production NODE_OPTIONS=--max-semi-space-size=16 PATH=/app/node_modules/.bin:$PATH
 
 # The image's `node` user, by number, so that Kubernetes can tell that it is not root.
 USER 1000:1000
