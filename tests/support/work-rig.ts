@@ -1,6 +1,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
 import { createJobRunner, createSupervisor, memoryStore, type SupervisorOptions } from "greenroom/agent";
 import {
   defineTool,
@@ -135,6 +136,7 @@ export async function ticking<Value>(clock: ManualClock, work: Promise<Value>): 
     () => true,
     () => true,
   );
-  while (!(await Promise.race([settled, clock.advance(10)])));
+  // With no real pause, one slow write to disk would outlast a worker's whole time limit.
+  while (!(await Promise.race([settled, clock.advance(10).then(() => delay(1))])));
   return work;
 }
