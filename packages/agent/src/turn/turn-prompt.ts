@@ -19,8 +19,6 @@ import {
   type ResponseForm,
   type RoomFiles,
   readerKeys,
-  renderHeader,
-  repairOwnText,
   type TurnView,
 } from "@greenroom/core";
 import type { Features } from "../features/features.ts";
@@ -31,6 +29,7 @@ import { describeBatch, describeChoices } from "../prompt/now.ts";
 import type { Prompts } from "../prompt/prompts.ts";
 import { isEnding, type NamedText, type SystemPrompt } from "../prompt/system.ts";
 import { joinRoles, renderReport } from "../prompt/transcript.ts";
+import { append, asTakenBy, replay } from "./replay.ts";
 import type { Call } from "./response-reader.ts";
 import { mayHaveImages, TurnImages } from "./turn-images.ts";
 import type { TurnState } from "./turn-state.ts";
@@ -99,18 +98,6 @@ const MOST_FOR_SYSTEM = 0.6;
 const CLOSING_TOKENS = 100;
 
 const wrapNow = (texts: readonly string[]) => `<now>\n${texts.join("\n")}\n</now>`;
-
-const withImages = (images: readonly ModelImage[] = []) => images.length > 0 && { images };
-
-/** Adds to a tool's message where there is one, because some services refuse a user message after it. */
-function append(messages: ModelMessage[], text: string, images?: readonly ModelImage[]): void {
-  const content = text.toWellFormed();
-  const last = messages.at(-1);
-  if (last?.role === "tool") {
-    const all = [...(last.images ?? []), ...(images ?? [])];
-    messages[messages.length - 1] = { ...last, content: `${last.content}\n${content}`, ...withImages(all) };
-  } else messages.push(images?.length ? { role: "user", content, images } : { role: "user", content });
-}
 
 /** An answer that is put off needs a way to the room: a channel, or in a group the turn of the next message. */
 export const mayWait = ({ input }: TurnState, { persona, protocol }: PromptServices): boolean =>
@@ -345,53 +332,6 @@ export class TurnPrompt {
       functions && fill("spent", { functions }),
     ].filter((text): text is string => Boolean(text));
   }
-}
-
-/** Services refuse a name that no function could have, even from their own model, and one another's call ids. */
-function asTakenBy({ provider, name }: Model, round: Round, number: number): Round {
-  const isOwn = provider === round.model.provider && name === round.model.name;
-  const calls = round.calls.map((call, position) => {
-    if (!call.native) return call;
-    // Nine letters and digits suit every service, and these stay the same from request to request.
-    const id = isOwn ? call.native.id : `call${10_000 + 1_000 * number + position}`;
-    return { ...call, native: { ...call.native, id, name: call.native.name.replace(/[^\w-]/g, "_") } };
-  });
-  return { ...round, calls };
-}
-
-/** A round as the model wrote it, and its results. Its opaque data holds only after the prefix that it was made for. */
-function replay(
-  { words, calls, opaque }: Round,
-  { header, calls: written }: PromptStyle,
-  { tools }: SystemPrompt,
-  hasSamePrefix: boolean,
-  cut: (text: string) => string,
-  seen: (images?: readonly ModelImage[]) => ModelImage[],
-): ModelMessage[] {
-  const isNative = (call: Call) => written === "native" && tools !== undefined && call.native !== undefined;
-  const toolCalls = calls.flatMap((call) => (isNative(call) && call.native) || []);
-  const tagged = calls.filter((call) => !isNative(call));
-  const tags = tagged.flatMap((call) => ("decision" in call ? renderHeader(call.decision) : []));
-  const content = repairOwnText([header !== "call" && cut(words), ...tags].filter(Boolean).join("\n"));
-  const messages: ModelMessage[] = [];
-  if (content || toolCalls.length > 0)
-    messages.push({
-      role: "assistant",
-      content,
-      ...(toolCalls.length > 0 && { toolCalls }),
-      ...(opaque && hasSamePrefix && { opaque }),
-    });
-  for (const { native, result, images } of calls.filter(isNative))
-    if (native)
-      messages.push({
-        role: "tool",
-        toolCallId: native.id,
-        name: native.name,
-        content: cut(result),
-        ...withImages(seen(images)),
-      });
-  for (const { result, images } of tagged) append(messages, cut(result), seen(images));
-  return messages;
 }
 
 function describeDecision({ action, targets, length = "brief", mind, reference }: Decision): string {
