@@ -419,6 +419,63 @@ describe("closed to new rooms", () => {
     expect(await hear(inChat("hi"))).toMatchObject(said("Answer 1."));
   });
 
+  test.each([
+    ["changing a setting", (mira) => mira.rooms.update({ room: lobby, talkativeness: 2 })],
+    ["resetting `allowed`", (mira) => mira.rooms.update({ room: lobby, allowed: null })],
+    ["saying something", (mira) => mira.say({ room: lobby, text: "Hello." })],
+    ["importing history", (mira) => mira.record(inLobby("old", bo, { id: "old" }))],
+    ["passing on a message", (mira) => mira.hear(inLobby("lol")).outcome],
+    ["a notice", (mira) => mira.notify({ room: lobby, text: "Rain." }).outcome],
+    [
+      "branching an allowed room",
+      async (mira, hear) => {
+        await hear({ id: "m", room: { id: "other", kind: "group" }, from: ann, text: "/allow" });
+        await mira.history.branch({ room: "other", at: "m", to: "lobby" });
+      },
+    ],
+  ])("a room that the host made by %s still waits for an owner", async (_, make) => {
+    const { mira, channel, hear, shared } = await onChannel(counting(), closed);
+    await make(mira, hear);
+    expect(await hear(inLobby("SECRET", bo, mention))).toEqual(dropped("room_closed"));
+    for (const room of [lobby, "lobby"])
+      expect(await channel.host.notify({ room, text: "SECRET" }).outcome).toEqual(dropped("room_closed"));
+    await channel.host.edit(inLobby("SECRET", bo, { id: "old" }));
+    expect(await channel.host.admits(lobby, "bo")).toBe(false);
+    expect(JSON.stringify(shared.store.snapshot())).not.toContain("SECRET");
+    expect(await mira.rooms.waiting()).toMatchObject([lobby]);
+
+    await mira.rooms.update({ room: "lobby", allowed: true });
+    await mira.say({ room: "lobby", text: "I am here." });
+    await vi.waitFor(() => expect(channel.texts).toContain("I am here."));
+    expect(await hear(inLobby("hi", bo, mention))).toMatchObject(said("Answer"));
+  });
+
+  test("a waiting room takes settings, and waits again when its refusal is reset", async () => {
+    const { mira, hear } = await onChannel(counting(), closed);
+    await hear(inLobby("one", bo, mention));
+    for (const change of [{ talkativeness: 2 }, { allowed: false }, { allowed: null }]) {
+      await mira.rooms.update({ room: "lobby", ...change });
+      expect(await hear(inLobby("two", bo, mention))).toEqual(dropped("room_closed"));
+    }
+    await hear(inLobby("/allow", ann));
+    expect(await mira.rooms.get("lobby")).toMatchObject({ talkativeness: 2, allowed: true });
+  });
+
+  test.each([true, false])("an early `allowed: %s` outlasts a later change of settings", async (allowed) => {
+    const { mira, hear } = await onChannel(counting(), closed);
+    await mira.rooms.update({ room: "lobby", allowed, talkativeness: 1, learning: false });
+    await mira.rooms.update({ room: lobby, talkativeness: 2 });
+    expect((await hear(inLobby("hi", bo, mention))).status).toBe(allowed ? "replied" : "dropped");
+    expect(await mira.rooms.get("lobby")).toMatchObject({ allowed, talkativeness: 2, learning: false });
+  });
+
+  test("a room that a channel brought before rooms were closed stays open", async () => {
+    const before = await onChannel(counting());
+    await before.hear(inLobby("lol"));
+    const { hear } = await onChannel(counting(), { ...before.shared, ...closed });
+    expect(await hear(inLobby("hi", bo, mention))).toMatchObject(said("Answer 1."));
+  });
+
   test("strangers can fill neither the list nor an owner's chat", async () => {
     const { mira, hear } = await onChannel(counting(), closed);
     await hear(ownersChat("hello"));
@@ -475,6 +532,52 @@ describe("chat commands", () => {
     expect(await names(inLobby("/帮助", admin))).toEqual(
       expect.arrayContaining(["/静音", "/重置", "/忘记我"]),
     );
+  });
+
+  test.each([
+    ["/help", {}],
+    ["@Mira /help", mention],
+    ["@Mira /mute", mention],
+  ])("%s starts no conversation", async (text, more) => {
+    const { mira, model, send } = start(counting());
+    await send(inLobby(text, bo, more));
+    for (const [later, from] of [
+      ["!weather", sam],
+      ["the bus was late again", bo],
+      ["this lists the commands that we had", sam],
+    ])
+      expect(await send(inLobby(later, from))).toBe("attention_filtered");
+    expect((await mira.rooms.whatIf({ room: "lobby" })).current).toMatchObject({ deliberate: 0 });
+    expect(model.requests).toEqual([]);
+  });
+
+  test("a command does not end a conversation, and its answer can be replied to", async () => {
+    const { mira, send } = start(counting());
+    await send(inLobby("hello", bo, mention));
+    const { messageId } = await mira.hear(inLobby("/help")).outcome;
+    expect(await send(inLobby("the bus was late again"))).toBe("Answer 2.");
+    expect(await send(inLobby("and the last one", sam, { replyTo: { id: messageId } }))).toBe("Answer 3.");
+  });
+
+  test("telling a group of a new owner starts no conversation", async () => {
+    const { mira, hear, model } = await onChannel(counting());
+    await hear(inLobby("lol"));
+    await hear(inLobby((await mira.owners.createCode()).code));
+    expect(await hear(inLobby("the bus was late again"))).toEqual(dropped("attention_filtered"));
+    expect(model.requests).toEqual([]);
+  });
+
+  test("a command's answer gets no follow-up", async () => {
+    const { mira, model, clock } = character(counting(), {
+      features: [chatCommands()],
+      initiative: { followUps: true },
+      background: "manual",
+    });
+    await mira.hear(inChat("hello")).outcome;
+    await mira.hear(inChat("/help")).outcome;
+    await clock.advance(6 * MINUTE);
+    await mira.runDue();
+    expect(model.requests).toHaveLength(1);
   });
 
   test("a group gets the list once a minute", async () => {

@@ -15,7 +15,7 @@ import { type OpenRoom, withoutBlanks } from "../rooms/open-room.ts";
 import type { Rooms } from "../rooms/rooms.ts";
 import { roomsSpokenIn } from "../rooms/stored/room-audience.ts";
 import { settingsOf } from "../rooms/stored/room-settings.ts";
-import { isChatOf, roomKeys, roomStates } from "../rooms/stored/room-state.ts";
+import { isChatOf, type RoomState, roomKeys, roomStates } from "../rooms/stored/room-state.ts";
 import type { StoredOwners } from "./owners.ts";
 import type { WaitingRooms } from "./waiting-rooms.ts";
 
@@ -44,26 +44,35 @@ export class Admission {
     this.#parts = parts;
   }
 
+  /**
+   * Whether a channel, or without one the host, is heard in a room as it is stored. That a room exists opens nothing,
+   * since the host makes one by changing a setting or importing a line. One that a channel has been heard in stays open.
+   */
+  isOpen(state: RoomState | undefined, channel: string | undefined): boolean {
+    const allowed = state?.settings?.allowed;
+    if (allowed !== undefined) return allowed;
+    return !this.#parts.isClosed || channel === undefined || Boolean(state?.channel && state.head > 0);
+  }
+
   /** False for a room that is known to be open, which then costs no read. */
-  mustCheck({ log: { state } }: OpenRoom, channel: string | undefined): boolean {
-    return state ? state.settings?.allowed === false : this.#parts.isClosed && channel !== undefined;
+  mustCheck({ log }: OpenRoom, channel: string | undefined): boolean {
+    return !this.isOpen(log.state, channel);
   }
 
   async admits(open: OpenRoom, entrant: Entrant): Promise<boolean> {
     const { waiting } = this.#parts;
     const { room, channel } = entrant;
     const state = await open.log.refresh();
-    if (state && state.settings?.allowed !== false) return true;
-    if (!channel) return !state;
+    if (this.isOpen(state, channel)) return true;
+    if (!channel) return false;
 
-    const early = state ? undefined : await waiting.decision(room.id);
-    if (early)
-      await updateSettings(open, settingsOf({ settings: early }, open.services.clock.now()), {
-        ref: room,
-        channel,
-      });
+    const early = state?.settings?.allowed === false ? undefined : await waiting.decision(room.id);
+    if (early) {
+      const settings = settingsOf({ settings: { ...early, ...state?.settings } }, open.services.clock.now());
+      await updateSettings(open, settings, { ref: room, channel });
+    }
     if (early?.allowed) return true;
-    const isRefused = Boolean(state ?? early);
+    const isRefused = (early ?? state?.settings)?.allowed === false;
     if (await this.#isOpenedByOwner(open, entrant, isRefused)) {
       await updateSettings(open, { allowed: true }, { ref: room, channel });
       await waiting.remove(room.id);
@@ -76,11 +85,12 @@ export class Admission {
   }
 
   /** What `admits` would say of an ordinary message, with nothing stored and nobody told. */
-  async wouldAdmit(open: OpenRoom, room: RoomRef, personId: string): Promise<boolean> {
-    const { isClosed, waiting, owners } = this.#parts;
+  async wouldAdmit(open: OpenRoom, room: RoomRef, personId: string, channel: string): Promise<boolean> {
+    const { waiting, owners } = this.#parts;
     await open.stored();
     const state = await open.log.refresh();
-    if (state || !isClosed) return state?.settings?.allowed !== false;
+    if (this.isOpen(state, channel)) return true;
+    if (state?.settings?.allowed === false) return false;
     const early = await waiting.decision(room.id);
     return early ? early.allowed === true : room.kind === "direct" && owners.has(personId);
   }
@@ -101,8 +111,8 @@ export class Admission {
     if (isTheirs) {
       await updateSettings(open, { allowed: true }, { ref: room, channel, personId: from.id });
       await waiting.remove(room.id);
-    } else if (!state || state.settings?.allowed === false) return;
-    await say(open, { text: commandWordingFor(from.name + text).nowOwner });
+    } else if (!state || !this.isOpen(state, channel)) return;
+    await say(open, { text: commandWordingFor(from.name + text).nowOwner, command: true });
   }
 
   /** An owner's own direct chat needs no allowing, and in any other room they can send `/allow`. */

@@ -130,11 +130,11 @@ export function createCharacter(options: CharacterOptions): Character {
       return (entry?.value as Line | undefined)?.at;
     },
     admits: (room, personId) =>
-      rooms.use(room.id, (open) => parts.admission.wouldAdmit(open, room, personId)),
+      rooms.use(room.id, (open) => parts.admission.wouldAdmit(open, room, personId, channel)),
     async edit(message) {
       const mayStore = (text: string) =>
         charge(message.from.id, { characters: Math.max(text.length, LEAST_EDIT_COST) });
-      await reportRefusal(startTurn(undefined, (stream) => hearing.edit(stream, message, mayStore)));
+      await reportRefusal(startTurn(undefined, (stream) => hearing.edit(stream, message, channel, mayStore)));
     },
     charge,
     recordUsage: parts.usage.record,

@@ -152,12 +152,17 @@ export class Hearing {
   }
 
   /** A sender's own edit. New words pass the same checks as a new message, and get no turn. */
-  edit(stream: TurnStream, given: Message, mayStore: (text: string) => Promise<boolean>): Promise<void> {
+  edit(
+    stream: TurnStream,
+    given: Message,
+    channel: string,
+    mayStore: (text: string) => Promise<boolean>,
+  ): Promise<void> {
     const input = readUtterance(given) as Message;
     return this.#rooms.use(input.room.id, async (room) => {
       await room.stored();
       const state = await room.log.refresh();
-      if (!state || state.settings?.allowed === false) return drop(stream, "room_closed");
+      if (!state || !this.#services.admission.isOpen(state, channel)) return drop(stream, "room_closed");
       if (input.from.id === this.#services.self.id) return drop(stream, "self_message");
       if (codeIn(input.text)) return drop(stream, "owner_code");
       const [line] = await room.log.byId([input.id ?? ""]);
@@ -186,10 +191,13 @@ export class Hearing {
     const line = { id, at: this.#services.clock.now(), kind: "notice", text } as const;
     const arrival = { ...readHearOptions(options), room: ref, line, channel: ref && channel };
     return this.#rooms.use(typeof room === "string" ? room : room.id, (open) => {
+      const { admission } = this.#services;
+      if (!ref && channel && admission.mustCheck(open, channel))
+        return open.submit(this.#unlessClosed(open, { arrival, stream }, channel));
       if (!channel || !ref) return open.submit({ arrival, stream });
       const heard = { type: "notice", id, room: ref, from: { id: "", name: "" }, text } as const;
       const prepare = async () => (await this.#askHook(heard, stream)) && { arrival, stream };
-      if (!this.#services.admission.mustCheck(open, channel)) return open.submitAfterHook(prepare);
+      if (!admission.mustCheck(open, channel)) return open.submitAfterHook(prepare);
       return this.#submitIfAdmitted(open, { room: ref, line, channel }, stream, prepare);
     });
   }
@@ -211,6 +219,17 @@ export class Hearing {
       }),
       (error) => fail(stream, error),
     );
+  }
+
+  /** For what names its room by id alone, and so can neither create it nor list it as waiting. */
+  async #unlessClosed({ log }: OpenRoom, submission: Submission, channel: string): Preparation {
+    try {
+      const state = await log.refresh();
+      const isClosed = state && !this.#services.admission.isOpen(state, channel);
+      return isClosed ? drop(submission.stream, "room_closed") : submission;
+    } catch (error) {
+      return fail(submission.stream, error);
+    }
   }
 
   /** It keeps its place in the room's order while the store is asked. */

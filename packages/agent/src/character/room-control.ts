@@ -25,7 +25,7 @@ import { type DayReplay, replayDay } from "./replay-day.ts";
 export interface RoomControl {
   /**
    * Changes a room's settings, and resolves to them all. Pausing stops a reply that is under way, and lets its
-   * tools finish. With its kind, a room that does not exist is created.
+   * tools finish. With its kind, a room that does not exist is created. Only `allowed` opens a closed room.
    */
   update(change: RoomChange & { readonly room: RoomId | RoomRef }): Promise<RoomSettings>;
   /** What the gate would have done with the room's last day under other settings. No model is called. */
@@ -56,42 +56,31 @@ const split = (room: string | RoomRef) =>
   typeof room === "string" ? { id: room } : { id: room.id, ref: room };
 
 export function createRoomControl(rooms: Rooms, waiting: WaitingRooms, isClosed: boolean): RoomControl {
-  /** A room that does not exist may be waiting, or may be decided on before its first message. */
-  async function updateNew(
-    open: OpenRoom,
-    change: RoomChange,
-    ref: RoomRef | undefined,
-  ): Promise<RoomSettings> {
+  /** A room may be waiting, or may be decided on before its first message. */
+  async function update(open: OpenRoom, change: RoomChange, ref: RoomRef | undefined): Promise<RoomSettings> {
     const { roomId } = open.log;
-    const waits = (await waiting.list()).find(({ id }) => id === roomId);
+    await open.storedUnlessInHook();
+    const exists = await open.log.refresh();
     const isDecision = typeof change.allowed === "boolean";
-    if (waits && !isDecision) {
-      const hint = "Pass `allowed` too.";
-      throw new GreenroomError("conflict", { message: `The room "${roomId}" waits to be allowed.`, hint });
-    }
-    if (isClosed && isDecision && !waits && !ref) {
+    if (exists && !isDecision) return updateSettings(open, change, { ref });
+
+    const waits = (await waiting.list()).find(({ id }) => id === roomId);
+    if (isClosed && isDecision && !exists && !waits && !ref) {
       const now = open.services.clock.now();
-      return settingsOf(
-        { settings: await waiting.decide(roomId, (old) => changeSettings(old, change, now)) },
-        now,
-      );
+      const settings = await waiting.decide(roomId, (old) => changeSettings(old, change, now));
+      return settingsOf({ settings }, now);
     }
-    return updateSettings(open, change, { ref: waits ?? ref, channel: waits?.channel });
+    const channel = isDecision ? waits?.channel : undefined;
+    const settings = await updateSettings(open, change, { ref: exists ? ref : (waits ?? ref), channel });
+    if (isDecision) await waiting.remove(roomId);
+    return settings;
   }
 
   return {
     async update(given) {
       const { room, ...change } = check(updateSchema, given, CHANGE);
       const { id, ref } = split(room);
-      return rooms.use(id, async (open) => {
-        await open.storedUnlessInHook();
-        const exists = await open.log.refresh();
-        const settings = await (exists
-          ? updateSettings(open, change, { ref })
-          : updateNew(open, change, ref));
-        if (typeof change.allowed === "boolean") await waiting.remove(id);
-        return settings;
-      });
+      return rooms.use(id, (open) => update(open, change, ref));
     },
     async whatIf(given) {
       const { room, ...change } = check(whatIfSchema, given, CHANGE);

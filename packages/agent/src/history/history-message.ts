@@ -38,6 +38,7 @@ export function toHistory(lines: readonly Line[]): HistoryMessage[] {
       ({
         turn: _turn,
         heard: _heard,
+        command: _command,
         request: _request,
         sentAs: _sentAs,
         unlearnable: _unlearnable,

@@ -40,7 +40,8 @@ function openChances(
   const chances: Chance[] = [];
 
   const followUpMs = delayOf(options.followUps, FOLLOW_UP_MS);
-  const unanswered = last.from?.id === selfId && last.kind === "message" && cues.length === 0;
+  const unanswered =
+    last.from?.id === selfId && last.kind === "message" && !last.command && cues.length === 0;
   if (followUpMs && unanswered && now <= last.at + followUpMs + FOLLOW_UP_EXPIRY_MS)
     chances.push({ kind: "follow-up", dueAt: last.at + followUpMs });
 

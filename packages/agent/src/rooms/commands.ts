@@ -88,6 +88,7 @@ export class Commands {
       kind: "message",
       from: { id: self.id, name: self.name },
       text,
+      command: true,
       turn: { watermark: seq, answered: [asker.id] },
       request: { from: asker, messageId },
     });

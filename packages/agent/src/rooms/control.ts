@@ -4,7 +4,6 @@ import {
   type Line,
   newId,
   type Outcome,
-  type Person,
   type RoomChange,
   type RoomRef,
   type RoomSettings,
@@ -113,7 +112,7 @@ async function leaveReportsToStaff({ log }: OpenRoom, { state }: RoomDraft): Pro
 /** Stores a line of the character's or of a staff member's, and queues its delivery. A repeated id gives the first line. */
 export async function say(
   room: OpenRoom,
-  { text, from, id }: { readonly text: string; readonly from?: Person; readonly id?: string },
+  { text, from, id, command }: Pick<Line, "text" | "from" | "command"> & { readonly id?: string },
   target: NewRoom = {},
 ): Promise<Line> {
   const { log, driver, services } = room;
@@ -145,7 +144,14 @@ export async function say(
     const speaker = staff
       ? ({ from: staff, staff: true } as const)
       : { from: { id: self.id, name: self.name } };
-    const line = draft.append({ id: id ?? newId(), at, kind: "message", text, ...speaker });
+    const line = draft.append({
+      id: id ?? newId(),
+      at,
+      kind: "message",
+      text,
+      ...speaker,
+      ...(command && { command }),
+    });
     enqueue(draft, line, [{ content: { type: "text", text } }], at);
     const answersCall = staff && state.settings?.needsStaffSince !== undefined;
     if (answersCall) state.settings = changeSettings(state.settings, { needsStaff: false }, at);

@@ -23,6 +23,8 @@ export interface Line {
   readonly from?: Person;
   /** `from` is a staff member, whom the host spoke for through `say`. No message can claim this. */
   readonly staff?: true;
+  /** A chat command, or the answer to one. No model took part, so it is no conversation with the character. */
+  readonly command?: true;
   /** Learning was off in its room when it was said. */
   readonly unlearnable?: true;
   /** For a reaction, the emoji. Empty for a poke. */

@@ -123,7 +123,10 @@ test("the operator allows a waiting room, tries settings on it, and adds and rem
       mentions: ["Mira"],
     }).outcome;
   const settings = `${MIRA}/rooms/${encodeURIComponent("irc:#tea")}/settings`;
+  expect(await operator.patch(settings, { talkativeness: 2 })).toMatchObject({ http: 404 });
   await hear("one");
+  await operator.patch(settings, { talkativeness: null });
+  expect(await hear("still one")).toMatchObject({ reasons: ["room_closed"] });
   expect((await operator.get(`${MIRA}/waiting-rooms`)).rooms).toMatchObject([
     { id: "irc:#tea", channel: "test" },
   ]);

@@ -93,7 +93,7 @@ export const gateFacts = (
   self,
   roomKind: state.room.kind,
   line,
-  recent: recent.slice(-GATE_WINDOW),
+  recent: recent.slice(-GATE_WINDOW).filter(({ command }) => !command),
   silentAt: state.silentAt,
   admittedAt: state.admittedAt,
   ...features.gateFacts(line, recent, state.room, state.settings?.talkativeness),
@@ -187,10 +187,10 @@ export function storeArrival(
   }
   if (arrival.channel) state.channel = arrival.channel;
   const line = draft.append(resolveQuote(arrival.line, known));
+  const command = services.features.commandIn(line);
+  if (command) draft.amend(line, { command: true });
   if (arrival.respond === "never")
     return { line, outcome: { status: "dropped", reasons: ["host_declined"] } };
-
-  const command = services.features.commandIn(line);
   if (command) return { line, command };
 
   const now = services.clock.now();
