@@ -269,3 +269,11 @@ describe("properties", () => {
     await fc.assert(property, { seed: 3, numRuns: 100 });
   });
 });
+
+test("`push` and `end` can be passed as callbacks", () => {
+  const events = [];
+  const { push, end } = createTagParser({ onEvent: (event) => events.push(event) });
+  ["Fog ", "again."].forEach(push);
+  end();
+  expect(textOf(events)).toBe("Fog again.");
+});

@@ -377,14 +377,15 @@ class Parser implements TagParser {
     return this.#answer.sawUnopenedReasoning;
   }
 
-  push(chunk: string): void {
+  // These two are bound, since callers hand them to streams.
+  readonly push = (chunk: string): void => {
     if (!this.isDone) this.#scanner.push(chunk);
-  }
+  };
 
-  end(how: ResponseEnd = {}): void {
+  readonly end = (how: ResponseEnd = {}): void => {
     if (!this.isDone) this.#scanner.end();
     this.#answer.end(how);
-  }
+  };
 }
 
 /**
