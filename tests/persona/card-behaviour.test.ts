@@ -202,6 +202,29 @@ describe("macros", () => {
     expect(await say("so")).toBe("Trust15");
   });
 
+  async function fillWindow({ mira, room }) {
+    await Promise.all(Array.from({ length: 260 }, () => mira.record({ room, from: ann, text: "Rain." })));
+  }
+
+  test("a regenerated reply starts from the variables before it, however old those are", async () => {
+    const played = await play(counting);
+    const { mira, story, room, say, marks } = played;
+    await fillWindow(played);
+    expect(await say("a gift")).toBe("Trust10");
+    await mira.regenerate({ room }).outcome;
+    expect([marks(), await mira.stories.variables(story.id)]).toEqual(["Trust10", { trust: "15" }]);
+  });
+
+  test("erasing a reply spares the variables that it only carried on, however old those are", async () => {
+    const played = await play({ first_mes: "{{setvar::weapon::longsword}}Hello." });
+    const { mira, story, room, say } = played;
+    await fillWindow(played);
+    const { messageId } = await story.hear("so").outcome;
+    await say("and");
+    await mira.history.remove({ room, id: messageId });
+    expect(await mira.stories.variables(story.id)).toEqual({ weapon: "longsword" });
+  });
+
   test("variables follow the chosen take and a branch, and yield to the host", async () => {
     const { mira, story, room, say, marks, model } = await play(counting);
     await mira.history.choose({ room, id: "greeting", take: 1 });

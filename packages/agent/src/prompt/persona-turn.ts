@@ -51,12 +51,11 @@ interface StoryView extends StoryValues {
   readonly loreId?: string;
 }
 
-/** By the room's id. */
 export interface StoryReader {
   details(roomId: string): Promise<StoryView | undefined>;
   lorebooks(roomId: string): Promise<readonly Lorebook[]>;
-  /** The reply that holds the card's variables, as of the line `upTo`. */
-  variables(roomId: string, upTo: number): Promise<Line | undefined>;
+  /** The reply that holds the card's variables, for a turn whose history has none. */
+  variables(turn: TurnView): Promise<Line | undefined>;
 }
 
 interface Sources {
@@ -122,7 +121,8 @@ export function createPersonaTurns(sources: Sources): (view: TurnView) => Promis
     return Promise.all(attached.get(room)?.books.map((book) => book(user)) ?? []);
   }
 
-  async function open({ room, history, watermark, now }: TurnView): Promise<PersonaTurn> {
+  async function open(view: TurnView): Promise<PersonaTurn> {
+    const { room, history, now } = view;
     const story = room.isolated ? await stories.details(room.id) : undefined;
     const player = story?.player && userName(story.player.name);
     const user = player && room.kind !== "group" ? player : lastSpeaker(history, selfId);
@@ -132,8 +132,7 @@ export function createPersonaTurns(sources: Sources): (view: TurnView) => Promis
       scriptsFor(user),
     ]);
     const isWhole = history[0]?.seq === 1;
-    const lastReply =
-      lastWithState(history, selfId) ?? (isWhole ? undefined : await stories.variables(room.id, watermark));
+    const lastReply = lastWithState(history, selfId) ?? (isWhole ? undefined : await stories.variables(view));
     const scene = { ...sources, user, story, history, lastReply, now };
     const values = macroValues(scene);
     const steps = new Steps();

@@ -5,6 +5,7 @@ import {
   type RoomRef,
   type Store,
   storeKey,
+  type TurnView,
   type Write,
 } from "@greenroom/core";
 import { findVariables } from "../rooms/stored/card-variables.ts";
@@ -47,7 +48,7 @@ export const loadLorebooks = async (store: Store, characterId: string, roomId: s
 export const storyReader = (store: Store, characterId: string) => ({
   details: (roomId: string) => loadStory(store, characterId, roomId),
   lorebooks: (roomId: string) => loadLorebooks(store, characterId, roomId),
-  variables: (roomId: string, upTo: number) => findVariables(store, { characterId, roomId, upTo }),
+  variables: (turn: TurnView) => findVariables(store, characterId, turn.room.id, turn),
 });
 
 /** The story with these lorebooks in place of its own, and the write that stores them. */

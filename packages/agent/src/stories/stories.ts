@@ -256,7 +256,7 @@ export function createStories(deps: StoryDeps): Stories {
     },
     async variables(id) {
       const story = await need(id);
-      const reply = await findVariables(store, { characterId: self.id, roomId: story.room.id });
+      const reply = await findVariables(store, self.id, story.room.id);
       return { ...story.variables, ...setVariables(reply, story) };
     },
     async delete(id) {

@@ -1,4 +1,4 @@
-import type { Line, Store, Take } from "@greenroom/core";
+import type { Line, Store, Take, TurnView } from "@greenroom/core";
 import { lastWithState } from "../../persona/macro-values.ts";
 import type { RoomLog } from "./room-log.ts";
 import { loadRoomState, roomKeys } from "./room-state.ts";
@@ -12,22 +12,24 @@ type WithState = Pick<Take, "cardState">;
 
 const variablesOf = (take: WithState | undefined) => take?.cardState?.variables ?? {};
 
-/** The reply that holds a room's variables as of the line `upTo`, however much has been said since. */
+/** The reply that holds a room's variables, now or for one turn, however much has been said since. */
 export async function findVariables(
   store: Store,
-  { characterId, roomId, upTo }: { characterId: string; roomId: string; upTo?: number },
+  characterId: string,
+  roomId: string,
+  { watermark, replacing }: Partial<Pick<TurnView, "watermark" | "replacing">> = {},
 ): Promise<Line | undefined> {
   const state = await loadRoomState(store, characterId, roomId);
   if (!state?.hasVariables) return undefined;
   const { head, freshFrom = 1 } = state;
-  for (let before = (upTo ?? head) + 1; before > freshFrom; before -= PAGE) {
+  for (let before = (watermark ?? head) + 1; before > freshFrom; before -= PAGE) {
     const page = await store.logs.range(roomKeys.lines(characterId, roomId), {
       before,
       limit: PAGE,
       newest: true,
     });
     const reply = lastWithState(
-      page.map(({ value }) => value as Line),
+      page.map(({ value }) => value as Line).filter(({ id }) => id !== replacing),
       characterId,
     );
     if (reply) return reply.seq >= freshFrom ? reply : undefined;
@@ -39,8 +41,8 @@ export async function findVariables(
 async function undoVariables(log: RoomLog, reply: Line): Promise<void> {
   const held = takesOf(reply).flatMap((take) => Object.entries(variablesOf(take)));
   if (held.length === 0) return;
-  const before = await log.range({ before: reply.seq, limit: PAGE, newest: true });
-  const earlier = variablesOf(before.findLast(({ cardState }) => cardState));
+  const [previous] = await log.last(1, reply.seq, ({ cardState }) => cardState !== undefined);
+  const earlier = variablesOf(previous);
   const values = held.flatMap(([name, value]) =>
     value.length >= TELLING_LENGTH && value !== earlier[name] ? value : [],
   );
