@@ -33,7 +33,8 @@ const GLOBAL_DISPATCHER = Symbol.for("undici.globalDispatcher.1");
  * replaced `fetch`, to mock or to trace it, expects requests to go through its replacement.
  */
 export function nodeDispatcher(): Dispatcher | undefined {
-  return String(fetch).includes("internal/deps/undici")
+  // Not `String(fetch)`, since a tracer's wrapper may answer with the source of what it wraps.
+  return Function.prototype.toString.call(fetch).includes("internal/deps/undici")
     ? Reflect.get(globalThis, GLOBAL_DISPATCHER)
     : undefined;
 }
@@ -41,13 +42,15 @@ export function nodeDispatcher(): Dispatcher | undefined {
 /** Headers that `fetch` adds too. Some firewalls refuse a request without them. */
 const USUAL_HEADERS = { accept: "*/*", "accept-encoding": "gzip", "user-agent": "node" };
 
-const DECOMPRESSORS = new Map([
-  ["gzip", "createUnzip"],
-  ["x-gzip", "createUnzip"],
-  ["deflate", "createUnzip"],
-  ["br", "createBrotliDecompress"],
-  ["zstd", "createZstdDecompress"],
-] as const);
+/** Like `fetch`, it forgives a missing trailer, which servers that flush each event may leave out. */
+function decompressorFor(encoding: string): Transform | undefined {
+  const zlib = process.getBuiltinModule("node:zlib");
+  if (/^(gzip|x-gzip|deflate)$/.test(encoding))
+    return zlib.createUnzip({ finishFlush: zlib.constants.Z_SYNC_FLUSH });
+  if (encoding === "br")
+    return zlib.createBrotliDecompress({ finishFlush: zlib.constants.BROTLI_OPERATION_FLUSH });
+  return encoding === "zstd" ? zlib.createZstdDecompress() : undefined;
+}
 
 /** The socket is paused while this much text waits for a slow reader. */
 const MOST_UNREAD = 65_536;
@@ -114,9 +117,9 @@ class Exchange implements TextResponse, AsyncIterableIterator<string> {
     if (status < 200) return true;
     for (let at = 0; at < raw.length; at += 2)
       this.#headers.set(`${raw[at]}`.toLowerCase(), `${raw[at + 1]}`);
-    const create = DECOMPRESSORS.get(this.#headers.get("content-encoding")?.toLowerCase() as "gzip");
-    if (create) {
-      this.#decompressor = process.getBuiltinModule("node:zlib")[create]();
+    const encoding = this.#headers.get("content-encoding");
+    if (encoding) this.#decompressor = decompressorFor(encoding.toLowerCase());
+    if (this.#decompressor) {
       this.#decompressor.on("data", (bytes) => this.#add(bytes));
       this.#decompressor.on("end", () => this.#end()).on("error", (error) => this.#fail(error));
     }

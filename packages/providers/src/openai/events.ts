@@ -36,9 +36,11 @@ class EventStreamReader<Event> implements ResponseReader<string> {
   }
 
   end(): ModelPart[] {
-    // Some servers leave out the blank line after their last event.
-    const last = this.isDone ? [] : this.read("\n\n");
     if (this.#failure) throw this.#failure;
+    // Some servers leave out the blank line after their last event. If that is only half of one, the stream was
+    // cut, and the reader knows whether the reply was whole by then.
+    const last = this.isDone ? [] : this.read("\n\n");
+    if (this.#failure && !(this.#failure instanceof SyntaxError)) throw this.#failure;
     return [...last, ...this.#reader.end()];
   }
 

@@ -63,6 +63,18 @@ describe.each([
     }),
   );
 
+  test("a stream that ends in the middle of an event broke off, unless its reply was whole", async () => {
+    const endsAfter = (before) => run((response) => startStream(response).end(`${before}data: {"cho`));
+    expect((await endsAfter("")).error).toMatchObject({
+      reason: "service_cut_off",
+      fault: { kind: "transient" },
+    });
+    expect(await endsAfter(sse(delta({ content: "Hi" }, "stop")))).toMatchObject({
+      text: "Hi",
+      finish: "stop",
+    });
+  });
+
   test("an event named error is one", async () => {
     const { error } = await run((response) =>
       startStream(response).end('event: error\ndata: {"message":"busy"}\n\n'),
@@ -100,12 +112,24 @@ describe.each([
     await requests[0].closed;
   });
 
+  test("a whole reply is read though its gzip trailer is missing", async () => {
+    const body = gzipSync(sse(delta({ content: "Hi" }, "stop"))).subarray(0, -8);
+    expect(await run((response) => encoded(response, "gzip").end(body))).toMatchObject({ finish: "stop" });
+  });
+
   test("a body that is not compressed as it claims is an error", async () =>
     expect((await run((response) => encoded(response, "gzip").end(HI))).error.message).toMatch(/broke off/));
 
-  test("a reader that falls behind a long reply still gets all of it", async () => {
+  test.each([
+    ["in chunks", (response, body) => startStream(response).end(body)],
+    ["gzipped", (response, body) => encoded(response, "gzip").end(gzipSync(body, { level: 0 }))],
+    [
+      "ended by closing",
+      (response, body) => response.socket.end(`HTTP/1.1 200 OK\r\nconnection: close\r\n\r\n${body}`),
+    ],
+  ])("a reader that falls behind a long reply, %s, still gets all of it", async (_, send) => {
     const events = Array(2_000).fill(delta({ content: "x".repeat(500) }));
-    const { model } = await setUp(streams(...events, delta({}, "stop")));
+    const { model } = await setUp((response) => send(response, sse(...events, delta({}, "stop"))));
     let length = 0;
     for await (const part of model.stream(HELLO)) {
       length += part.text?.length ?? 0;
@@ -221,6 +245,17 @@ describe("on Node", () => {
     const asked = { path: "/v1/chat/completions", method: "POST", body: /Hello there/ };
     mock.get(new URL(baseURL).origin).intercept(asked).reply(200, HI);
     useDispatcher(mock);
+    expect((await collect(openaiModel({ model: "m", baseURL }))).text).toBe("Hi");
+  });
+
+  test("a wrapper of the global fetch that shows the original's source, as tracers do, is called", async () => {
+    const { baseURL } = await serve(says("Real"));
+    const source = String(fetch);
+    vi.stubGlobal(
+      "fetch",
+      Object.assign(async () => new Response(HI), { toString: () => source }),
+    );
+    onTestFinished(() => void vi.unstubAllGlobals());
     expect((await collect(openaiModel({ model: "m", baseURL }))).text).toBe("Hi");
   });
 
