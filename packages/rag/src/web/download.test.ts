@@ -1,3 +1,5 @@
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
 import { gzipSync } from "node:zlib";
 import { memoryStore } from "@greenroom/agent";
 import { expect, test } from "vitest";
@@ -162,6 +164,19 @@ test.each([
   const knowledge = withUrls({ allow: ["127.0.0.1"] });
   await knowledge.addUrl({ url: `${url}/${path}` });
   expect(await knowledge.list()).toMatchObject([{ url: `${url}/${path}` }]);
+});
+
+test("a download leaves the program's own dispatcher, such as a proxy, in place", async () => {
+  const { url } = await serve(page);
+  // This is how Node 22.19 and undici 6 set one. undici 8 looks under another name.
+  const script = `
+    const [key, own] = [Symbol.for("undici.globalDispatcher.1"), { dispatch() {} }];
+    globalThis[key] = own;
+    const { download } = await import("${import.meta.resolve("./download.ts")}");
+    await download({ url: "${url}" }, { allow: ["127.0.0.1"] });
+    console.log(globalThis[key] === own);`;
+  const flags = ["--conditions=greenroom-source", "--input-type=module"];
+  expect((await promisify(execFile)(process.execPath, [...flags, "-e", script])).stdout).toBe("true\n");
 });
 
 const GBK = Buffer.from("c4e3bac3", "hex");

@@ -2,7 +2,7 @@ import { isIP, type LookupFunction } from "node:net";
 import { extname } from "node:path";
 import { unescape as unescapeUrl } from "node:querystring";
 import { GreenroomError } from "@greenroom/core";
-import { Agent, fetch, type Response } from "undici";
+import type { Response } from "undici";
 import type { FileSource } from "../library/intake.ts";
 import { DOCUMENT_LIMITS } from "../limits.ts";
 import type { DocumentFile } from "../read/document.ts";
@@ -22,12 +22,23 @@ export interface UrlPolicy extends AddressPolicy {
 const MOST_REDIRECTS = 5;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 
+/** Where Node's `fetch` finds its dispatcher, which holds the program's proxy and TLS settings. */
+const GLOBAL_DISPATCHER = Symbol.for("undici.globalDispatcher.1");
+
+/** On loading, undici replaces a dispatcher that an older copy of it set, such as that of an older Node. */
+async function loadUndici() {
+  const dispatcher = Reflect.get(globalThis, GLOBAL_DISPATCHER);
+  const undici = await import("undici");
+  if (dispatcher) Reflect.set(globalThis, GLOBAL_DISPATCHER, dispatcher);
+  return undici;
+}
+
 /** Dials the addresses that were checked, so a second answer from DNS cannot change the target. */
-function pinnedTo(addresses: readonly string[]): Agent {
+function pinnedTo(addresses: readonly string[]) {
   const found = addresses.map((address) => ({ address, family: isIP(address) }));
   const lookup: LookupFunction = (_host, _options, done) => done(null, found);
   // With this, Node asks for all the addresses at once.
-  return new Agent({ connect: { lookup, autoSelectFamily: true } });
+  return { connect: { lookup, autoSelectFamily: true } };
 }
 
 function nameOf(url: URL, response: Response, mediaType: string): string {
@@ -54,9 +65,10 @@ async function follow(start: URL, policy: UrlPolicy, signal: AbortSignal): Promi
     signal.addEventListener("abort", () => reject(signal.reason)),
   );
   stopped.catch(() => {});
+  const { Agent, fetch } = await loadUndici();
   let url = start;
   for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
-    const dispatcher = pinnedTo(await Promise.race([admit(url, policy), stopped]));
+    const dispatcher = new Agent(pinnedTo(await Promise.race([admit(url, policy), stopped])));
     try {
       const headers = { "user-agent": "Greenroom" };
       const response = await fetch(url, { dispatcher, signal, headers, redirect: "manual" });
