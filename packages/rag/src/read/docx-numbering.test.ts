@@ -39,3 +39,26 @@ test("clauses have the numbers that Word shows, whatever stands between them", a
   const { sections } = await parse(file("terms.docx", docxOf(body, style, numbering.join(""))));
   expect(sections[0].text.split(/\n+/)).toEqual(lines.map(([label, text]) => label + text));
 });
+
+async function linesOf(body, ...levels) {
+  const { sections } = await parse(file("terms.docx", docxOf(body, "", define(1, ...levels) + num(1, 1))));
+  return sections[0].text.split(/\n+/);
+}
+
+test("a text box, which Word stores twice, is counted once", async () => {
+  const box = `<w:pict><w:txbxContent>${paragraph("Boxed", inList(1))}</w:txbxContent></w:pict>`;
+  const both = `<mc:AlternateContent xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006">
+    <mc:Choice Requires="wps">${box}</mc:Choice><mc:Fallback>${box}</mc:Fallback></mc:AlternateContent>`;
+  const body = `<w:p><w:r>${both}</w:r></w:p>${paragraph("After", inList(1))}`;
+  expect(await linesOf(body, level(0, "decimal", "%1."))).toEqual(["1. Boxed", "2. After"]);
+});
+
+test.each([
+  ["chineseCounting", 9, ["九", "十", "十一"]],
+  ["japaneseCounting", 19, ["十九", "二十", "二十一"]],
+  ["chineseCountingThousand", 99, ["九十九", "一百", "一百零一"]],
+  ["chineseCountingThousand", 1009, ["一千零九", "一千零一十", "一千零一十一"]],
+])("%s from %i is spelled %j", async (format, start, numbers) => {
+  const lines = await linesOf(paragraph("退货", inList(1)).repeat(3), level(0, format, "第%1条", start));
+  expect(lines).toEqual(numbers.map((number) => `第${number}条 退货`));
+});

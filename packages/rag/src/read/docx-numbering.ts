@@ -27,7 +27,7 @@ const ROMAN = Object.entries({
   iv: 4,
   i: 1,
 });
-/** Past this, letters and Roman numerals grow long, so figures are used. */
+/** Past this, letters and other numerals grow long, so figures are used. */
 const MOST_SPELLED = 3_999;
 
 function roman(count: number): string {
@@ -38,12 +38,28 @@ function roman(count: number): string {
 /** After z come aa, bb and so on. */
 const letters = (count: number) => String.fromCharCode(97 + ((count - 1) % 26)).repeat(Math.ceil(count / 26));
 
+const chinese = (count: number) =>
+  [...String(count)]
+    .map((digit, at, { length }) =>
+      digit === "0"
+        ? "零"
+        : "一二三四五六七八九".charAt(Number(digit) - 1) + "十百千".charAt(length - at - 2),
+    )
+    .join("")
+    .replace(/^一(?=十)|零+$|零(?=零)/g, "");
+
 function spell(count: number, format = ""): string {
+  if (!(count >= 1 && count <= MOST_SPELLED)) return String(count);
+  if (/^(chinese|japanese|taiwanese)Counting/.test(format)) return chinese(count);
   const [, size, kind] = /^(upper|lower)(Roman|Letter)$/.exec(format) ?? [];
-  if (!kind || count < 1 || count > MOST_SPELLED) return String(count);
+  if (!kind) return String(count);
   const text = kind === "Roman" ? roman(count) : letters(count);
   return size === "upper" ? text.toUpperCase() : text;
 }
+
+/** Word stores a text box twice, as a choice and as a fallback. Mammoth reads the fallback. */
+const isInChoice = ({ parent }: XmlNode): boolean =>
+  parent !== null && "attribs" in parent && (localName(parent) === "Choice" || isInChoice(parent));
 
 const isNumbered = (level: XmlNode) => settingOf(level, "numFmt") !== "bullet";
 
@@ -120,7 +136,7 @@ export function readNumbering(archive: Archive, styleList: readonly XmlNode[]) {
       for (const paragraph of paragraphs) {
         const properties = childOf(paragraph, "pPr");
         const isDeleted = childOf(childOf(properties, "rPr"), "del");
-        const label = properties && !isDeleted && nextLabel(paragraph);
+        const label = properties && !isDeleted && !isInChoice(paragraph) && nextLabel(paragraph);
         if (!label || !elements(paragraph, "t").some(textOf)) continue;
         const text = `${label.replace(/[&<]/g, (sign) => `&#${sign.charCodeAt(0)};`)} `;
         const [run] = parseDocument(`<w:r><w:t>${text}</w:t></w:r>`, { xmlMode: true }).children;

@@ -145,7 +145,7 @@ export const readForIndex = (file: DocumentFile, options: ReadDocumentOptions): 
  *
  * - PDF: short lines in larger type become headings. In a table of three columns or more, each cell is named after
  *   its column. Right-to-left text is put in reading order. `warnings` names blank, scanned and garbled pages.
- * - DOCX: page headers and footers are left out, lists are numbered from 1, and tracked changes count as accepted.
+ * - DOCX: page headers and footers are left out, clauses keep their numbers, and tracked changes count as accepted.
  * - HTML and EPUB: scripts, `nav` and elements hidden by their own attributes are left out, but tabs and panels that
  *   the page can open are kept. Style sheets are not read.
  * - Outside PDF and spreadsheets, struck-out words are kept as `~~words~~`.
