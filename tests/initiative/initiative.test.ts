@@ -72,6 +72,15 @@ test.each([
   expect(chances).toEqual(["Fri 16:00 quiet", "Sat 07:30 quiet", "Sun 07:30 quiet"]);
 });
 
+test("notBefore puts a topic off through a person's own night, and loses none", async () => {
+  const isNightInTokyo = (now) => (now.getUTCHours() + 9) % 24 < 8;
+  const notBefore = async (_, now) => (isNightInTokyo(now) ? new Date(+now + HOUR) : undefined);
+  const { chances, pass, say } = living({ topics: true, notBefore });
+  await say();
+  await pass(5 * 24 * HOUR, 30 * MINUTE);
+  expect(chances).toEqual(["Sat 00:00 quiet", "Sat 08:00 quiet", "Sun 00:00 quiet"]);
+});
+
 test("the daily budget survives a restart, and starts again at local midnight", async () => {
   const initiative = { topics: { afterMs: HOUR }, perDay: 2 };
   const first = living(initiative);

@@ -22,8 +22,10 @@ export interface InitiativeOptions {
   readonly promises?: boolean;
   /** How many chances for follow-ups and topics one room gets in a local day. Defaults to 5. */
   readonly perDay?: number;
-  /** Where it follows up and raises topics. Defaults to one person's rooms, stories excepted. */
+  /** Where it follows up and raises topics at all. Defaults to one person's rooms, stories excepted. */
   readonly rooms?: (room: Room) => boolean;
+  /** Asked before each follow-up or topic. Give a later time to put it off, as through a person's own night. */
+  readonly notBefore?: (room: Room, now: Date) => Date | undefined | Promise<Date | undefined>;
   /** When it sleeps. Direct messages and mentions wake it, unless `depth` is `"deep"`. */
   readonly sleep?: Hours & { readonly depth?: "light" | "deep" };
   /** What it is doing at which hours. While `busy`, it starts no follow-up or topic. */
@@ -34,6 +36,7 @@ const time = z.string().regex(/^(?:[01]?\d|2[0-3]):[0-5]\d$/, 'expected a time, 
 const hours = z.strictObject({ from: time, to: time, days: z.array(z.enum(WEEKDAYS)).min(1).optional() });
 const lasts = ({ from, to }: Hours) => from.padStart(5, "0") !== to.padStart(5, "0");
 const EMPTY = "from and to must differ";
+const callback = z.custom((value) => typeof value === "function", "expected a function").optional();
 const delay = z.union([z.boolean(), z.strictObject({ afterMs: z.int().min(1_000) })]).optional();
 
 export const initiativeSchema = z.strictObject({
@@ -41,7 +44,8 @@ export const initiativeSchema = z.strictObject({
   topics: delay,
   promises: z.boolean().optional(),
   perDay: z.int().min(0).optional(),
-  rooms: z.custom((value) => typeof value === "function", "expected a function").optional(),
+  rooms: callback,
+  notBefore: callback,
   sleep: hours
     .extend({ depth: z.enum(["light", "deep"]).optional() })
     .refine(lasts, EMPTY)

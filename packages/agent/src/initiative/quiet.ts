@@ -94,6 +94,8 @@ async function look(
   if (chance.dueAt > now) return chance.dueAt;
   const later = used >= perDay ? nextMidnight(localTime, now) : routine.occupiedUntil(now);
   if (later) return later;
+  const notBefore = Number(await options.notBefore?.(state.room, new Date(now)));
+  if (notBefore > now) return notBefore;
 
   await checkpoint({ day, chances: used + 1 } satisfies Spent);
   await host.notify(cue(roomId, chance.kind, state.head));
