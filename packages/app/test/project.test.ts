@@ -111,7 +111,7 @@ test("serve and doctor use a project's model, feature and channel", async () => 
   const sick = await doctor("sk-wrong");
   expect(sick.code).toBe(1);
   expect(sick.stdout).toMatch(
-    /ok +Store.*\nFAIL +Model: .*\n +\S.*\nok +Channel pier of Mira: Connected.\nnone +Voice: Install/,
+    /ok +Store.*new and empty.*\nFAIL +Model: .*\n +\S.*\nok +Channel pier of Mira: Connected.\nnone +Voice: Install/,
   );
 
   const env = { KEY: "sk-right", SPEAK: "1", GREENROOM_TOKEN: "a-long-enough-token-for-tests" };
@@ -128,6 +128,34 @@ test("serve and doctor use a project's model, feature and channel", async () => 
     code: 0,
     stdout: expect.stringContaining("A running server has it"),
   });
+});
+
+test("serve logs a model that fails, whether or not its fallback answers", async () => {
+  let spare: string | number = "Still here.";
+  const { baseURL } = await modelService({ main: () => 403, spare: () => spare });
+  const cwd = project({
+    "greenroom.config.ts": `import { openaiModel } from "greenroom/openai";
+      const named = (model) => openaiModel({ model, baseURL: "${baseURL}", apiKey: "sk-right" });
+      export default { model: [named("main"), named("spare")] };`,
+  });
+  const { printed, child, ended } = startCli(["serve", "--port", "0"], { cwd });
+  const [, url, token] = await printed(/(http:\S+)\/#token=(\S+)\s/);
+  const post = () =>
+    fetch(`${url}/api/characters/Mira/rooms/main/messages`, {
+      method: "POST",
+      headers: { authorization: `Bearer ${token}` },
+      body: JSON.stringify({ text: "Morning!" }),
+    });
+  expect((await post()).status).toBe(200);
+  spare = 403;
+  expect((await post()).status).toBe(502);
+  child.kill();
+  expect((await ended).stderr.match(/model \w+ failed|could not answer/g)).toEqual([
+    "model main failed",
+    "model main failed",
+    "model spare failed",
+    "could not answer",
+  ]);
 });
 
 test("ingest and eval use a project's embedder and model", async () => {

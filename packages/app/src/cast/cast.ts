@@ -5,9 +5,9 @@ import { type Character, chatCommands, type ErrorInfo, type Model } from "greenr
 import { defineCollection, type Write } from "greenroom/core";
 import type { Server } from "greenroom/server";
 import { loadSkills, type Skills } from "greenroom/workers";
-import { printable } from "../terminal/printable.ts";
 import { type Workspace, wireCharacter } from "../wiring.ts";
 import { Channels, type OpenChannel } from "./channels.ts";
+import { logEvents } from "./log.ts";
 import { grantedTools, type Link, openLinks, probe, readMcpFile, workerOf } from "./mcp.ts";
 import { type Member, readMembers } from "./members.ts";
 import { type ModelSettings, modelOf, otherModelsOf, readModelSettings } from "./model.ts";
@@ -218,9 +218,7 @@ export class Cast {
       behaviour,
       features: [chatCommands(), ...(skills ? [skills] : [])],
     });
-    character.on("room.waiting", ({ room }) =>
-      console.log(printable(`${room.id} waits for ${character.name}. Allow or refuse it under Rooms.`)),
-    );
+    logEvents(character);
     this.#builtFrom.set(id, parts);
     // Otherwise it goes by its first name until its first turn.
     character.personas.current().catch(console.error);

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import type { Command } from "commander";
@@ -6,7 +7,7 @@ import { defineCollection, toError } from "greenroom/core";
 import type { Cast } from "../cast/cast.ts";
 import type { OpenChannel } from "../cast/channels.ts";
 import { tryOut } from "../cast/model.ts";
-import { isOnPath, settleModels, variable, withVariables } from "../config.ts";
+import { isOnPath, settleModels, storePath, variable, withVariables } from "../config.ts";
 import { openServer, type ServerFlags, withServerFlags } from "../open-server.ts";
 import { loadConfig } from "../project/load-config.ts";
 import { missing, modelsOf } from "../studio/engine-routes.ts";
@@ -24,11 +25,14 @@ const throwing = (error: ErrorInfo): never => {
   throw new GreenroomError(error.code, error);
 };
 
-function storeCheck({ workspace }: Cast, { data, database }: ServerFlags): Check {
+function storeCheck({ workspace }: Cast, { data, database }: ServerFlags, isNew: boolean): Check {
   async function run() {
     await workspace.store.commit([probes.put("probe", null)]);
     await workspace.store.commit([probes.delete("probe")]);
-    return database ? "Postgres" : resolve(data);
+    if (database) return "Postgres";
+    return isNew
+      ? `${resolve(data)}, which is new and empty. If you have one, name it with --data.`
+      : resolve(data);
   }
   return ["Store", run];
 }
@@ -122,11 +126,12 @@ async function describe([name, run]: Check): Promise<string> {
 
 /** It starts the characters as `serve` does, so a message that a channel brings meanwhile is not lost. */
 async function doctor(flags: ServerFlags): Promise<void> {
+  const isNew = !existsSync(storePath(flags.data));
   const { cast, start, close } = openServer(await loadConfig(flags.config), flags);
   try {
     await start();
     const checks = [
-      storeCheck(cast, flags),
+      storeCheck(cast, flags, isNew),
       ...modelChecks(cast),
       ...channelChecks(cast),
       ...engineChecks(cast),

@@ -8,7 +8,7 @@ const TEMPLATE = new URL("examples/project", import.meta.resolve("greenroom/pack
 /** What a folder holds after `git init` and `npm install`, and nothing else. */
 const HARMLESS =
   /^(\..*|node_modules|package\.json|.+-lock\.(json|yaml)|.+\.lockb?|(readme|licen[cs]e)(\.(md|txt))?)$/i;
-const IGNORED = "node_modules\n.env\n.greenroom\n";
+const IGNORED = "node_modules\n.env\n.greenroom\nbackups\n";
 
 /** What the folder's package.json already says stands, but for its type: the project is made of modules. */
 function mergeManifest(path: string) {
