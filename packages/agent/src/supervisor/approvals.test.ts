@@ -154,7 +154,9 @@ describe.each(STORES)("on %s", (_name, open) => {
 
   test("other runs for one message join its request and reuse its results", async () => {
     const { start, clock, increment, publish } = site();
-    const [app, other] = [start(), start()];
+    // The clock runs while commits wait for the disk, so the usual time limit could pass.
+    const workers = shopWith([increment, publish], { timeoutMs: 86_400_000 });
+    const [app, other] = [start({ workers }), start({ workers })];
     const reports = await ticking(
       clock,
       Promise.all([app, app, other].map((each) => each.delegate(handoff()))),
