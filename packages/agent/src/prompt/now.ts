@@ -56,10 +56,8 @@ export async function renderNow(
   if (view.history.some(({ staff }) => staff)) blocks.push({ name: "staff", text: fill("staff") });
   if (activity) blocks.push({ name: "activity", text: fill("activity", { activity: escapeText(activity) }) });
   // All are begun before any is awaited.
-  for (const { block, rendering } of featureBlocks.map((block) => ({
-    block,
-    rendering: block.render(view),
-  }))) {
+  const begun = featureBlocks.map((block) => ({ block, rendering: block.render(view) }));
+  for (const { block, rendering } of begun) {
     const text = rendering instanceof Promise ? await rendering : rendering;
     if (text) blocks.push(...named(block, text));
   }

@@ -20,6 +20,7 @@ import {
   type RunReport,
   type TurnEvent,
   type Usage,
+  uniqueById,
   type WrittenTag,
 } from "@greenroom/core";
 import type { Unstored } from "../prompt/now.ts";
@@ -154,8 +155,7 @@ export class TurnState {
 
   /** What its runs have asked of people, each request once. */
   get requests(): OpenRequest[] {
-    const asked = this.work.map(({ report }) => report.request).filter((request) => request !== undefined);
-    return asked.filter(({ id }, position) => asked.findIndex((other) => other.id === id) === position);
+    return uniqueById(this.work.map(({ report }) => report.request).filter((each) => each !== undefined));
   }
 
   /** The passages that the model has been shown, in this turn or with an earlier line. */

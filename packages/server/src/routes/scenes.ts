@@ -1,5 +1,5 @@
 import { type Character, createScene, type Scene, type SceneTurn, type StorySummary } from "@greenroom/agent";
-import { GreenroomError, idSchema, messageTextSchema } from "@greenroom/core";
+import { GreenroomError, idSchema, messageTextSchema, uniqueById } from "@greenroom/core";
 import * as z from "zod";
 import { mayReach } from "../access/caller.ts";
 import { eventStream, sseEvent, wantsEvents } from "../http/event-stream.ts";
@@ -161,7 +161,7 @@ export const sceneRoutes = [
       const lists = await Promise.all(
         reachable(call).map(({ stories }) => stories.list({ scenes: true, limit })),
       );
-      const scenes = [...new Map(lists.flat().map((each) => [each.id, view(each)])).values()];
+      const scenes = uniqueById(lists.flat()).map(view);
       return { scenes: scenes.sort((a, b) => +b.createdAt - +a.createdAt).slice(0, limit) };
     },
   }),

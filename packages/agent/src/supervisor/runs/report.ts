@@ -1,4 +1,12 @@
-import { type Citation, clip, NO_USAGE, type RoomFile, type RunReport, type Usage } from "@greenroom/core";
+import {
+  type Citation,
+  clip,
+  NO_USAGE,
+  type RoomFile,
+  type RunReport,
+  type Usage,
+  uniqueById,
+} from "@greenroom/core";
 import { MOST_IMAGES } from "../../prompt/images.ts";
 import { assess, type ReportFacts } from "./assessment.ts";
 import type { JournalStep, RunRecord, StoredReport } from "./records.ts";
@@ -23,12 +31,9 @@ export const effectsOf = (steps: readonly JournalStep[]): RunReport["effects"] =
     )
     .map(({ name, status, job }) => ({ tool: name, status: job ?? status }));
 
-const unique = <Item extends { id: string }>(items: readonly Item[]) =>
-  items.filter((item, position) => items.findIndex(({ id }) => id === item.id) === position);
-
 /** Every file that the run has made so far. */
 export const artifactsOf = ({ earlierArtifacts = [], steps, report }: RunRecord): RoomFile[] =>
-  unique([
+  uniqueById([
     ...earlierArtifacts,
     ...steps.flatMap(({ status, result }) => (status === "completed" && result?.artifacts) || []),
     ...(report?.artifacts ?? []),
@@ -42,14 +47,14 @@ function citationsAndFiles(
   const results = resultsDelivered
     ? []
     : steps.flatMap(({ status, result }) => (status === "completed" && result) || []);
-  const cited = unique([...results.flatMap((result) => result.citations ?? []), ...citations]);
-  const displays = unique(results.flatMap(({ display }) => display ?? []));
-  const images = unique(results.flatMap((result) => result.images ?? [])).slice(-MOST_IMAGES);
+  const cited = uniqueById([...results.flatMap((result) => result.citations ?? []), ...citations]);
+  const displays = uniqueById(results.flatMap(({ display }) => display ?? []));
+  const images = uniqueById(results.flatMap((result) => result.images ?? [])).slice(-MOST_IMAGES);
   return {
     citations: cited
       .slice(0, MOST_CITATIONS)
       .map((cite) => ({ ...cite, text: clip(cite.text, CITATION_LENGTH) })),
-    artifacts: unique(
+    artifacts: uniqueById(
       [...results, ...jobs.map(({ result }) => result)].flatMap((result) => result?.artifacts ?? []),
     ),
     ...(displays.length > 0 && { displays }),
