@@ -118,6 +118,14 @@ test("a wrong password is named as the reason", async () => {
   expect(problems.splice(0)).toMatchObject([{ message: expect.stringMatching(/password/i) }]);
 });
 
+test("TLS to a plain port is named as the reason, and does not hold up closing", async () => {
+  const { mira, problems } = stage([]);
+  await mira.connect(irc({ ...server.address, tls: true, nick: "Mira", clock: brisk }));
+  await until(() => expect(problems).toHaveLength(1));
+  await mira.close();
+  expect(problems.splice(0)).toMatchObject([{ hint: expect.stringContaining("`tls: false`") }]);
+});
+
 let rooms = 0;
 testChannelConformance({
   test,

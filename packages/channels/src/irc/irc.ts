@@ -112,7 +112,7 @@ function ircPlatform(settings: z.output<typeof ircSchema>): Platform {
         inbox.connection.up({ id: nick, name: nick });
       };
       // A failure here is the connection's, which `run` reports.
-      confirmed(wire, joins).then(onJoined, () => wire.client.connection.end());
+      confirmed(wire, joins).then(onJoined, () => wire.hangUp());
     }
     await wire.run(login, signal, onLine).finally(() => {
       current = undefined;

@@ -3,7 +3,7 @@ import * as z from "zod";
 import { type ChatChannel, channelOn } from "../chat/chat-channel.ts";
 import type { Inbox, Platform } from "../chat/platform.ts";
 import { refused, refusedForNow } from "../errors.ts";
-import { redial } from "../net/redial.ts";
+import { redial, unlessAborted } from "../net/redial.ts";
 import { type ChatOptions, chatSchema } from "../options.ts";
 import { word } from "./irc.ts";
 import { notCommand, paced, readLine, withoutControls } from "./lines.ts";
@@ -74,7 +74,7 @@ function twitchPlatform({
   let current: Wire | undefined;
 
   async function visit(inbox: Inbox, signal: AbortSignal): Promise<void> {
-    const given = typeof token === "string" ? token : await token();
+    const given = typeof token === "string" ? token : await unlessAborted(token(), signal);
     const password = `oauth:${given.replace(/^oauth:/, "")}`;
     const login = {
       ...server,
@@ -85,7 +85,7 @@ function twitchPlatform({
     const wire = await Wire.create(clock);
     function onLine(line: IrcLine): void {
       if (line.command === "001") for (const channel of channels) wire.client.raw("JOIN", `#${channel}`);
-      else if (line.command === "RECONNECT") wire.client.connection.end();
+      else if (line.command === "RECONNECT") wire.hangUp();
       else if (line.command === "ROOMSTATE") {
         current = wire;
         inbox.connection.up({ id: username, name: username });

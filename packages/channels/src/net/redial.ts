@@ -45,3 +45,15 @@ export function redial(
 /** Resolves when the signal has aborted. */
 export const aborted = async (signal: AbortSignal): Promise<void> =>
   void (signal.aborted || (await once(signal, "abort")));
+
+/** Stops waiting for work that takes no signal. Unlike a race with `aborted`, it leaves no listener behind. */
+export async function unlessAborted<Result>(
+  work: Result | Promise<Result>,
+  signal: AbortSignal,
+): Promise<Result> {
+  const { promise, reject } = Promise.withResolvers<never>();
+  const stop = () => reject(signal.reason);
+  signal.addEventListener("abort", stop);
+  if (signal.aborted) stop();
+  return Promise.race([work, promise]).finally(() => signal.removeEventListener("abort", stop));
+}
