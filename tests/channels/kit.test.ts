@@ -1,4 +1,4 @@
-import { createCharacter, defineTool, memoryStore } from "greenroom";
+import { chatCommands, createCharacter, defineTool, memoryStore } from "greenroom";
 import { chatChannel, type Inbox } from "greenroom/channels";
 import { callTool, reply, scriptedModel } from "greenroom/testing";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -8,7 +8,7 @@ const room = { id: "acme:lobby", kind: "group" };
 const bare = { name: "acme", maxLength: 2_000, start: async () => () => {}, text: async () => undefined };
 
 /** A platform that has only what it must have. */
-async function connect(steps, { tools = [], maxLength = 2_000, language = "en" } = {}) {
+async function connect(steps, { maxLength = 2_000, language = "en", ...options } = {}) {
   const posts = [];
   let inbox: Inbox;
   let count = 0;
@@ -24,8 +24,8 @@ async function connect(steps, { tools = [], maxLength = 2_000, language = "en" }
     model,
     store: memoryStore(),
     owners: ["acme:7"],
-    tools,
     learning: false,
+    ...options,
   });
   onTestFinished(() => mira.close());
   await mira.connect(channel);
@@ -57,6 +57,26 @@ test("a platform of one's own gets approval commands that only an owner can use"
   await say("7", command);
   await until(() => expect(posts).toContain("Refunded."));
   expect(run).toHaveBeenCalledOnce();
+});
+
+test.each([
+  ["/help", ["/rooms", "/allow", "/refuse", "/requests", "/approve", "/deny", "/answer"]],
+  ["/帮助", ["/房间", "/允许", "/禁止", "/待办", "/同意", "/拒绝", "/回答"]],
+])("%s lists an owner's commands and the channel's, and each of those is answered", async (help, names) => {
+  const { posts, say } = await connect([], { features: [chatCommands()], newRooms: "closed" });
+  async function answerTo(user, text) {
+    const before = posts.length;
+    await say(user, text);
+    return until(() => posts[before] ?? expect.fail(`No answer to ${text}`));
+  }
+  const listedFor = async (user) => (await answerTo(user, help)).match(/^\S+/gm);
+  await answerTo("7", "/allow");
+  expect((await listedFor("7")).slice(7)).toEqual(names);
+  expect((await listedFor("8")).slice(3)).toEqual([names[3]]);
+  expect(await answerTo("7", names[0])).toMatch(/in private|私聊/);
+  expect(await answerTo("7", names[3])).toContain("no open requests");
+  for (const [user, name] of names.slice(4).entries())
+    expect(await answerTo(`2${user}`, name)).toContain("Add the request's code");
 });
 
 test("it is never given more than its longest message", async () => {

@@ -158,22 +158,18 @@ function ownerCommands(host: FeatureHost, waiting: WaitingRooms, words: CommandW
     await host.rooms.update({ room, allowed });
     return allowed ? words.allowed : words.refused;
   }
-  async function list(): Promise<string> {
+  async function list({ room }: CommandCall): Promise<string> {
+    // The ids of direct rooms tell who has written to the character, which is not for a group to hear.
+    if (room.kind === "group") return words.roomsInPrivate;
     const newest = (await waiting.list()).slice(-MOST_LISTED);
     return newest.map(({ id }) => id).join("\n") || words.noRoomWaits;
   }
-  const command = (
-    key: keyof CommandWording["ownerCommands"],
-    run: Command["run"],
-    access?: Command["access"],
-  ): [string, Command] => {
+  const command = (key: keyof CommandWording["ownerCommands"], run: Command["run"]): [string, Command] => {
     const [name, description] = words.ownerCommands[key];
-    return [name, { description, run, access }];
+    return [name, { description, run }];
   };
-  // The ids of direct rooms tell who has written to the character, which is not for a group to hear.
-  const inPrivate = ({ isOwner, room }: CommandCall) => isOwner && room.kind !== "group";
   return [
-    command("rooms", list, inPrivate),
+    command("rooms", list),
     command("allow", ({ text, room }) => decide(text || room.id, true)),
     command("refuse", ({ text }) => (text ? decide(text, false) : words.noSuchRoom)),
   ];

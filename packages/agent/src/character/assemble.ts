@@ -197,7 +197,18 @@ export function assemble(given: Settings) {
   });
   const isClosed = settings.newRooms === "closed";
   const control = createRoomControl(rooms, waiting, isClosed);
-  later = { features, rooms, jobs, history, control, memory, usage, purges, isOwner: owners.has };
+  later = {
+    features,
+    rooms,
+    channels: connections.channels,
+    jobs,
+    history,
+    control,
+    memory,
+    usage,
+    purges,
+    isOwner: owners.has,
+  };
   return {
     self,
     events,

@@ -1,5 +1,8 @@
 import {
   type Audience,
+  type Channel,
+  COMMAND_WORDINGS,
+  type CommandCall,
   canRead,
   check,
   createPause,
@@ -49,6 +52,7 @@ import type { RoomControl } from "./room-control.ts";
 export interface LaterParts {
   readonly features: Features;
   readonly rooms: Rooms;
+  readonly channels: ReadonlyMap<string, Channel>;
   readonly jobs: JobRunner;
   readonly history: History;
   readonly purges: Purges;
@@ -92,6 +96,18 @@ async function roomStatus({ store, self, clock }: HostDeps, name: RoomName): Pro
     isRevising: Boolean(state.revising?.length),
     isAnswering: lease !== undefined && lease.expiresAt > clock.now(),
   };
+}
+
+/** Whether anyone but an owner may answer depends on the request, so they are shown only how to list those. */
+async function usableCommands({ store, self, later }: HostDeps, call: CommandCall) {
+  const { features, channels } = later();
+  const own = await features.listCommands(call);
+  const state = await loadRoomState(store, self.id, call.room.id);
+  if (!channels.get(state?.channel ?? "")?.answersRequests) return own;
+  const forRequests = COMMAND_WORDINGS.flatMap(({ requestCommands }) =>
+    call.isOwner ? Object.values(requestCommands) : [requestCommands.requests],
+  );
+  return [...own, ...forRequests.map(([name, description]) => ({ name, description }))];
 }
 
 function lineReader(deps: HostDeps): LineReader {
@@ -209,7 +225,7 @@ export function createHost(
         return (await later().usage.report({ room, from: today, to: today })).total;
       },
     },
-    commands: { list: (call) => later().features.listCommands(call) },
+    commands: { list: (call) => usableCommands(deps, call) },
     people: {
       isOwner: (personId) => later().isOwner(personId),
       facts: ({ person, room, limit }) => later().memory.list({ about: person, room, type: "fact", limit }),

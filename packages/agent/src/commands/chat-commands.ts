@@ -62,7 +62,12 @@ async function isHeldByStaff({ rooms }: FeatureHost, { room, isOwner }: CommandC
 
 async function help({ host, words }: Deps, call: CommandCall): Promise<string> {
   const translations = COMMAND_WORDINGS.filter((other) => other !== words).flatMap((other) =>
-    Object.values({ ...other.commands, ...other.ownerCommands, ...other.scheduleCommands }),
+    Object.values({
+      ...other.commands,
+      ...other.ownerCommands,
+      ...other.requestCommands,
+      ...other.scheduleCommands,
+    }),
   );
   const list = (await host.commands.list(call))
     .filter(

@@ -84,6 +84,7 @@ export function channelOn(platform: Platform, settings: SessionSettings): ChatCh
     name,
     capabilities,
     commandPrefix,
+    answersRequests: true,
     sendsStickers: Boolean(platform.sticker ?? platform.file),
     connection: tracked.connection,
     sendTimeoutMs: SEND_TIMEOUT_MS,

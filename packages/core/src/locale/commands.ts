@@ -5,6 +5,8 @@ type Named<Key extends string> = Readonly<Record<Key, readonly [name: string, de
 export interface CommandWording {
   readonly commands: Named<"help" | "mute" | "unmute" | "reset" | "usage" | "me" | "forget">;
   readonly ownerCommands: Named<"rooms" | "allow" | "refuse">;
+  /** A chat channel takes these itself, before any feature sees them. */
+  readonly requestCommands: Named<"requests" | "approve" | "deny" | "answer">;
   readonly scheduleCommands: Named<"schedules" | "unschedule">;
   readonly schedules: Readonly<Record<"none" | "howToCancel" | "notYours" | "cancelled" | "refused", string>>;
   /** The words for units of time, in lower case. */
@@ -24,6 +26,7 @@ export interface CommandWording {
   readonly roomWaits: (roomId: string, prefix: string) => string;
   readonly noRoomWaits: string;
   readonly noSuchRoom: string;
+  readonly roomsInPrivate: string;
   readonly allowed: string;
   readonly refused: string;
   readonly nowOwner: string;
@@ -43,6 +46,12 @@ const ENGLISH: CommandWording = {
     rooms: ["rooms", "Lists the rooms that wait to be allowed."],
     allow: ["allow", "Lets me speak in this room, or in the one that you name."],
     refuse: ["refuse", "Keeps me out of the room that you name."],
+  },
+  requestCommands: {
+    requests: ["requests", "Lists what waits for an approval or an answer here."],
+    approve: ["approve", "Approves one of those, by its code."],
+    deny: ["deny", "Declines one of those, by its code."],
+    answer: ["answer", "Answers one of those: its code, and then the answer."],
   },
   scheduleCommands: {
     schedules: ["schedules", "Lists what I am to say here later."],
@@ -79,6 +88,7 @@ const ENGLISH: CommandWording = {
     `A new room waits for you. Send ${prefix}allow ${roomId} or ${prefix}refuse ${roomId}`,
   noRoomWaits: "No room is waiting.",
   noSuchRoom: "Name a room as /rooms lists it.",
+  roomsInPrivate: "Send me /rooms in private, since the list tells who has written to me.",
   allowed: "The room is allowed.",
   refused: "The room is refused. I will neither speak there nor store anything more from it.",
   nowOwner: "You are now one of my owners.",
@@ -98,6 +108,12 @@ const CHINESE: CommandWording = {
     rooms: ["房间", "列出等待允许的房间。"],
     allow: ["允许", "允许我在这个房间或指定的房间说话。"],
     refuse: ["禁止", "禁止我进入指定的房间。"],
+  },
+  requestCommands: {
+    requests: ["待办", "列出这里等待批准或回答的请求。"],
+    approve: ["同意", "按编号批准其中一项。"],
+    deny: ["拒绝", "按编号拒绝其中一项。"],
+    answer: ["回答", "回答其中一项：先写编号，再写内容。"],
   },
   scheduleCommands: {
     schedules: ["定时", "列出我之后要在这里说的话。"],
@@ -128,6 +144,7 @@ const CHINESE: CommandWording = {
     `有新房间在等你决定。请发送 ${prefix}允许 ${roomId} 或 ${prefix}禁止 ${roomId}`,
   noRoomWaits: "没有房间在等待。",
   noSuchRoom: "请按 /房间 列出的名称指定房间。",
+  roomsInPrivate: "这份列表会显示谁给我发过消息，请私聊我发送 /房间",
   allowed: "已允许这个房间。",
   refused: "已禁止这个房间。我不会在那里说话，也不再保存那里的内容。",
   nowOwner: "你现在是我的主人之一了。",

@@ -49,6 +49,8 @@ export interface Channel {
   readonly connection?: Connection;
   /** What people begin a command with, where a slash does not get through. */
   readonly commandPrefix?: string;
+  /** Whether it takes `/requests`, `/approve`, `/deny` and `/answer` itself, so that `/help` lists them. */
+  readonly answersRequests?: boolean;
   /** Whether it can send a sticker that has a `fileId`. */
   readonly sendsStickers?: boolean;
   /** Whether the platform ignores a second send with the same key, which makes a retry safe. */

@@ -203,7 +203,7 @@ export interface FeatureHost extends Pick<Conversation, "on"> {
     usedToday(room: string): Promise<{ calls: number; inputTokens: number; outputTokens: number }>;
   };
   readonly commands: {
-    /** The commands of all features that the sender of this call may use there. */
+    /** The commands, of all features and of the room's channel, that the sender of this call may use there. */
     list(call: CommandCall): Promise<{ name: string; description: string }[]>;
   };
   readonly people: {
