@@ -31,7 +31,7 @@ export const reminders = defineFeature({
             const { room, from, messageId } = call;
             const dueAt = host.clock.now() + Number(minutes) * 60_000;
             await open.in(call).put(messageId, { who: from.name, what, dueAt });
-            await host.jobs.start(remind, { room: room.id, messageId }, { dueAt });
+            await host.jobs.start(remind, { room: room.id, messageId }, { dueAt, origin: call });
             return `Noted, for ${host.localTime(dueAt)}.`;
           },
         },

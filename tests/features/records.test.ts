@@ -201,17 +201,23 @@ test("lines are read and searched within an audience", async () => {
   await expect(host.lines.list({ room: "dm", limit: 5 })).rejects.toMatchObject({ code: "invalid_input" });
 });
 
-test("a put that keeps the old text is erased with whoever wrote that, and one that replaces it is not", async () => {
+test("a put is erased with whoever wrote the value before it, in any shape, and a replace is not", async () => {
   const { mira, notes, say } = hosted();
   const [hers, his] = [notes.in(await say(lobby, ann, "a1")), notes.in(await say(lobby, bo, "b1"))];
-  for (const id of ["list", "joined", "topic"]) await hers.put(id, ["insulin"]);
-  await his.put("list", ["insulin", "bread"]);
-  await his.put("joined", ["insulin, bread"]);
-  await his.put("topic", ["bread"]);
-  await hers.put("trimmed", ["milk", "test strips"]);
-  await his.put("trimmed", ["test strips"]);
-  await hers.put("kayak", { who: "Ann", status: "borrowed" });
-  await his.put("kayak", { who: "Bo", status: "borrowed" });
+  const edits = {
+    trimmed: [
+      ["milk", "insulin"],
+      ["insulin", "bread"],
+    ],
+    shouted: ["test strips", "TEST STRIPS, BREAD"],
+    weights: [{ Ann: 81 }, { Ann: 81, Bo: 70 }],
+  };
+  for (const [id, [first, second]] of Object.entries(edits)) {
+    await hers.put(id, first);
+    await his.put(id, second);
+  }
+  await hers.put("kayak", { who: "Ann", status: "out on loan" });
+  await his.replace("kayak", { who: "Bo", status: "out on loan" });
   await mira.memory.forget({ person: "ann" });
-  expect((await his.list()).map(({ id }) => id).sort()).toEqual(["kayak", "topic"]);
+  expect(await idsIn(his)).toEqual(["kayak"]);
 });

@@ -125,7 +125,7 @@ async function readingsOf(deps: ReadingDeps, job: ReadingJob, all: readonly Sent
       if (error?.code !== "timeout") throw error;
       const late = unread.filter(({ file }) => !readings.has(file.id));
       for (const [key, { room, line }] of new Map(late.map((sent) => [keyOf(sent), sent])))
-        await host.jobs.start(job, { roomId: room.id, messageId: line.id }, { key });
+        await host.jobs.start(job, { roomId: room.id, messageId: line.id }, { key, origin: null });
     },
   );
   return readings;

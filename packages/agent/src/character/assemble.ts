@@ -12,6 +12,7 @@ import { StoredOwners } from "../admission/owners.ts";
 import { waitingRooms } from "../admission/waiting-rooms.ts";
 import { CircuitBreaker } from "../backoff.ts";
 import { createErasure } from "../erasure/erase.ts";
+import { createOrigins } from "../erasure/origins.ts";
 import { createPurges } from "../erasure/purges.ts";
 import { Events } from "../events.ts";
 import { loadFeatures } from "../features/features.ts";
@@ -79,14 +80,6 @@ export function assemble(given: Settings) {
   );
 
   const purges = createPurges(store, clock, (): Jobs => jobs);
-  const erasable: Erasable[] = [
-    // A file that was never sent belongs to no line.
-    {
-      erasePerson: (person) => erasePersonFiles(store, id, person),
-      eraseEverything: () => eraseAllFiles(store, id),
-    },
-    ...features.erasable,
-  ];
   const erasure = createErasure(() => ({
     rooms,
     services: { store, self, clock, window: settings.window, purges },
@@ -104,6 +97,16 @@ export function assemble(given: Settings) {
     background,
     onError,
   });
+  const origins = createOrigins({ store, characterId: id, jobs, purges, eraseDueSoon: erasure.startJob });
+  const derived = [origins.erasable, ...features.erasable];
+  const erasable: Erasable[] = [
+    // A file that was never sent belongs to no line.
+    {
+      erasePerson: (person) => erasePersonFiles(store, id, person),
+      eraseEverything: () => eraseAllFiles(store, id),
+    },
+    ...derived,
+  ];
   const supervisor = createSupervisor({
     store,
     clock,
@@ -129,12 +132,12 @@ export function assemble(given: Settings) {
     supervisor.erase,
     (sources) => eraseRoomFiles(store, id, sources),
     (sources) => eraseFailureData(store, id, sources),
-    ...[...workers, ...features.erasable].flatMap(({ erase }): Eraser[] =>
+    ...[...workers, ...derived].flatMap(({ erase }): Eraser[] =>
       erase ? [(sources) => erase(sources, id)] : [],
     ),
   ];
   const revisers = (["beforeRevision", "erase"] as const).flatMap((hook) =>
-    features.erasable.map(
+    derived.map(
       (part): Eraser =>
         async (sources) =>
           part[hook]?.(sources, id),
@@ -202,6 +205,7 @@ export function assemble(given: Settings) {
     rooms,
     channels: connections.channels,
     jobs,
+    origins,
     history,
     control,
     memory,
@@ -213,6 +217,7 @@ export function assemble(given: Settings) {
     self,
     events,
     erase: erasure.erase,
+    origins,
     purges,
     files,
     rooms,

@@ -61,6 +61,7 @@ export function createCharacter(options: CharacterOptions): Character {
     clock,
     hooks,
     erase,
+    tieLine: parts.origins.tieLine,
     features,
     files,
   });
@@ -194,7 +195,13 @@ export function createCharacter(options: CharacterOptions): Character {
     requests: supervisor.requests,
     policy: supervisor.policy,
     tools: supervisor.tools,
-    jobs: { start: jobs.start, get: jobs.get, list: jobs.list, cancel: jobs.cancel, retry: jobs.retry },
+    jobs: {
+      start: parts.origins.startJob,
+      get: jobs.get,
+      list: jobs.list,
+      cancel: jobs.cancel,
+      retry: jobs.retry,
+    },
     feature: features.apiOf as Character["feature"],
     explain: whatIf(explain),
     preview: whatIf(preview),

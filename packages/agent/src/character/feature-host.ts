@@ -7,6 +7,7 @@ import {
   check,
   createPause,
   type ExportedPerson,
+  type FeatureHost,
   type FeatureJobs,
   type FeatureNotice,
   GreenroomError,
@@ -16,6 +17,7 @@ import {
   type Memory,
   messageTextSchema,
   newId,
+  type Origin,
   RESERVED_ID_PREFIX,
   type Room,
   type RoomName,
@@ -25,6 +27,7 @@ import {
   roomFiles,
 } from "@greenroom/core";
 import * as z from "zod";
+import type { Origins } from "../erasure/origins.ts";
 import type { Purges } from "../erasure/purges.ts";
 import { RoomReader } from "../erasure/room-reader.ts";
 import type { Events } from "../events.ts";
@@ -36,6 +39,7 @@ import { searchLines } from "../history/search.ts";
 import type { JobRunner } from "../jobs/index.ts";
 import { asJob, jobIdOf, jobRecords } from "../jobs/record.ts";
 import { localTime } from "../prompt/local-time.ts";
+import { readRoomId } from "../queries.ts";
 import { TurnStream } from "../rooms/answering/turn-stream.ts";
 import { roomMismatch } from "../rooms/arriving/store-arrival.ts";
 import type { Rooms } from "../rooms/rooms.ts";
@@ -54,6 +58,7 @@ export interface LaterParts {
   readonly rooms: Rooms;
   readonly channels: ReadonlyMap<string, Channel>;
   readonly jobs: JobRunner;
+  readonly origins: Origins;
   readonly history: History;
   readonly purges: Purges;
   readonly control: RoomControl;
@@ -70,9 +75,19 @@ const noticeSchema = z.strictObject({
   room: idSchema,
   text: messageTextSchema,
   messageId: idSchema.optional(),
+  origin: z.unknown().optional(),
   id: z.string().min(1).optional(),
   respond: z.literal("always").optional(),
 });
+
+/** Nothing else could tell whose words a feature passes on, so it has to say. */
+function requireOrigin(origin: Origin | null | undefined, what: string): void {
+  if (origin !== undefined) return;
+  throw new GreenroomError("invalid_input", {
+    message: `${what} needs an \`origin\`, so that it is erased with the people whose data it holds.`,
+    hint: "Pass the command's call, the turn, the reply or the job's `origin`. If it holds nobody's data, pass null.",
+  });
+}
 
 const audienceSchema = z.union([idSchema, z.array(z.string())], "expected a list of keys or a room's id");
 
@@ -141,7 +156,10 @@ function lineReader(deps: HostDeps): LineReader {
 }
 
 const featureJobs = ({ store, self, later }: HostDeps): FeatureJobs => ({
-  start: (job, input, options) => later().jobs.start(job, input, options),
+  async start(job, input, options) {
+    requireOrigin(options?.origin, "A job");
+    return later().origins.startJob(job, input, options);
+  },
   get: (jobId) => later().jobs.get(jobId),
   list: (filter) => later().jobs.list(filter),
   cancel: (jobId) => later().jobs.cancel(jobId),
@@ -157,7 +175,7 @@ const featureJobs = ({ store, self, later }: HostDeps): FeatureJobs => ({
 });
 
 async function notify({ clock, later }: HostDeps, lines: LineReader, given: FeatureNotice): Promise<void> {
-  const hint = "Pass { room, text }, with the room's id.";
+  const hint = "Pass { room, text, origin }, with the room's id.";
   const {
     room,
     text,
@@ -165,6 +183,7 @@ async function notify({ clock, later }: HostDeps, lines: LineReader, given: Feat
     id = newId(),
     respond,
   } = check(noticeSchema, given, { what: "notice", hint });
+  if (messageId === undefined) requireOrigin(given.origin, "A notice with no `messageId`");
   const [source] = messageId === undefined ? [] : await lines.get({ room, audience: room, ids: [messageId] });
   if (source?.erased) return;
   if (messageId !== undefined && !source?.from) {
@@ -174,12 +193,21 @@ async function notify({ clock, later }: HostDeps, lines: LineReader, given: Feat
   // Like a work report, it then goes with the message that asked for it.
   const request = source?.from && { request: { from: source.from, messageId: source.id } };
   const line = { id: RESERVED_ID_PREFIX + id, at: clock.now(), kind: "notice", text, ...request } as const;
-  const stream = new TurnStream();
-  await later().rooms.use(room, (open) =>
-    open.submit({ arrival: { line, respond, unattended: true }, stream }),
-  );
-  if (!(await stream.accepted) && stream.ended?.status === "failed")
-    throw new GreenroomError(stream.ended.error.code, stream.ended.error);
+  await later().origins.tieLine({ roomId: room, messageId: line.id }, given.origin, async () => {
+    const stream = new TurnStream();
+    await later().rooms.use(room, (open) =>
+      open.submit({ arrival: { line, respond, unattended: true }, stream }),
+    );
+    if (!(await stream.accepted) && stream.ended?.status === "failed")
+      throw new GreenroomError(stream.ended.error.code, stream.ended.error);
+  });
+}
+
+async function say({ later }: HostDeps, given: Parameters<FeatureHost["say"]>[0]): Promise<void> {
+  const { origin, id = newId(), ...saying } = given;
+  requireOrigin(origin, "What a feature says");
+  const line = { roomId: readRoomId(saying.room), messageId: id };
+  await later().origins.tieLine(line, origin, () => later().control.say({ ...saying, id, from: undefined }));
 }
 
 async function findPerson({ store, self }: HostDeps, id: string): Promise<ExportedPerson> {
@@ -237,7 +265,7 @@ export function createHost(
     generate: createGenerate({ ...settings, meter }),
     recordUsage: meter.record,
     notify: (notice) => notify(deps, lines, notice),
-    say: async (saying) => void (await later().control.say({ ...saying, from: undefined })),
+    say: (saying) => say(deps, saying),
     on: (name, listener) => events.on(name, listener),
     report: events.failed,
   };

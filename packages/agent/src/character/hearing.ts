@@ -21,6 +21,7 @@ import * as z from "zod";
 import type { Admission, Entrant } from "../admission/admission.ts";
 import { codeIn } from "../admission/owners.ts";
 import type { Erase } from "../erasure/erase.ts";
+import type { Origins } from "../erasure/origins.ts";
 import { errorInfo } from "../events.ts";
 import type { Features } from "../features/features.ts";
 import { editLine } from "../history/revise.ts";
@@ -81,6 +82,7 @@ interface HearingServices {
   readonly clock: Clock;
   readonly hooks: Hooks;
   readonly erase: Erase;
+  readonly tieLine: Origins["tieLine"];
   readonly features: Pick<Features, "beforeMessage">;
   files(roomId: string): RoomFiles;
 }
@@ -190,16 +192,22 @@ export class Hearing {
     if (channel && ref) refuseDesktop(ref);
     const line = { id, at: this.#services.clock.now(), kind: "notice", text } as const;
     const arrival = { ...readHearOptions(options), room: ref, line, channel: ref && channel };
-    return this.#rooms.use(typeof room === "string" ? room : room.id, (open) => {
-      const { admission } = this.#services;
-      if (!ref && channel && admission.mustCheck(open, channel))
-        return open.submit(this.#unlessClosed(open, { arrival, stream }, channel));
-      if (!channel || !ref) return open.submit({ arrival, stream });
-      const heard = { type: "notice", id, room: ref, from: { id: "", name: "" }, text } as const;
-      const prepare = async () => (await this.#askHook(heard, stream)) && { arrival, stream };
-      if (!admission.mustCheck(open, channel)) return open.submitAfterHook(prepare);
-      return this.#submitIfAdmitted(open, { room: ref, line, channel }, stream, prepare);
-    });
+    const roomId = typeof room === "string" ? room : room.id;
+    const submit = () =>
+      this.#rooms.use(roomId, (open) => {
+        const { admission } = this.#services;
+        if (!ref && channel && admission.mustCheck(open, channel))
+          return open.submit(this.#unlessClosed(open, { arrival, stream }, channel));
+        if (!channel || !ref) return open.submit({ arrival, stream });
+        const heard = { type: "notice", id, room: ref, from: { id: "", name: "" }, text } as const;
+        const prepare = async () => (await this.#askHook(heard, stream)) && { arrival, stream };
+        if (!admission.mustCheck(open, channel)) return open.submitAfterHook(prepare);
+        return this.#submitIfAdmitted(open, { room: ref, line, channel }, stream, prepare);
+      });
+    if (!given.origin) return submit();
+    return this.#services
+      .tieLine({ roomId, messageId: id }, given.origin, () => submit().then(() => stream.accepted))
+      .then((accepted) => (accepted === undefined ? drop(stream, "retracted") : undefined));
   }
 
   #prepare(

@@ -132,10 +132,10 @@ async function forget({ host, words, forgetting }: Deps, call: CommandCall): Pro
   const warnedAt = (await warnings.get(from.id))?.value;
   const confirms = COMMAND_WORDINGS.some(({ confirm }) => confirm === text.toLowerCase());
   if (!confirms || warnedAt === undefined || now - warnedAt > CONFIRM_MS) {
-    await warnings.put(from.id, now);
+    await warnings.replace(from.id, now);
     return words.confirmForgetting;
   }
-  await host.jobs.start(forgetting, from.id, { key: from.id, dueAt: now + FORGET_AFTER_MS });
+  await host.jobs.start(forgetting, from.id, { key: from.id, dueAt: now + FORGET_AFTER_MS, origin: null });
   return words.forgetting;
 }
 

@@ -7,6 +7,7 @@ import {
   type Eraser,
   type Jobs,
   LEASE_MS,
+  type Line,
   newId,
   type Pause,
   storeKey,
@@ -16,10 +17,11 @@ import * as z from "zod";
 import type { Rooms } from "../rooms/rooms.ts";
 import { dropVariables } from "../rooms/stored/card-variables.ts";
 import { dropTakes, dropThoughts } from "../rooms/stored/erasure.ts";
-import { speakers } from "../rooms/stored/room-state.ts";
+import { roomKeys, speakers } from "../rooms/stored/room-state.ts";
 import { type Plan, Planner, type PlannerDeps, type RoomPlan, type Target } from "./plan.ts";
 import type { Purges } from "./purges.ts";
 import { pagesOf, RoomReader } from "./room-reader.ts";
+import { dueKey, tiedLines } from "./tied-lines.ts";
 
 /** Lines are erased this many to a commit, so that no other room waits long for the store. */
 const PAGE = 10;
@@ -148,22 +150,43 @@ export function createErasure(getDeps: () => ErasureDeps) {
         if (running.has(id) || Math.abs(clock.now() - value.startedAt) < LEASE_MS) isAnyLeft = true;
         else await run(id, value);
       }
+      await eraseDue();
       return isAnyLeft ? { againAt: clock.now() + LEASE_MS } : undefined;
     },
   });
 
-  /** Resolves to the number of lines erased. Their bytes go with the next purge. */
-  async function erase(target: Target): Promise<number> {
+  /** On a fixed grid, so that a stream of erasures cannot keep putting the job off. */
+  async function startJob(): Promise<void> {
     const { services, jobs } = getDeps();
-    const { store, self, clock } = services;
-    const [id, startedAt] = [newId(), clock.now()];
-    const erasure = { characterId: self.id, target, startedAt };
-    await store.commit([unfinished.put(id, erasure), beginnings.put(self.id, null)], { sync: false });
-    // On a fixed grid, so that a stream of erasures cannot keep putting the job off.
-    const dueAt = (Math.floor(startedAt / LEASE_MS) + 1) * LEASE_MS;
+    const dueAt = (Math.floor(services.clock.now() / LEASE_MS) + 1) * LEASE_MS;
     await jobs.start(job, null, { key: "unfinished", dueAt, sync: false });
+  }
+
+  async function begin(target: Target): Promise<number> {
+    const { store, self, clock } = getDeps().services;
+    const id = newId();
+    const erasure = { characterId: self.id, target, startedAt: clock.now() };
+    await store.commit([unfinished.put(id, erasure), beginnings.put(self.id, null)], { sync: false });
+    await startJob();
     return run(id, erasure);
   }
+
+  /** Erases the lines whose origin has been erased, and then any that were tied to those. */
+  async function eraseDue(): Promise<number> {
+    const { store, self, purges } = getDeps().services;
+    for (let count = 0; ; ) {
+      const [due] = await tiedLines.find(store, { keys: [dueKey(self.id)], limit: 1 });
+      if (!due) return count;
+      const { roomId, messageId } = due.value.line;
+      const [entry] = await store.logs.byId(roomKeys.lines(self.id, roomId), [messageId]);
+      if (entry) count += await begin({ roomId, seq: (entry.value as Line).seq, withAnswers: true });
+      await store.commit([tiedLines.delete(due.id, due.version)], { sync: false });
+      await purges.soon();
+    }
+  }
+
+  /** Resolves to the number of lines erased. Their bytes go with the next purge. */
+  const erase = async (target: Target): Promise<number> => (await begin(target)) + (await eraseDue());
 
   /** For copying lines, which a plan made earlier would miss: a condition that fails once an erasure begins. Undefined if one has. */
   async function guard(): Promise<Write | undefined> {
@@ -173,7 +196,7 @@ export function createErasure(getDeps: () => ErasureDeps) {
     const open = await unfinished.find(store, { keys: [storeKey(self.id)], limit: 1 });
     return open.length === 0 ? beginnings.check(self.id, version) : undefined;
   }
-  return { job, erase, guard };
+  return { job, erase, guard, startJob };
 }
 
 export type Erase = ReturnType<typeof createErasure>["erase"];

@@ -19,7 +19,7 @@ import type { WindowSize } from "../prompt/window.ts";
 import type { Rooms } from "../rooms/rooms.ts";
 import { roomsCopying } from "../rooms/stored/branches.ts";
 import { backfillIndex, NEARBY_LINES } from "../rooms/stored/erasure.ts";
-import { erasureTerms, isWrittenBy } from "../rooms/stored/line-index.ts";
+import { erasureTerms, isWrittenBy, placesSeen } from "../rooms/stored/line-index.ts";
 import { roomsInAudience, roomsSpokenIn } from "../rooms/stored/room-audience.ts";
 import type { Self } from "../rooms/stored/room-state.ts";
 import { isChatOf, loadRoomState, roomKeys, roomStates } from "../rooms/stored/room-state.ts";
@@ -33,7 +33,8 @@ const PAGE = 200;
 type Range = readonly [after: number, upTo: number];
 
 export type Target =
-  | { readonly roomId: string; readonly seq: number }
+  /** `withAnswers` is for a notice, and also takes what the character said to it and to nobody else. */
+  | { readonly roomId: string; readonly seq: number; readonly withAnswers?: true }
   | { readonly roomId: string; readonly range: Range }
   | { readonly personId: string }
   | { readonly everything: true };
@@ -167,7 +168,7 @@ export class Planner {
     if ("personId" in target) person = await this.#takePerson(target.personId);
     else if ("everything" in target) await this.#takeEverything();
     else if ("range" in target) await this.#takeRange(target.roomId, target.range);
-    else await this.#takeLine(target.roomId, target.seq);
+    else await this.#takeLine(target.roomId, target.seq, target.withAnswers);
     for (const trail of this.#trails.values()) await this.#findRepeats(trail);
     const rooms = [...this.#rooms.values()].filter(({ isEmpty }) => !isEmpty).map(({ plan }) => plan);
     return { rooms, person };
@@ -219,24 +220,29 @@ export class Planner {
       this.#trailOf(statement.about?.id ?? "", statement.about?.name).statements.push(statement);
   }
 
-  async #takeLine(roomId: string, seq: number): Promise<void> {
+  async #takeLine(roomId: string, seq: number, withAnswers = false): Promise<void> {
     const { store, self } = this.#deps.services;
-    const line = await this.#takeAt(roomId, seq);
+    const line = await this.#takeAt(roomId, seq, withAnswers);
     if (!line) return;
     const place = firstSeqOf(line);
     for (const branchId of await roomsCopying(store, self.id, roomId, place))
-      await this.#takeAt(branchId, place);
+      await this.#takeAt(branchId, place, withAnswers);
   }
 
   /** Takes the line at this place, or the later one that has its takes. */
-  async #takeAt(roomId: string, seq: number): Promise<Line | undefined> {
+  async #takeAt(roomId: string, seq: number, withAnswers: boolean): Promise<Line | undefined> {
     const room = await this.#open(roomId);
     const [first] = (await room?.reader.range({ after: seq - 1, limit: 1 })) ?? [];
     const line = room && (await latestOf(room.reader, first));
     if (!room || !line || line.erased) return undefined;
     this.#origin ??= { room, seq, at: line.at };
-    room.takes = ({ firstSeq }) => firstSeq === firstSeqOf(line);
+    const answers = ({ turn }: Line) =>
+      withAnswers && turn?.answered.length === 0 && placesSeen(turn).includes(line.seq);
+    room.takes = (later) => later.firstSeq === firstSeqOf(line) || answers(later);
     await room.add([line]);
+    if (withAnswers)
+      for await (const later of room.reader.following([line.seq], 0))
+        if (answers(later)) await room.add([later]);
     this.#follow(room, [line]);
     await this.#followStatements(roomId, [line]);
     return line;

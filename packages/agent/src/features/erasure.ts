@@ -2,8 +2,8 @@ import {
   defineJob,
   type Erasable,
   type ErasedPerson,
+  type FeatureJobs,
   type GreenroomError,
-  type Jobs,
   type Source,
 } from "@greenroom/core";
 import * as z from "zod";
@@ -24,7 +24,7 @@ export function guardErasure(
   features: readonly Loaded[],
   guard: Guard,
   characterId: string,
-  jobs: Pick<Jobs, "start">,
+  jobs: Pick<FeatureJobs, "start">,
 ) {
   const callOf = (feature: string) => ({ feature, what: "an erasure", ms: ERASE_DEADLINE_MS });
   function erase(feature: string, target: Target) {
@@ -50,7 +50,7 @@ export function guardErasure(
   const eraseOrQueue = (feature: string, target: Target) =>
     erase(feature, target).catch(async (error) => {
       reportOwnFault(error);
-      await jobs.start(job, { feature, target });
+      await jobs.start(job, { feature, target }, { origin: null });
     });
 
   const erasable = features.map(

@@ -25,13 +25,9 @@ import {
   type Write,
 } from "@greenroom/core";
 import * as z from "zod";
+import { carryOver, erasableBy, join, keysOf, personKey, provenanceOf } from "../provenance.ts";
 
 const PAGE = 100;
-/**
- * Each source is an index entry, written again with every change.
- * @limit Messages that a feature's record comes from
- */
-const MOST_SOURCES = 1_000;
 
 /** All features share one collection, so their records are erased and exported even once a feature is gone. */
 interface StoredRecord extends FeatureRecord<unknown> {
@@ -50,23 +46,18 @@ const keys = {
   id: ({ audience, feature, collection }: Place, id: string) => storeKey(audience, feature, collection, id),
   listed: ({ audience, feature, collection }: Place, personId = "") =>
     storeKey("listed", audience, feature, collection, personId),
-  person: (characterId: string, personId: string) => storeKey("person", characterId, personId),
-  room: (characterId: string, roomId: string) => storeKey("room", characterId, roomId),
-  anyRoom: (characterId: string) => storeKey("rooms", characterId),
 };
 
 const stored = defineCollection<StoredRecord>("feature-records", (record) => {
   const { characterId, roomId, people, sources, at } = record;
   return [
     keys.listed(record),
-    ...people.flatMap((personId) => [keys.listed(record, personId), keys.person(characterId, personId)]),
-    ...sources.map((source) => sourceKey(characterId, source)),
-    ...(roomId === undefined ? [] : [keys.room(characterId, roomId), keys.anyRoom(characterId)]),
+    ...people.map((personId) => keys.listed(record, personId)),
+    ...keysOf(characterId, { people, sources, rooms: roomId === undefined ? [] : [roomId] }),
   ].map((key) => ({ key, order: at }));
 });
 
 type RecordDeps = Pick<FeatureHost, "self" | "store" | "clock" | "rooms" | "lines" | "purgeSoon">;
-type Provenance = Pick<FeatureRecord, "people" | "sources">;
 
 const listSchema = z.strictObject({
   person: idSchema.optional(),
@@ -83,43 +74,8 @@ function readJson(value: unknown): unknown {
   throw new GreenroomError("invalid_input", { message: `A record cannot be ${typeof value}.`, hint });
 }
 
-function join(...all: readonly Partial<Provenance>[]): Provenance {
-  const listed = all.flatMap(({ sources = [] }) => sources);
-  const sources = new Map(
-    listed.map(({ roomId, messageId }) => [storeKey(roomId, messageId), { roomId, messageId }]),
-  );
-  if (sources.size > MOST_SOURCES) {
-    throw new GreenroomError("too_large", {
-      message: `A record cannot come from more than ${MOST_SOURCES} messages.`,
-      hint: "Split it. For a value that holds nobody's words, such as a count, pass only { room, from }.",
-    });
-  }
-  return { people: [...new Set(all.flatMap(({ people = [] }) => people))], sources: [...sources.values()] };
-}
-
 const stringsIn = (value: unknown): string[] =>
   typeof value === "string" ? [value] : Object.values(Object(value)).flatMap(stringsIn);
-
-/** A value that is put in a record's place keeps its origin if it was built from it, as after a `get`. */
-function carriedOver({ value: old, people, sources }: StoredRecord, value: unknown): Partial<Provenance> {
-  const all = stringsIn(value).join("\n");
-  const texts = stringsIn(old).filter(Boolean);
-  const held = texts.filter((text) => all.includes(text));
-  // One shared word, such as a status, is more likely a constant than something that a person said.
-  const isHeld = held.some((text) => held.length === texts.length || /[\s\P{ASCII}]/u.test(text));
-  // The text may be a constant, so a record that is put again and again must never reach the limit.
-  return isHeld ? { people, sources: sources.slice(-MOST_SOURCES / 2) } : {};
-}
-
-function provenanceOf(origin: RecordOrigin, roomId: string, selfId: string): Provenance {
-  const lines = [...(origin.batch ?? []), ...(origin.line ? [origin.line] : [])];
-  const people = [origin.from, ...lines.map(({ from, request }) => request?.from ?? from)];
-  const messageIds = [origin.messageId, ...lines.flatMap(({ id, request }) => [id, request?.messageId])];
-  return join(origin, {
-    people: people.flatMap((person) => (person && person.id !== selfId ? person.id : [])),
-    sources: messageIds.flatMap((messageId) => (messageId === undefined ? [] : { roomId, messageId })),
-  });
-}
 
 /** The room as stored counts, whatever the caller says of its space or isolation. */
 async function roomOf({ rooms }: RecordDeps, origin: RecordOrigin): Promise<Room> {
@@ -163,18 +119,17 @@ function openRecords<Value>(
   const show = ({ id, value, at, people, sources }: StoredRecord) =>
     structuredClone({ id, value: value as Value, at, people, sources });
 
-  async function write(id: string, change: (value: Value | undefined) => Value, keepsOrigin: boolean) {
+  async function write(id: string, change: (value: Value | undefined) => Value, combine: typeof carryOver) {
     const place = await locate();
     const key = keys.id(place, readId(id));
-    const own = origin && place.roomId ? provenanceOf(origin, place.roomId, characterId) : {};
+    const own = origin && provenanceOf(origin, characterId);
     return retryOnConflict(`a record of the feature "${name.feature}"`, async () => {
       const found = await stored.get(store, key);
       const value = readJson(change(found && show(found.value).value));
-      const kept = found && (keepsOrigin ? found.value : carriedOver(found.value, value));
-      const provenance = join(kept ?? {}, own);
-      const guards = await guardSources(deps, provenance.sources);
+      const { people = [], sources = [] } = combine(found?.value, own) ?? {};
+      const guards = await guardSources(deps, sources);
       if (!guards) return undefined;
-      const record = { ...place, ...provenance, id, value, at: found?.value.at ?? clock.now() };
+      const record = { ...place, people, sources, id, value, at: found?.value.at ?? clock.now() };
       const { ok } = await store.commit([...guards, stored.put(key, record, found?.version ?? 0)]);
       return ok ? show(record).value : CONFLICT;
     });
@@ -196,8 +151,14 @@ function openRecords<Value>(
       for await (const { value } of stored.scan(store, listed)) all.push(show(value));
       return all;
     },
-    put: async (id, value) => (await write(id, () => value, false)) !== undefined,
-    update: (id, change) => write(id, change, true),
+    put: async (id, value) => (await write(id, () => value, carryOver)) !== undefined,
+    replace: async (id, value) =>
+      (await write(
+        id,
+        () => value,
+        (_, own) => own,
+      )) !== undefined,
+    update: (id, change) => write(id, change, join),
     async delete(id) {
       await store.commit([stored.delete(keys.id(await locate(), readId(id)))]);
       await deps.purgeSoon();
@@ -234,17 +195,10 @@ export function erasableRecords(store: Store, characterId: string): Erasable {
     if (writes.length > 0) await store.commit(writes);
   }
   return {
-    erase: (sources) => erase(ofSources(sources)),
-    erasePerson: ({ id, rooms }) =>
-      erase([
-        keys.person(characterId, id),
-        ...rooms.flatMap((room) => (room.isPrivate ? keys.room(characterId, room.id) : [])),
-      ]),
-    eraseEverything: () => erase([keys.anyRoom(characterId)]),
+    ...erasableBy(characterId, erase),
     // A shared record may have been repeated in any room, where the erased lines themselves lead nowhere.
     async statements(scope) {
-      const listed =
-        "sources" in scope ? ofSources(scope.sources) : [keys.person(characterId, scope.personId)];
+      const listed = "sources" in scope ? ofSources(scope.sources) : [personKey(characterId, scope.personId)];
       const statements: Statement[] = [];
       for await (const { value: record } of listedUnder(store, listed))
         if (record.audience === audienceKeys.character(characterId))
@@ -257,7 +211,7 @@ export function erasableRecords(store: Store, characterId: string): Erasable {
 /** The records that came from this person alone. One that others had a part in may hold their words. */
 export async function exportRecords(store: Store, characterId: string, personId: string) {
   const records: NonNullable<PersonExport["records"]>[number][] = [];
-  for await (const found of listedUnder(store, [keys.person(characterId, personId)])) {
+  for await (const found of listedUnder(store, [personKey(characterId, personId)])) {
     const { feature, collection, id, roomId, value, people } = found.value;
     if (people.length === 1) records.push({ feature, collection, id, roomId, value });
   }

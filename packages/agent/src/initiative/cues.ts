@@ -15,6 +15,7 @@ export const cue = (room: string, kind: CueKind, occasion: string | number) => (
   room,
   id: `${kind}:${occasion}`,
   text: CUES[kind],
+  origin: null,
 });
 
 /** What the ids of such notices' lines begin with. */

@@ -115,7 +115,7 @@ export function createQuietWatch(parts: Parts) {
   const delays = [delayOf(options.followUps, FOLLOW_UP_MS), delayOf(options.topics, TOPIC_MS)];
   const soonestMs = Math.min(...delays.filter((delay) => delay !== undefined));
   const watch = (input: Watch, dueAt?: number) =>
-    host.jobs.start(job, input, { key: input.roomId, dueAt, sync: false });
+    host.jobs.start(job, input, { key: input.roomId, dueAt, sync: false, origin: null });
 
   return {
     job,

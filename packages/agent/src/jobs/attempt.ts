@@ -100,7 +100,9 @@ export class JobAttempt {
 
   #context(signal: AbortSignal): JobContext {
     let { cursor } = this.#claimed;
+    const { origin } = this.#claimed;
     return {
+      origin: origin ? { room: origin.rooms?.at(-1), people: origin.people, sources: origin.sources } : null,
       jobId: jobIdOf(this.#claimed),
       signal,
       attempt: this.#claimed.attempts,

@@ -12,6 +12,7 @@ import {
   type Write,
 } from "@greenroom/core";
 import * as z from "zod";
+import { provenanceOf } from "../provenance.ts";
 import { pageSize } from "../queries.ts";
 import { JobQueue } from "./job-queue.ts";
 import { cancelled, erased, requeued, restarted } from "./moves.ts";
@@ -103,10 +104,13 @@ export function createJobRunner(options: JobRunnerOptions): JobRunner {
         const hint = "Pass milliseconds since the Unix epoch.";
         throw new GreenroomError("invalid_input", { message: `\`dueAt\` is ${dueAt}.`, hint });
       }
-      const fresh = queue.newJob(job, input, key, dueAt);
+      const origin = startOptions?.origin ? provenanceOf(startOptions.origin, namespace) : undefined;
+      const fresh = { ...queue.newJob(job, input, key, dueAt), origin };
       const { afterRestore } = fresh;
       const start = (found?: JobRecord) =>
-        found ? restarted({ ...found, afterRestore }, { input: fresh.input, dueAt }, clock.now()) : fresh;
+        found
+          ? restarted({ ...found, afterRestore }, { input: fresh.input, dueAt, origin }, clock.now())
+          : fresh;
       const record = await jobRecords.update(store, jobIdOf(fresh), start, { sync });
       scheduler.wake(dueAt);
       return asJob(record);
@@ -123,7 +127,7 @@ export function createJobRunner(options: JobRunnerOptions): JobRunner {
     retry: (jobId) =>
       change(jobId, (record) => {
         if (record.status !== "failed" && record.status !== "cancelled") throw wrongStatus(record, "retried");
-        return requeued(record, { input: record.input, dueAt: clock.now() }, clock.now());
+        return requeued(record, { ...record, dueAt: clock.now() }, clock.now());
       }),
     erase: async (jobId) => void (await change(jobId, erased)),
     async get(jobId) {

@@ -9,10 +9,13 @@ import {
   type Progress,
   storeKey,
 } from "@greenroom/core";
+import { keysOf, type Provenance } from "../provenance.ts";
 
 export interface Start {
   readonly input: Json | undefined;
   readonly dueAt: number;
+  /** Whose data the input holds. On a record, also the cursor, result and error. */
+  readonly origin?: Provenance;
 }
 
 export interface JobRecord extends Start {
@@ -51,11 +54,14 @@ const withAfterRestore = (record: JobRecord): JobRecord =>
 // Only a queued job has a `due` entry, so polling never meets a finished one.
 export const jobRecords = defineCollection<JobRecord>(
   "jobs",
-  ({ namespace, name, status, queuedAt, dueAt, lease }) => [
+  ({ namespace, name, status, queuedAt, dueAt, lease, origin, next }) => [
     { key: jobKeys.listed(namespace, status), order: queuedAt },
     { key: jobKeys.listed(namespace, status, name), order: queuedAt },
     ...(status === "queued" ? [{ key: jobKeys.due(namespace, name), order: dueAt }] : []),
     ...(lease ? [{ key: jobKeys.leased(namespace, name), order: lease.expiresAt }] : []),
+    ...[...new Set([origin, next?.origin].flatMap((each) => (each ? keysOf(namespace, each) : [])))].map(
+      (key) => ({ key, order: 0 }),
+    ),
   ],
   [withAfterRestore],
 );

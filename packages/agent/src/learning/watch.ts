@@ -66,7 +66,11 @@ export class Watch {
   async wish(roomId: string): Promise<Job> {
     const { input, head } = await this.#read(roomId);
     const wish = { id: newId(), upTo: head };
-    return this.#deps.jobs.start(this.#job, { roomId, until: input?.until ?? 0, wish }, { key: roomId });
+    return this.#deps.jobs.start(
+      this.#job,
+      { roomId, until: input?.until ?? 0, wish },
+      { key: roomId, origin: null },
+    );
   }
 
   /** These lines have other words, so whatever has been read with them is read again. */
@@ -74,7 +78,7 @@ export class Watch {
     for (const [roomId, some] of Map.groupBy(sources, (source) => source.roomId)) {
       const { job, input } = await this.#read(roomId);
       if (await noteRereads(this.#deps, roomId, some, backlogOf((job?.cursor ?? {}) as Cursors)))
-        await this.#deps.jobs.start(this.#job, input ?? { roomId, until: 0 }, { key: roomId });
+        await this.#deps.jobs.start(this.#job, input ?? { roomId, until: 0 }, { key: roomId, origin: null });
     }
   }
 
@@ -121,7 +125,7 @@ export class Watch {
     await this.#deps.jobs.start(
       this.#job,
       { roomId, until, wish: input?.wish },
-      { key: roomId, dueAt, sync: false },
+      { key: roomId, dueAt, sync: false, origin: null },
     );
     return { dueAt: until, unread: isFull ? 0 : unread };
   }

@@ -81,7 +81,12 @@ export function setUpMemory(deps: MemoryDeps) {
     async forget(target) {
       const { person, delayMs } = read.forget(target);
       if (delayMs === undefined) await deps.people.forget(person);
-      else await deps.jobs.start(forgetting, person, { key: person, dueAt: deps.clock.now() + delayMs });
+      else
+        await deps.jobs.start(forgetting, person, {
+          key: person,
+          dueAt: deps.clock.now() + delayMs,
+          origin: null,
+        });
     },
     failures: async (query = {}) => listFailures(deps, read.page(query).limit),
   };

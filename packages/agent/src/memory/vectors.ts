@@ -158,7 +158,11 @@ export const defineEmbedJob = (deps: MemoryDeps, embedder: Embedder) =>
 
 export async function embedLater(deps: MemoryDeps, roomId: string): Promise<void> {
   if (deps.embedder)
-    await deps.jobs.start(defineEmbedJob(deps, deps.embedder), roomId, { key: roomId, sync: false });
+    await deps.jobs.start(defineEmbedJob(deps, deps.embedder), roomId, {
+      key: roomId,
+      sync: false,
+      origin: null,
+    });
 }
 
 /** What is close in meaning to one query. Without an embedder, nothing is. */

@@ -101,7 +101,7 @@ function createMoods(host: FeatureHost, halfLifeMs: number) {
       };
       const slots = Array.from({ length: MOST_STIRS }, (_, slot) => String(slot));
       const faintest = slots.reduce((least, slot) => (weightIn(slot) < weightIn(least) ? slot : least));
-      await stored.in(origin).put(faintest, { emotion, strength, at });
+      await stored.in(origin).replace(faintest, { emotion, strength, at });
       await read(origin.room);
     },
     async settle(room: string) {

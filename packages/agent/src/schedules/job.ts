@@ -53,7 +53,7 @@ async function speak(
   if (given !== "text") return host.notify({ ...cue(roomId, "promise", occasion), respond: "always" });
   const id = `schedule:${occasion}`;
   const [said] = await host.lines.get({ room: roomId, audience: roomId, ids: [id] });
-  if (!said) await host.say({ room: roomId, text: what, id });
+  if (!said) await host.say({ room: roomId, text: what, id, origin: null });
 }
 
 /** Of the runs that are due, only the last is made. One that finds the room paused, or its model down, is skipped. */

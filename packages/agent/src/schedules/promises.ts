@@ -137,7 +137,7 @@ async function tellIfRefused(deps: Deps, reply: Reply): Promise<void> {
   const ids = (await promisedIn(deps, reply)).filter(({ isPast }) => !isPast).map(({ id }) => id);
   if ((await records.getMany(host.store, ids)).every(Boolean)) return;
   const text = commandWordingFor(line.text).schedules.refused;
-  await host.say({ room: room.id, text, id: `unscheduled:${line.id}` });
+  await host.say({ room: room.id, text, id: `unscheduled:${line.id}`, origin: null });
 }
 
 async function render(host: FeatureHost, { room, batch }: TurnView): Promise<string> {

@@ -173,7 +173,7 @@ function createApi(host: FeatureHost, job: JobDefinition<string>): Schedules {
           ...kept,
         };
       });
-      await host.jobs.start(job, id, { key: id, dueAt: record.dueAt });
+      await host.jobs.start(job, id, { key: id, dueAt: record.dueAt, origin: null });
       return show(host, id, record);
     },
     async list(query = {}) {

@@ -148,7 +148,7 @@ export class Library
     const { fileId: kept, ...sticker } = (await this.#records.update(id, (old) => old ?? made)) ?? made;
     this.#held = undefined;
     if (kept !== fileId) await store.files.remove(fileId);
-    if (sticker.status === "describing") await jobs.start(this.job, id, { key: id });
+    if (sticker.status === "describing") await jobs.start(this.job, id, { key: id, origin: null });
     return { id, ...sticker };
   }
 

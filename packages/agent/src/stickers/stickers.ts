@@ -58,7 +58,9 @@ function createSightings(host: FeatureHost, library: Library) {
     const slots = Array.from({ length: MOST_SEEN }, (_, slot) => String(slot));
     const free = slots.find((slot) => !all.some((each) => each.id === slot));
     const slot = own.length >= MOST_FROM_ROOM ? own[0]?.id : (free ?? all[0]?.id);
-    await stored.shared({ room, line }).put(slot ?? "0", { id, room: room.id, fileId, at: host.clock.now() });
+    await stored
+      .shared({ room, line })
+      .replace(slot ?? "0", { id, room: room.id, fileId, at: host.clock.now() });
   }
 
   async function waiting() {
@@ -74,7 +76,7 @@ function createSightings(host: FeatureHost, library: Library) {
   }
 
   async function dismiss({ id, value, people, sources }: Awaited<ReturnType<typeof find>>): Promise<void> {
-    await stored.shared({ room: value.room, people, sources }).put(id, { ...value, dismissed: true });
+    await stored.shared({ room: value.room, people, sources }).replace(id, { ...value, dismissed: true });
   }
 
   return {

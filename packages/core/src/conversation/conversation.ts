@@ -2,6 +2,7 @@ import type { ErrorInfo } from "../base/errors.ts";
 import type { Json } from "../base/json.ts";
 import type { Person, Room, RoomInput, RoomRef } from "../base/message.ts";
 import type { SpendingScope } from "../models/model.ts";
+import type { Origin } from "../storage/erasure.ts";
 import type { Repertoire } from "../text/cues.ts";
 import type { Answer, OpenRequest, WorkEvent } from "../work/report.ts";
 import type { ActionEvent } from "./action-event.ts";
@@ -47,6 +48,8 @@ export interface Notice {
   /** An id is enough for a room that exists. */
   readonly room: RoomRef | string;
   readonly text: string;
+  /** The people or messages that it tells of, as in `{ from: { id } }`. It is erased with them, as is its answer. */
+  readonly origin?: Origin;
 }
 
 type InRoom<Payload> = Payload & { readonly room: Room };

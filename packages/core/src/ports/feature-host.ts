@@ -7,28 +7,15 @@ import type { Line } from "../conversation/line.ts";
 import type { PersonExport, Remembered, RoomName } from "../memory/memory.ts";
 import type { Model, ModelImage, Payer, UsageEntry } from "../models/model.ts";
 import type { Audience } from "../storage/audience.ts";
-import type { Source } from "../storage/erasure.ts";
+import type { Origin, Source } from "../storage/erasure.ts";
 import type { RoomFiles } from "../storage/room-files.ts";
 import type { LogRange, Match, Store, Write } from "../storage/store.ts";
-import type { Job, JobDefinition, Jobs } from "../work/job.ts";
+import type { Job, JobDefinition, Jobs, StartOptions } from "../work/job.ts";
 import type { RoomChange, RoomSettings, Saying } from "./room-settings.ts";
 
-/**
- * Where data comes from, which decides who reads it and what it is erased with. A command's call, a turn, a reply
- * and a stored record can each be passed as they are. A turn or a reply has everyone in its batch, so to tie a
- * record to one of them, pass `{ room, from, messageId }`.
- */
-export interface RecordOrigin {
+/** The origin of a record. Its room also decides who reads it. */
+export interface RecordOrigin extends Origin {
   readonly room: Room | string;
-  /** The person whom it is about, and their message. */
-  readonly from?: Pick<Person, "id">;
-  readonly messageId?: string;
-  /** Lines of `room` that it was drawn from. */
-  readonly batch?: readonly Line[];
-  readonly line?: Line;
-  /** Any further people and messages. */
-  readonly people?: readonly string[];
-  readonly sources?: readonly Source[];
 }
 
 /** A value that a feature has stored. It is erased with any of its `sources` or `people`. */
@@ -51,10 +38,12 @@ export interface Records<Value> {
     after?: Pick<FeatureRecord, "id" | "at">;
   }): Promise<FeatureRecord<Value>[]>;
   /**
-   * Replaces the value, and its origin too unless the new value holds a string of the old. False, with nothing stored,
-   * if a source has been erased meanwhile.
+   * Stores a value. It may have been built from the one before, so it is erased with that one's origin too. False,
+   * with nothing stored, if a source has been erased meanwhile.
    */
   put(id: string, value: Value): Promise<boolean>;
+  /** As `put`, for a value that holds nothing of the one before. It is erased only with its own origin. */
+  replace(id: string, value: Value): Promise<boolean>;
   /** Changes a value atomically, and adds to its origin. `change` may run again. Undefined where `put` gives false. */
   update(id: string, change: (value: Value | undefined) => Value): Promise<Value | undefined>;
   delete(id: string): Promise<void>;
@@ -128,8 +117,14 @@ export interface LineReader {
 }
 
 /** The character's job runner, as a feature uses it. */
-export interface FeatureJobs extends Jobs {
-  /** A new job as a write, to start together with a commit. Call `wake` after that commit. */
+export interface FeatureJobs extends Omit<Jobs, "start"> {
+  /** As `jobs.start`. It needs an `origin`, which is `null` if the input holds nobody's words or data. */
+  start<Input>(
+    job: JobDefinition<Input>,
+    input: Input,
+    options: StartOptions & { readonly origin: Origin | null },
+  ): Promise<Job>;
+  /** A new job as a write, to start together with a commit. Call `wake` after that. Erasure skips it, so give it ids. */
   prepare<Input>(job: JobDefinition<Input>, input: Input, key: string): { jobId: string; write: Write };
   wake(): void;
   /** The job with this key, with its cursor and, until it has ended, the input that it last got. */
@@ -156,13 +151,15 @@ export interface GenerateRequest {
   readonly signal?: AbortSignal;
 }
 
-/** Something for the character to speak about. */
+/** Something for the character to speak about. It needs a `messageId` or an `origin`. */
 export interface FeatureNotice {
   /** The id of a room that exists. */
   readonly room: string;
   readonly text: string;
-  /** The message in that room whose words it holds. It is erased with that message and its sender. */
+  /** The message in that room that asked for it. The turn answers its sender, and the notice is erased with either. */
   readonly messageId?: string;
+  /** The people and messages, in any room, that it is erased with. `null` if it holds nobody's words or data. */
+  readonly origin?: Origin | null;
   /**
    * A repeat of an id is dropped, so a job that runs twice speaks once. Its line's id is `greenroom:` and this. All
    * features share these ids, so begin yours with the feature's name.
@@ -226,9 +223,9 @@ export interface FeatureHost extends Pick<Conversation, "on"> {
   /** As `usage.record`, for calls that the feature makes other than through `generate`. */
   recordUsage(entry: UsageEntry): void;
   /** Gives the character a turn in a room, unless that is paused. Resolves once the notice is stored. */
-  notify(notice: FeatureNotice): Promise<void>;
-  /** Stores and delivers these exact words as the character's, even in a paused room. */
-  say(saying: Omit<Saying, "from">): Promise<void>;
+  notify(notice: FeatureNotice & ({ messageId: string } | { origin: Origin | null })): Promise<void>;
+  /** Stores and delivers these exact words as the character's, even in a paused room. `origin` is as in `notify`. */
+  say(saying: Omit<Saying, "from"> & { readonly origin: Origin | null }): Promise<void>;
   /** Tells the character's `background.failed` listeners. */
   report(error: unknown): void;
 }

@@ -9,6 +9,31 @@ export interface Source {
   readonly messageId: string;
 }
 
+/** As much of a line as tells where it came from. */
+interface LineIds {
+  readonly id: string;
+  readonly from?: { readonly id: string };
+  readonly request?: { readonly from: { readonly id: string }; readonly messageId: string };
+}
+
+/**
+ * The people and messages that some data comes from. It is erased with any of them. A command's call, a turn and a
+ * reply can each be passed as they are. A turn or a reply has everyone in its batch, so to name only one of them,
+ * pass `{ room, from, messageId }`.
+ */
+export interface Origin {
+  readonly room?: { readonly id: string } | string;
+  /** The person whom it is about, and their message in `room`. */
+  readonly from?: { readonly id: string };
+  readonly messageId?: string;
+  /** Lines of `room` that it was drawn from. */
+  readonly batch?: readonly LineIds[];
+  readonly line?: LineIds;
+  /** Any further people and messages. */
+  readonly people?: readonly string[];
+  readonly sources?: readonly Source[];
+}
+
 /** The index key under which a derived record lists each of its sources, so that erasure finds it. */
 export const sourceKey = (characterId: string, { roomId, messageId }: Source): string =>
   storeKey("source", characterId, roomId, messageId);

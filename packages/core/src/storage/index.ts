@@ -18,6 +18,7 @@ export {
   type ErasureScope,
   guardAgainstErasure,
   leaveTombstone,
+  type Origin,
   type Source,
   type Statement,
   sourceKey,

@@ -16,6 +16,7 @@ export {
   type JobDefinition,
   type JobResult,
   type Jobs,
+  type StartOptions,
 } from "./job.ts";
 export { type Permission, type Policy, permissionOf, policySchema } from "./policy.ts";
 export { createRegistry, type RegisteredTool, type Registry } from "./registry.ts";

@@ -2,6 +2,7 @@ import type { z } from "zod";
 import type { ErrorInfo } from "../base/errors.ts";
 import type { Json } from "../base/json.ts";
 import type { OnUsage } from "../models/model.ts";
+import type { Origin } from "../storage/erasure.ts";
 import type { RoomFile } from "../storage/room-files.ts";
 import type { Write } from "../storage/store.ts";
 import type { Progress } from "./report.ts";
@@ -15,6 +16,8 @@ export interface JobContext {
   readonly attempt: number;
   /** What the last `checkpoint` stored under this key, in this attempt or an earlier one. */
   readonly cursor: Json | undefined;
+  /** The origin that it was started with, to pass on to what it stores or says. */
+  readonly origin: Origin | null;
   progress(progress: Progress): void;
   /** Adds a call that the job made to a paid service to the usage ledger, with the job's name as its purpose. */
   readonly recordUsage: OnUsage;
@@ -73,23 +76,24 @@ export interface Job {
   readonly error?: ErrorInfo;
 }
 
+/** How a job is started. */
+export interface StartOptions {
+  /** Without one, every start makes a new job. It is an id, and stays after an erasure. */
+  readonly key?: string;
+  readonly dueAt?: number;
+  /** False skips the wait for the disk, where losing the start to a power cut costs nothing. */
+  readonly sync?: boolean;
+  /** Whose data its input holds. Erasing one of them cancels the job, and takes its input, cursor and result. */
+  readonly origin?: Origin | null;
+}
+
 /** Starts, inspects and cancels background jobs. */
 export interface Jobs {
   /**
    * Durable once resolved. There is one job for each name and key: a queued one takes the new input and due
    * time, a running one runs once more afterwards, and an ended one is queued again with its cursor.
    */
-  start<Input>(
-    job: JobDefinition<Input>,
-    input: Input,
-    options?: {
-      /** Without one, every start makes a new job. */
-      key?: string;
-      dueAt?: number;
-      /** False skips the wait for the disk, where losing the start to a power cut costs nothing. */
-      sync?: boolean;
-    },
-  ): Promise<Job>;
+  start<Input>(job: JobDefinition<Input>, input: Input, options?: StartOptions): Promise<Job>;
   get(jobId: string): Promise<Job | undefined>;
   /** Newest first. */
   list(filter?: { name?: string; status?: Job["status"]; limit?: number }): Promise<Job[]>;
