@@ -20,6 +20,7 @@ import type { LeaseServices } from "./stored/room-lease.ts";
 import { RoomLease } from "./stored/room-lease.ts";
 import { RoomLog } from "./stored/room-log.ts";
 import { turnDueAt } from "./stored/room-state.ts";
+import { withSpoken } from "./stored/takes.ts";
 import { closePending } from "./stored/turn-records.ts";
 
 /** What the parts of a room need between them. Each part declares its own share. */
@@ -285,11 +286,12 @@ export class OpenRoom {
 
   /** History keeps what the listener got, and deliveries that have not gone out are dropped. */
   async keepOnly(messageId: string, heard: string): Promise<void> {
-    const text = clip(heard.trim().toWellFormed(), LIMITS.replyLength);
+    const kept = clip(heard.trim().toWellFormed(), LIMITS.replyLength);
     await this.log.update(async (draft) => {
       const [line] = await this.log.byId([messageId]);
-      if (line?.kind !== "message" || line.erased || text === line.text) return;
-      if (line.from?.id !== this.services.self.id) return;
+      if (line?.kind !== "message" || line.erased || line.from?.id !== this.services.self.id) return;
+      const text = withSpoken(line, kept);
+      if (text === line.text) return;
       draft.state.outbox = draft.state.outbox.filter(({ seq }) => seq !== line.seq);
       if (text) draft.rewrite({ ...line, text, interrupted: true });
       else withdrawInDraft(draft, line, this.services.clock.now());

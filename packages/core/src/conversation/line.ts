@@ -98,6 +98,8 @@ export interface LineOrigin {
   /** The face that the reply began with. */
   readonly cue?: Cue;
   readonly sticker?: string;
+  /** On a continued reply: where in its text the added words begin. */
+  readonly addedAt?: number;
 }
 
 /** Whether a line has words that people said or saw. */

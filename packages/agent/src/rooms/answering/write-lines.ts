@@ -95,12 +95,14 @@ function appendOwn(
   const replaced = content.kind === "message" ? writing.replaced : undefined;
   const senders = sendersOf([...addressees, ...notices]);
   const answered = [...new Set([...(replaced?.turn?.answered ?? []), ...senders])];
+  const taken = replaced && asNextTake(replaced, content, turn.input.continuing);
   const origin = {
     watermark: turn.input.watermark,
     answered,
     decision: writing.sawErased ? undefined : decision,
     cue: turn.cue,
     sticker: turn.sticker,
+    addedAt: taken?.text ? taken.text.length - content.text.length : undefined,
   };
   const line = draft.append({
     id: turn.replyId,
@@ -109,7 +111,7 @@ function appendOwn(
     turn: origin,
     ...(content.kind === "message" && turn.persona?.kept()),
     ...content,
-    ...(replaced && asNextTake(replaced, content, turn.input.continuing)),
+    ...taken,
   });
   if (replaced) retireInDraft(draft, replaced, line, now);
   return line;

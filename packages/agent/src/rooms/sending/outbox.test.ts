@@ -254,3 +254,26 @@ test("a channel cannot open a desktop room, speak as the character, or be connec
   expect(await texts("lobby")).toEqual([]);
   await expect(mira.connect(testChannel())).rejects.toMatchObject({ code: "conflict" });
 });
+
+test("a continuation that is refused midway keeps the reply that it added to", async () => {
+  const { shown, send } = platform((text) => text.includes("cups") && refusal({ kind: "permanent" }));
+  const script = [reply("Of course there is tea.\nCome on in."), reply(THREE)];
+  const { mira, channel, clock, texts } = await connected(script, { send });
+  await channel.host.hear(mention("tea?")).outcome;
+  await clock.advance(30_000);
+  await mira.continue({ room: "lobby" }).outcome;
+  await clock.advance(30_000);
+  expect(shown.at(-1)).toBe("The kettle is on the left.");
+  expect((await texts("lobby")).at(-1)).toBe(
+    "Of course there is tea.\nCome on in. The kettle is on the left.",
+  );
+});
+
+test("a continuation that was heard in part keeps the reply that it added to", async () => {
+  const { mira, texts } = stage([reply("Come on in."), reply("Mind the cat.")]);
+  await mira.hear(inPrivate("tea?")).outcome;
+  const turn = mira.continue({ room: "chat" });
+  await turn.outcome;
+  await turn.interrupt({ heard: "Mind the" });
+  expect(await texts("chat")).toEqual(["tea?", "Come on in. Mind the"]);
+});

@@ -20,6 +20,7 @@ import type { RoomLog } from "../stored/room-log.ts";
 import type { Self } from "../stored/room-state.ts";
 import { nextRetry, type OutboxEntry, type RoomState } from "../stored/room-state.ts";
 import { shownKey, shownRequests } from "../stored/shown-requests.ts";
+import { spokenOf, withSpoken } from "../stored/takes.ts";
 
 /**
  * After this long a group has moved on, so a message is no longer answered, nor a reply sent.
@@ -236,11 +237,12 @@ export function askedIn({ turn, attachments = [] }: Line, recent: readonly Line[
 }
 
 /** The start of a reply, up to the bubble that this entry would have sent. Its key ends in that bubble's position. */
-function textBefore({ text }: Line, { key }: OutboxEntry, roleplay: boolean | undefined): string {
+function textBefore(line: Line, { key }: OutboxEntry, roleplay: boolean | undefined): string {
+  const text = spokenOf(line);
   const position = Number(key.slice(key.lastIndexOf("-") + 1));
   const sent = splitBubbles(text, roleplay ? { max: 1 } : undefined).slice(0, position);
   const end = sent.reduce((from, bubble) => text.indexOf(bubble.text, from) + bubble.text.length, 0);
-  return text.slice(0, end);
+  return withSpoken(line, text.slice(0, end));
 }
 
 /**

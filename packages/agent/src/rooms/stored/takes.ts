@@ -42,6 +42,7 @@ export function withTake(line: Line, takes: readonly Take[], position: number): 
     decision: decision && { ...decision, mind: undefined, reference: undefined },
     cue,
     sticker,
+    addedAt: undefined,
   };
   const others = amongTakes(takes.toSpliced(position, 1), position);
   return {
@@ -100,6 +101,13 @@ export function asNextTake(
   const text = joinContinued(old.text, content.text);
   return { ...taken, text, ...(citations.length > 0 && { citations }), attachments: old.attachments };
 }
+
+/** The words that a reply's turn released: all of them, unless it continued an earlier take. */
+export const spokenOf = ({ text, turn }: Line): string => text.slice(turn?.addedAt);
+
+/** A reply's text if only `kept` got out of those words. Empty if nothing did. */
+export const withSpoken = ({ text, turn }: Line, kept: string): string =>
+  kept && text.slice(0, turn?.addedAt ?? 0) + kept;
 
 /** The line with one more take after its others, and its own words still the chosen ones. */
 export const withLastTake = (line: Line, take: Take): Line => ({
