@@ -76,6 +76,22 @@ export const rooms: Topic = {
   },
 };
 
+export const memories: Topic = {
+  size: 400,
+  of: "facts, all of which match the message",
+  async fill(world, size) {
+    const { mira, next } = world;
+    await mira.rooms.update({ room: hall, paused: false });
+    await each(size, (at) =>
+      mira.memory.remember({ room: hall, about: personAt(at % 30), text: sentence(at) }),
+    );
+    return {
+      "a reply": ask(world, () => `Mira, ${sentence(next())}`),
+      "a reply about someone": ask(world, () => `Mira, ask Guest 7: ${sentence(next())}`),
+    };
+  },
+};
+
 export const schedules: Topic = {
   size: 100,
   of: "schedules",

@@ -1,7 +1,7 @@
 import { createCharacter, memoryStore } from "greenroom";
 import { sqliteStore } from "greenroom/sqlite";
 import { manualClock, reply, scriptedModel } from "greenroom/testing";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { expectMigrated, oldBytes, oldSqliteFile } from "../support/old-indexes.ts";
 
 const HOUR = 3_600_000;
@@ -71,3 +71,42 @@ test.each([
   ["a snapshot", () => memoryStore(JSON.parse(oldBytes("json").toString()))],
   ["a SQLite file", () => sqliteStore(oldSqliteFile())],
 ])("the indexes of 0.1.0 in %s gain stems and dates", (_, open) => expectMigrated(open()));
+
+describe("among many memories that match", () => {
+  const lobby = { id: "lobby", kind: "group" };
+  async function crowded() {
+    const store = memoryStore();
+    const model = scriptedModel(() => reply("Hello."));
+    const mira = createCharacter({ persona: { name: "Mira" }, model, store, learning: false });
+    onTestFinished(() => mira.close());
+    const remember = (about, text) => mira.memory.remember({ room: lobby, about, text });
+    for (let at = 0; at < 300; at++) await remember(`u${at}`, `Painted boat ${at}`);
+    const find = async (query) => (await mira.memory.search({ room: lobby, query })).map(({ text }) => text);
+    return { mira, store, remember, find };
+  }
+
+  test("a reply reads a few of them, however many words the message has", async () => {
+    const { mira, store } = await crowded();
+    const hear = (text) => mira.hear({ room: lobby, from: ann, text }).outcome;
+    await hear("Hello, Mira");
+    const search = vi.spyOn(store.text, "search");
+    await hear("Mira, my kids painted the old boat and sold it to a friend at the harbour");
+    const found = await Promise.all(search.mock.results.map(({ value }) => value));
+    expect(found.length).toBeLessThan(5);
+    expect(found.flat().length).toBe(25);
+  });
+
+  test("a word counts for more than its synonym, and that for more than what it covers", async () => {
+    const { remember, find } = await crowded();
+    const texts = ["Painted kid 1", "Painted child 2", "Painted daughter 3"];
+    for (const text of texts) await remember(bob, text);
+    expect((await find("painted kid")).slice(0, 3)).toEqual(texts);
+  });
+
+  test("a name brings up that person's weaker match", async () => {
+    const { remember, find } = await crowded();
+    await remember(bob, "Painted a very small boat");
+    expect(await find("Who painted a boat?")).not.toContain("Painted a very small boat");
+    expect((await find("Has Bob painted a boat?"))[0]).toBe("Painted a very small boat");
+  });
+});

@@ -1,6 +1,7 @@
 import {
   bm25,
   bm25Rarity,
+  countTerms,
   createShortlist,
   escapeId,
   type Match,
@@ -30,12 +31,14 @@ interface Posting {
   readonly is_whole: boolean;
 }
 
-function rank(terms: readonly number[], found: readonly Posting[], limit: number): Match[] {
+/** `terms` has how often the query holds each. */
+function rank(terms: ReadonlyMap<number, number>, found: readonly Posting[], limit: number): Match[] {
   const byTerm = new Map(found.map((posting) => [posting.term, posting]));
   const scores = new Map<string, number>();
-  for (const posting of terms.map((term) => byTerm.get(term))) {
+  for (const [term, times] of terms) {
+    const posting = byTerm.get(term);
     if (!posting?.visible) continue;
-    const rarity = bm25Rarity(posting.holders, posting.documents);
+    const rarity = times * bm25Rarity(posting.holders, posting.documents);
     const perMeanLength = posting.documents / posting.length;
     for (const [id, repeats, length] of posting.visible) {
       scores.set(id, (scores.get(id) ?? 0) + bm25(rarity, repeats, length * perMeanLength));
@@ -65,12 +68,12 @@ async function complete(sql: Sql, owner: string, found: readonly Posting[], matc
 export const textIndex = (sql: Sql, tenant: string): TextIndex => ({
   async search(index, { terms, audience, limit }) {
     const owner = textKey(tenant, index);
-    const numbers = terms.map((term) => termNumber(owner, term));
+    const numbers = new Map([...countTerms(terms)].map(([term, times]) => [termNumber(owner, term), times]));
     const found = await sql.query<Posting>(`SELECT * FROM ${sql.schema}.best_postings($1, $2, $3, $4)`, [
       owner,
-      [...new Set(numbers)],
+      [...numbers.keys()],
       audience?.map(escapeId),
-      Math.max(terms.length === 1 ? MOST_IF_ALONE : MOST_POSTINGS, sqlLimit(limit + RUNNERS_UP)),
+      Math.max(numbers.size === 1 ? MOST_IF_ALONE : MOST_POSTINGS, sqlLimit(limit + RUNNERS_UP)),
     ]);
     if (found.length === 1 || found.every(({ is_whole }) => is_whole)) return rank(numbers, found, limit);
     // A document found by one term may also hold another, among the postings that were not read.

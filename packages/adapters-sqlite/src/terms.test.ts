@@ -1,6 +1,7 @@
+import { countTerms } from "@greenroom/core";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { countTerms, listTerms, packTerms, readCounts } from "./terms.ts";
+import { listTerms, packTerms, readCounts } from "./terms.ts";
 
 test("packed terms keep every repeat, and are never longer than a plain list", async () => {
   const property = fc.property(fc.array(fc.constantFrom("tea", "2", "", "猫", '"')), (terms) => {

@@ -4,12 +4,6 @@ export type TermCounts = ReadonlyMap<string, number>;
 /** Each term, followed by its count if that is more than one. */
 export type PackedTerms = (string | number)[];
 
-export function countTerms(terms: readonly string[]): TermCounts {
-  const counts = new Map<string, number>();
-  for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
-  return counts;
-}
-
 export const listTerms = (counts: TermCounts): string[] =>
   [...counts].flatMap(([term, count]) => Array<string>(count).fill(term));
 

@@ -1,4 +1,4 @@
-import { bm25, bm25Rarity, createShortlist, type TextIndex } from "@greenroom/core";
+import { bm25, bm25Rarity, countTerms, createShortlist, type TextIndex } from "@greenroom/core";
 import type { Database } from "./database.ts";
 import { escapeKey } from "./encoding.ts";
 import { countHolders, NO_KEY, readPostings } from "./postings.ts";
@@ -94,14 +94,15 @@ function scorePostings(open: StoredIndex, { terms, audience, limit }: Query) {
   const rarities = new Map<string, number>();
   let isWhole = true;
   scores.clear();
-  for (const [at, term] of (keys.length ? terms : []).entries()) {
+  const held = [...countTerms(keys.length ? terms : [])]
+    .map(([term, times]) => ({ term, times, holders: countHolders(open, escapeKey(term)) }))
+    .filter(({ holders }) => holders > 0);
+  for (const [at, { term, times, holders }] of held.entries()) {
     const escaped = escapeKey(term);
-    const holders = countHolders(open, escaped);
-    if (!holders) continue;
-    const rarity = bm25Rarity(holders, documents);
+    const rarity = times * bm25Rarity(holders, documents);
     rarities.set(term, rarity);
     // The best matches of a lone term are the first that are read.
-    const isLone = terms.length === 1 && holders > MOST_POSTINGS;
+    const isLone = held.length === 1 && holders > MOST_POSTINGS;
     const most = Math.max(isLone ? 0 : MOST_POSTINGS, limit + RUNNERS_UP);
     const add = (document: number, repeats: number, length: number) =>
       scores.add(document, at, bm25(rarity, repeats, length * perMeanLength));
@@ -139,7 +140,6 @@ function findBest(open: StoredIndex, query: Query, shortlist: Shortlist): Candid
 /** Offers each under its full score, unless it has gone or lost the terms since it was found. */
 function rescore(
   open: StoredIndex,
-  { terms }: Query,
   { numbers, rarities, perMeanLength }: Candidates,
   shortlist: Shortlist,
 ): void {
@@ -148,8 +148,8 @@ function rescore(
     if (!document) continue;
     const relativeLength = packedLength(document.terms) * perMeanLength;
     let score = 0;
-    for (const term of terms)
-      score += bm25(rarities.get(term) ?? 0, repeatsIn(document.terms, term), relativeLength);
+    for (const [term, rarity] of rarities)
+      score += bm25(rarity, repeatsIn(document.terms, term), relativeLength);
     if (score > 0) shortlist.offer(document.id, score);
   }
 }
@@ -162,7 +162,7 @@ export const textIndex = (database: Database, tenant: string): TextIndex => ({
     const candidates = await view((open) => findBest(open, query, shortlist));
     for (let at = 0; candidates && at < candidates.numbers.length; at += LOOKUPS_AT_ONCE) {
       const numbers = candidates.numbers.slice(at, at + LOOKUPS_AT_ONCE);
-      await view((open) => rescore(open, query, { ...candidates, numbers }, shortlist));
+      await view((open) => rescore(open, { ...candidates, numbers }, shortlist));
     }
     return shortlist.best();
   },

@@ -1,4 +1,4 @@
-import { unescapeId } from "@greenroom/core";
+import { countTerms, unescapeId } from "@greenroom/core";
 import { END, escapeKey, numberKey, STOP } from "./encoding.ts";
 import {
   addPostings,
@@ -9,7 +9,7 @@ import {
   postingsOf,
   removePostings,
 } from "./postings.ts";
-import { countTerms, type PackedTerms, packTerms, readCounts, type TermCounts } from "./terms.ts";
+import { type PackedTerms, packTerms, readCounts, type TermCounts } from "./terms.ts";
 import { allEntries, type Tree } from "./tree.ts";
 
 // Under a text index's prefix, the tree holds its postings, and

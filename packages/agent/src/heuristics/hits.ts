@@ -68,6 +68,20 @@ export async function findHits(match: Matcher, terms: readonly string[], depth: 
   return hits;
 }
 
+/** Weights become whole numbers of repeats when they are multiplied by this. */
+const REPEATS = 4;
+
+/** Reads the best `depth` matches of all the terms in one search, where a term is repeated to give it weight. */
+export async function findTogether(match: Matcher, terms: readonly string[], depth: number): Promise<Hits> {
+  if (terms.length === 0) return [];
+  const weights = new Map<string, number>();
+  for (const term of terms.flatMap(coveredTerms)) weights.set(term, COVERED);
+  for (const term of terms.flatMap(sameTerms)) weights.set(term, SAME);
+  for (const term of terms) weights.set(term, 1);
+  const repeated = [...weights].flatMap(([term, weight]) => Array<string>(REPEATS * weight).fill(term));
+  return [new Map((await match(repeated, depth)).map(({ id, score }) => [id, score / REPEATS]))];
+}
+
 /**
  * Adds what an embedder found `similar` to the hits. Lines lend their hits to their neighbours, and a sure match
  * would bring up all around it, so the points above a limit come apart, as each item's `surplus`.

@@ -1,5 +1,13 @@
 import { byScore, type Match, type Subject } from "@greenroom/core";
-import { findHits, type Hits, type Matcher, sumOf, unlistedScore, withMeaning } from "./hits.ts";
+import {
+  findHits,
+  findTogether,
+  type Hits,
+  type Matcher,
+  sumOf,
+  unlistedScore,
+  withMeaning,
+} from "./hits.ts";
 import { isWithin, periodTerms } from "./period.ts";
 import { byName, byPerson, nameTerms, type Query } from "./query.ts";
 import { TELLS_WHEN } from "./wording.ts";
@@ -22,6 +30,8 @@ export interface Corpus<Item> {
   /** Those who spoke lately, under their present names. */
   readonly people: readonly Subject[];
   readonly match: Matcher;
+  /** Whether an item is also found by the words of those around it, as a line is. */
+  readonly hasNeighbours: boolean;
   /** About `count` of the items that these hits point to most, and the `nominated` ones. */
   load(hits: Hits, count: number, nominated: readonly string[]): Promise<Candidate<Item>[]>;
 }
@@ -41,7 +51,7 @@ const IN_PERIOD = 3;
 const HEAD_START = 0.25;
 /** For each result wanted, so many matches are read from the index, and so many items from the store. */
 const MATCHES_EACH = 20;
-const CANDIDATES_EACH = 10;
+const CANDIDATES_EACH = { withNeighbours: 10, alone: 2.5 };
 const NOMINEES_EACH = 3;
 
 /** The query's terms that name people, and the ids known to go by those names. */
@@ -78,15 +88,18 @@ export async function rank<Item>(corpus: Corpus<Item>, query: Query, options: Ra
       most,
     );
   const wanted = Math.max(limit, 10);
+  const { hasNeighbours } = corpus;
+  const count = Math.floor(wanted * CANDIDATES_EACH[hasNeighbours ? "withNeighbours" : "alone"]);
+  // A message often names the character, whom no memory is about.
+  const hasFacets = facets.length > 0 && (hasNeighbours || (await corpus.match(facets, 1)).length > 0);
+  // Weaker matches are read only if a neighbour, a name, a date or an embedder could bring one up.
+  const needsWeaker = hasNeighbours || hasFacets || similar.length > 0;
   const [byWords, nominees] = await Promise.all([
-    findHits(match, topic, MATCHES_EACH * wanted),
-    facets.length > 0 ? match([...topic, ...facets], NOMINEES_EACH * wanted) : [],
+    needsWeaker ? findHits(match, topic, MATCHES_EACH * wanted) : findTogether(match, topic, count),
+    hasFacets ? match([...topic, ...facets], NOMINEES_EACH * wanted) : [],
   ]);
   const { hits, surplus } = withMeaning(byWords, similar);
-  const candidates = await corpus.load(hits, CANDIDATES_EACH * wanted, [
-    ...nominees.map(({ id }) => id),
-    ...surplus.keys(),
-  ]);
+  const candidates = await corpus.load(hits, count, [...nominees.map(({ id }) => id), ...surplus.keys()]);
   const headStart =
     HEAD_START * candidates.reduce((best, { relevance }) => Math.max(best, relevance), 0) || 1;
 

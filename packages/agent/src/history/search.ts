@@ -31,6 +31,7 @@ export async function searchLines(
     people: speakersOf(log.lines),
     match: async (terms, most) =>
       (await store.text.search(log.name, { terms, limit: most + hidden })).filter(isShown),
+    hasNeighbours: true,
     load: loadLines(async (seqs) => (await log.bySeq(seqs.filter((seq) => seq < end))).filter(isSearchable)),
   };
   const similar = (await findSimilar?.())?.filter(isShown);

@@ -51,9 +51,9 @@ export async function searchMemories(
   const corpus: Corpus<MemoryRecord> = {
     people,
     match: (terms, limit) => deps.store.text.search(MEMORY_INDEX, { terms, audience: reader, limit }),
+    hasNeighbours: false,
     async load(hits, count, nominated) {
-      // Memories lend each other nothing, so fewer are needed than of lines.
-      const ids = new Set([...bestHits(hits, count / 4), ...nominated]);
+      const ids = new Set([...bestHits(hits, count), ...nominated]);
       return (await readRecords<"fact">(deps, reader, [...ids])).map(({ id, value }) => ({
         id,
         item: value,

@@ -10,3 +10,10 @@ export const bm25Rarity = (holding: number, total: number): number =>
 /** What a term adds to a document's score. `relativeLength` is the document's length over the mean. */
 export const bm25 = (rarity: number, repeats: number, relativeLength: number): number =>
   (rarity * repeats * (K1 + 1)) / (repeats + K1 * (1 - B + B * relativeLength));
+
+/** How often each term occurs. A term that a query repeats is looked up once, and counts that many times. */
+export function countTerms(terms: readonly string[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
+  return counts;
+}

@@ -1,4 +1,4 @@
-export { bm25, bm25Rarity } from "./bm25.ts";
+export { bm25, bm25Rarity, countTerms } from "./bm25.ts";
 export { pointsByMeaning } from "./fusion.ts";
 export { type QueryWord, queryTerms, queryWords, stemTerms, textTerms } from "./languages.ts";
 export { byPlace, checkIndexEntries, mergeListings, type Place } from "./listing.ts";

@@ -1,5 +1,5 @@
 import type { Match, TextIndex } from "../storage/store.ts";
-import { bm25, bm25Rarity } from "./bm25.ts";
+import { bm25, bm25Rarity, countTerms } from "./bm25.ts";
 import { createShortlist } from "./ranking.ts";
 import { createSlots, type Slots, VACANT } from "./slots.ts";
 
@@ -52,9 +52,9 @@ function search(index: Inverted, { terms, audience, limit }: Parameters<TermInde
   const visible = slots.visibleTo(audience);
   const perMeanLength = slots.count() / index.totalLength;
   const matched: number[] = [];
-  for (const term of terms) {
+  for (const [term, times] of countTerms(terms)) {
     const posting = postings.get(term) ?? [];
-    const rarity = bm25Rarity(countHolders(index, posting), slots.count());
+    const rarity = times * bm25Rarity(countHolders(index, posting), slots.count());
     for (let at = 0; at < posting.length; at += 2) {
       const slot = posting[at] as number;
       if (!visible[groups[slot] as number]) continue;
