@@ -92,6 +92,9 @@ function inFolder<Result>(data: string, work: () => Result): Result {
 
 export const storePath = (data: string) => join(data, "greenroom.db");
 
+/** Live2D's terms do not let us ship its code, so the operator supplies Cubism Core and the engine. */
+export const LIVE2D_SCRIPTS = ["live2dcubismcore.min.js", "cubism.min.js"];
+
 export const openStore = (data: string) => inFolder(data, () => sqliteStore(storePath(data)));
 
 /** A random value, made on first use, in a file that only its owner can read. */

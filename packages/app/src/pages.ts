@@ -1,5 +1,6 @@
 import { readdir, readFile } from "node:fs/promises";
 import { extname, join } from "node:path";
+import { LIVE2D_SCRIPTS } from "./config.ts";
 
 const TYPES: Record<string, string> = {
   ".html": "text/html; charset=utf-8",
@@ -25,9 +26,6 @@ const HEADERS = {
   "referrer-policy": "no-referrer",
   "cache-control": "no-cache",
 };
-
-/** Live2D's terms do not let us ship its code, so the operator supplies Cubism Core and the engine. */
-const LIVE2D_SCRIPTS = ["live2dcubismcore.min.js", "cubism.min.js"];
 
 type Files = Map<string, Uint8Array<ArrayBuffer>>;
 
