@@ -74,6 +74,17 @@ test("a field that is changed in code applies again, and other edits stay", asyn
   expect((await personas.rollback(1)).persona.description).toBe("A baker.");
 });
 
+test("a reset erases every version, and reaches a process that knew the last", async () => {
+  const { mira, shared } = character([], { persona });
+  const { personas } = character([], { persona, ...shared }).mira;
+  await mira.personas.update({ description: "A baker." });
+  await personas.update({ style: "Warm." });
+  await mira.personas.reset();
+  expect(await personas.current()).toMatchObject({ version: 3, persona });
+  expect((await personas.list()).map(({ version }) => version)).toEqual([3, 0]);
+  expect(JSON.stringify(shared.store.snapshot())).not.toMatch(/baker|Warm/);
+});
+
 test("a bad edit is refused, and changes nothing", async () => {
   const { personas } = character([], { persona }).mira;
   for (const edit of [{ name: " " }, { name: null }, { id: "other" }, { roleplay: true }])

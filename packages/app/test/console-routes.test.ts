@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { join, resolve } from "node:path";
-import { createCharacter } from "greenroom";
+import { dirname, join, resolve } from "node:path";
+import { createCharacter, stickers } from "greenroom";
 import { readCard, writeCard } from "greenroom/cards";
 import { sqliteStore } from "greenroom/sqlite";
 import { scriptedModel } from "greenroom/testing";
@@ -136,6 +136,47 @@ test("runs are listed, and a removed character is erased, in the oldest of 1,050
   const left = await Promise.all(["oldest", "r0", "r1048"].map((room) => mira.history.list({ room })));
   expect([left.flat(), await mira.files("oldest").list()]).toEqual([[], []]);
   expect((await first.call("GET", "characters/Kit/rooms/oldest/messages")).messages).toHaveLength(2);
+});
+
+test("a removed character leaves no byte of its persona's versions, its stickers or its owners' names", async () => {
+  const { call, data, stop } = await serve();
+  const persona = { name: "Kit" };
+  const { id } = await call("POST", "characters", { persona });
+  for (const description of ["First zebra draft.", "Second zebra draft."])
+    await call("PATCH", `characters/${id}/persona`, { description });
+  await call("PATCH", "characters/Mira/persona", { description: "A kept draft." });
+  const store = sqliteStore(join(data, "greenroom.db"));
+  const kit = createCharacter({ persona, model: scriptedModel([]), store, features: [stickers()] });
+  const bytes = writeCard(persona, { format: "png" });
+  await kit.feature("stickers").add({ bytes, emotions: ["smile"], description: "A zebra." });
+  const { code } = await kit.owners.createCode();
+  await kit.hear({ room: { id: "dm", kind: "direct" }, from: { id: "u1", name: "zebra fan" }, text: code })
+    .outcome;
+  expect(await kit.owners.list()).toMatchObject([{ name: "zebra fan" }]);
+  await kit.close();
+
+  expect(await call("DELETE", `characters/${id}`)).toBeNull();
+  await stop();
+  const stored = readFileSync(join(data, "greenroom.db"), "latin1");
+  expect([stored.match(/.{0,20}zebra.{0,20}/g), stored.includes("A kept draft.")]).toEqual([null, true]);
+  const files = readdirSync(join(data, "greenroom.db-files"), { recursive: true, withFileTypes: true });
+  expect(files.filter((each) => each.isFile())).toEqual([]);
+});
+
+test("a backup has the avatars, skills and voices, and no file that may hold a key", async () => {
+  const [data, backups] = [scratchFolder(), scratchFolder()];
+  const kept = ["avatars/kit/kit.vrm", "skills/tides/SKILL.md", "voices/v1/clip.wav"];
+  for (const name of [...kept, "mcp.json", "secret", "token"]) {
+    mkdirSync(dirname(join(data, name)), { recursive: true });
+    writeFileSync(join(data, name), name);
+  }
+  const store = sqliteStore(join(data, "greenroom.db"));
+  await store.commit([]).finally(() => store.close());
+  await runCli(["backup", "--data", data, "--to", join(backups, "monday.db")]);
+  const copy = join(backups, "monday.db-data");
+  expect(readdirSync(copy).sort()).toEqual(["avatars", "skills", "voices"]);
+  expect(kept.map((name) => readFileSync(join(copy, name), "utf8"))).toEqual(kept);
+  expect(statSync(copy).mode & 0o777).toBe(0o700);
 });
 
 test("settings and characters outlast a restart and reach another server, and the environment wins", async () => {

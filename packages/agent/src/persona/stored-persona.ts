@@ -13,6 +13,7 @@ import {
   type SaveOptions,
   type Store,
   storeKey,
+  type Write,
 } from "@greenroom/core";
 import * as z from "zod";
 import { pageSize } from "../queries.ts";
@@ -74,6 +75,7 @@ export class StoredPersona {
       const restored = await this.#at(version);
       return this.#save(() => restored, options, version);
     },
+    reset: () => this.#reset(),
     list: async (query = {}) => {
       const { limit } = check(listSchema, query, { what: "query", hint: "Pass { limit? }." });
       const found = await versions.find(this.#store, { keys: [storeKey(this.#id)], descending: true, limit });
@@ -117,8 +119,29 @@ export class StoredPersona {
     if (found) return applyEdits(this.#code, found.value.edits);
     throw new GreenroomError("not_found", {
       message: `The persona has no version ${version}.`,
-      hint: `Its versions are 0 to ${(await this.#read()).version}.`,
+      hint: "Take a version from `personas.list`.",
     });
+  }
+
+  /** Numbers are never used again, since other processes look only for versions after the one that they know. */
+  async #reset(): Promise<CurrentPersona> {
+    const [store, characterId] = [this.#store, this.#id];
+    const last = await retryOnConflict("the persona", async () => {
+      const current = await this.#read();
+      if (current.version === 0) return 0;
+      const version = current.version + 1;
+      const changed = differences(current.persona, this.#code).map(({ field }) => field);
+      const edits = editsFor(this.#code, this.#code);
+      const record = { characterId, version, changed, restores: 0, edits, at: this.#clock.now() };
+      const { ok } = await store.commit([versions.put(storeKey(characterId, version), record, 0)]);
+      return ok ? current.version : CONFLICT;
+    });
+    const writes: Write[] = [];
+    for await (const { id } of versions.scan(store, { keys: [storeKey(characterId)], max: last }))
+      writes.push(versions.delete(id));
+    await store.commit(writes);
+    await store.purge();
+    return this.#read();
   }
 
   async #save(change: (persona: Persona) => Persona, given: SaveOptions = {}, restores?: number) {

@@ -1,5 +1,5 @@
 import { buffer } from "node:stream/consumers";
-import { type Character, GreenroomError, type Persona } from "greenroom";
+import { type Character, GreenroomError, type Persona, type Stickers } from "greenroom";
 import { type Card, readCard, writeCard } from "greenroom/cards";
 import { personaSchema } from "greenroom/core";
 import { bodyChunks, characterOf, defineRoute, type Route, type Server } from "greenroom/server";
@@ -28,15 +28,29 @@ function refuseIfLast({ members }: Cast, { id, name }: Character): void {
   });
 }
 
+/** A project may have put a feature of its own in their place. */
+function stickersOf(character: Character): Stickers | undefined {
+  try {
+    return character.feature<Stickers>("stickers");
+  } catch {
+    return undefined;
+  }
+}
+
 /** Once it is gone, nobody could ask it to forget what was added by hand. What it shared with the workspace stays. */
-async function eraseAll({ history, memory }: Character): Promise<void> {
+async function eraseAll(character: Character): Promise<void> {
+  const { history, memory, personas, owners } = character;
   await history.remove({ everything: true });
+  const stickers = stickersOf(character);
+  for (const { id } of (await stickers?.list()) ?? []) await stickers?.remove(id);
+  for (const { id, since } of await owners.list()) if (since) await owners.remove(id);
   for (;;) {
     const listed = await memory.list({ limit: 1_000 });
     const own = listed.filter(({ audience }) => !audience.includes("workspace"));
-    if (own.length === 0) return;
+    if (own.length === 0) break;
     for (const { id } of own) if (await memory.get({ id })) await memory.remove({ id });
   }
+  await personas.reset();
 }
 
 /** It is served no longer while it is erased, so nothing new is left behind. If that fails, it is served again. */
@@ -109,7 +123,7 @@ export const characterRoutes = (cast: Cast): Route[] => [
     method: "DELETE",
     path: PATH,
     id: "removeCharacter",
-    summary: "Remove a character, and erase its chats and memories",
+    summary: "Remove a character, and erase its chats, memories and persona",
     access: "operator",
     async handle(call) {
       const character = characterOf(call);

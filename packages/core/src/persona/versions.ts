@@ -52,6 +52,8 @@ export interface Personas {
   update(edit: PersonaEdit, options?: SaveOptions): Promise<CurrentPersona>;
   /** Saves an earlier version as the newest, so a rollback can be undone too. */
   rollback(version: number, options?: SaveOptions): Promise<CurrentPersona>;
+  /** Erases every stored version for good, and saves the persona in code as the newest. */
+  reset(): Promise<CurrentPersona>;
   /** Newest first, 20 by default. */
   list(query?: { limit?: number }): Promise<PersonaVersion[]>;
   /** `to` defaults to the current persona. */
