@@ -1,6 +1,6 @@
-import { defineTool, memoryStore } from "greenroom";
+import { chatCommands, defineTool, memoryStore } from "greenroom";
 import { goLive, perform } from "greenroom/media";
-import { callTool, reply, scriptedModel } from "greenroom/testing";
+import { callTool, reply, scriptedModel, testChannel } from "greenroom/testing";
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
 import { ANN, character, historyOf, stage } from "../support/voice-rig.ts";
@@ -193,18 +193,6 @@ describe("perform", () => {
     expect(model.requests).toHaveLength(3);
   });
 
-  test.each([
-    ["pausing the room", (mira) => mira.rooms.update({ room: "live", paused: true })],
-    ["erasing it", (mira, id) => mira.history.remove({ room: "live", id })],
-  ])("%s takes a reply off the air", async (_, moderate) => {
-    const { comment, clock, mira, all } = staged([reply("That was rude. So is this.")]);
-    const turn = comment("Hello");
-    await clock.advance(500);
-    await moderate(mira, (await turn.outcome).messageId);
-    await clock.advance(5_000);
-    expect([all("clear").length, all("caption").map(({ text }) => text)]).toEqual([1, ["That was rude. "]]);
-  });
-
   test("what the host has the character say is spoken once, and a staff member's words are not", async () => {
     const { clock, mira, spoken } = staged([reply("A raid!")]);
     const room = { id: "live", kind: "group" };
@@ -214,4 +202,133 @@ describe("perform", () => {
     await clock.advance(5_000);
     expect(spoken).toEqual(["Welcome.", "A raid!"]);
   });
+});
+
+describe.each(["goLive", "perform"])("moderating under %s", (how) => {
+  const room = { id: "test:live", kind: "group" };
+  const RANT = "That was rude.\n\nSo is this.\n\nAnd this.";
+  const MOD = { id: "mod", name: "Mod", admin: true };
+
+  async function live(steps) {
+    const rig = stage(steps, { features: [chatCommands()], typingDelays: false });
+    const channel = testChannel({ live: true, commandPrefix: "!" });
+    if (how === "goLive") await goLive(rig.mira, { ...rig.output, channel });
+    else {
+      await rig.mira.connect(channel);
+      perform(rig.mira, { ...rig.output, room: room.id });
+    }
+    return {
+      ...rig,
+      channel,
+      comment: (text, more) => channel.host.hear({ room, from: ANN, text, ...more }),
+      captions: () => rig.all("caption").map(({ text }) => text.trim()),
+    };
+  }
+
+  const HEARD = "That was rude.\n\nSo is—";
+  const ACTS = [
+    ["turns.stop", ({ mira }) => mira.turns.stop({ room: room.id }), ["Hello", HEARD]],
+    ["a pause", ({ mira }) => mira.rooms.update({ room: room.id, paused: true }), ["Hello", HEARD]],
+    ["/mute", ({ comment }) => comment("/mute", { from: MOD }).outcome, expect.arrayContaining([HEARD])],
+    [
+      "deleting the question",
+      ({ channel }) =>
+        channel.host.hear({ type: "retraction", room, messageId: "q", from: MOD, moderator: true }).outcome,
+      expect.not.arrayContaining(["Hello", RANT]),
+    ],
+  ];
+
+  test.each([
+    ...ACTS,
+    ["erasing the reply", ({ mira }, id) => mira.history.remove({ room: room.id, id }), ["Hello"]],
+    [
+      "editing the reply",
+      ({ mira }, id) => mira.history.edit({ room: room.id, id, text: "Hm." }),
+      ["Hello", "Hm."],
+    ],
+  ])("%s cuts a reply that has been written", async (_, moderate, history) => {
+    const rig = await live([reply(RANT)]);
+    const turn = rig.comment("Hello", { id: "q" });
+    await rig.clock.advance(2_000);
+    await moderate(rig, (await turn.outcome).messageId);
+    const sentMs = rig.audioMs();
+    await rig.clock.advance(10_000);
+    expect([rig.captions(), rig.all("clear").length, rig.audioMs(), rig.all("state").at(-1).state]).toEqual([
+      ["That was rude.", "So is this."],
+      1,
+      sentMs,
+      "idle",
+    ]);
+    if (how === "perform") return;
+    expect(rig.channel.texts.join()).not.toMatch(/rude|this/);
+    expect(await historyOf(rig.mira, room.id)).toEqual(history);
+  });
+
+  // A channel that does not stream is given no words until the reply is whole.
+  if (how === "goLive")
+    test.each(ACTS)("%s cuts one still being written", async (_, moderate, history) => {
+      async function* endlessly() {
+        yield `${RANT} And`;
+        await new Promise(() => {});
+      }
+      const rig = await live([reply(endlessly())]);
+      rig.comment("Hello", { id: "q" });
+      await rig.clock.advance(2_000);
+      await moderate(rig);
+      await rig.clock.advance(10_000);
+      expect(rig.captions()).toEqual(["That was rude.", "So is this."]);
+      expect(rig.channel.texts.join()).not.toMatch(/rude|this/);
+      expect(await historyOf(rig.mira, room.id)).toEqual(history);
+    });
+
+  test("a paid message that waits behind a skipped reply is still answered", async () => {
+    const { comment, clock, mira, captions, channel } = await live([reply(RANT), reply("Thank you.")]);
+    comment("Hello");
+    await clock.advance(500);
+    comment("Cheers", { paid: 500 });
+    await clock.advance(100);
+    await mira.turns.stop({ room: room.id });
+    await clock.advance(10_000);
+    expect([captions(), channel.texts.at(-1)]).toEqual([["That was rude.", "Thank you."], "Thank you."]);
+  });
+
+  test("erasing one line leaves the lines before and after it on the air, in order", async () => {
+    const { comment, clock, mira, captions } = await live([reply(RANT)]);
+    const turn = comment("Hello");
+    await clock.advance(100);
+    for (const id of ["One.", "Two.", "Three."]) await mira.say({ room, id, text: id });
+    await mira.history.remove({ room: room.id, id: "Two." });
+    await clock.advance(1_900);
+    await mira.history.remove({ room: room.id, id: (await turn.outcome).messageId });
+    await clock.advance(10_000);
+    expect(captions()).toEqual(["That was rude.", "So is this.", "One.", "Three."]);
+  });
+
+  test("editing the question, or stopping another room, cuts nothing", async () => {
+    const { comment, clock, mira, captions } = await live([reply(RANT)]);
+    comment("Hello", { id: "q" });
+    await clock.advance(500);
+    await mira.history.edit({ room: room.id, id: "q", text: "Hello!" });
+    await mira.rooms.update({ room: { id: "other", kind: "group" }, paused: true });
+    await clock.advance(10_000);
+    expect(captions()).toHaveLength(3);
+  });
+
+  test("commands' answers, with the channel's prefix, and staff's words are posted and not read aloud", async () => {
+    const { comment, clock, mira, spoken, channel } = await live([]);
+    comment("/help");
+    await clock.advance(100);
+    await mira.say({ room, text: "Be nice.", from: { id: "mod", name: "Mod" } });
+    await clock.advance(60_000);
+    expect([spoken, channel.texts]).toEqual([[], [expect.stringContaining("!forget"), "Be nice."]]);
+  });
+});
+
+test("goLive passes on what its channel says of itself", async () => {
+  const connection = { state: { status: "connecting" }, watch: () => () => {} };
+  const own = { connection, commandPrefix: "!", sendsStickers: true, deduplicates: true, live: true };
+  const connected = [];
+  const connect = async (channel) => void connected.push(channel);
+  await goLive({ connect }, { ...stage([]).output, channel: testChannel(own) });
+  expect(connected).toMatchObject([own]);
 });

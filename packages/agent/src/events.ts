@@ -10,6 +10,7 @@ const NAMES = Object.keys({
   "turn.streamed": true,
   "turn.ended": true,
   "turn.failed": true,
+  "turns.stopped": true,
   "reply.committed": true,
   "action.recorded": true,
   "request.opened": true,

@@ -44,7 +44,8 @@ function withdrawReplies(draft: RoomDraft, services: OutboxServices): void {
     const isReply = line?.turn && !line.request;
     if (!isReply || entry.sends > 0 || !state.outbox.includes(entry)) continue;
     state.outbox = state.outbox.filter((queued) => queued !== entry);
-    keepDelivered(draft, line, entry, services);
+    // A channel that streams has shown the words already, and says itself how many were heard.
+    if (!services.channels.get(state.channel ?? "")?.streams) keepDelivered(draft, line, entry, services);
   }
 }
 
@@ -75,13 +76,14 @@ export async function updateSettings(
       withdrawReplies(draft, services);
     }
     const asksForStaff = change.needsStaff && before.settings?.needsStaffSince === undefined;
-    return { state, asksForStaff, dropped: pauses ? dropPending(draft, now) : [] };
+    return { state, asksForStaff, pauses, dropped: pauses ? dropPending(draft, now) : [] };
   };
   await room.storedUnlessInHook();
   const { state, asksForStaff } = await log.update(update, {
     create: target.ref && withoutBlanks(target.ref),
-    onCommitted({ dropped }) {
+    onCommitted({ state: { room: where }, pauses, dropped }) {
       driver.stopIfAsked();
+      if (pauses) events.emit("turns.stopped", { room: where });
       if (dropped.length > 0) room.settle(dropped, PAUSED);
     },
   });
@@ -168,6 +170,7 @@ export async function say(
     room: state.room,
     unprompted: true,
     ...(staff && { from: staff }),
+    ...(!staff && !command && { scripted: true }),
     ...replied(line, true),
   });
   if (answersCall) events.emit("room.changed", { room: state.room });

@@ -73,7 +73,12 @@ export class OpenRoom {
       recentLines: Math.max(GATE_WINDOW, 2 * window.messages),
       now: () => clock.now(),
       onStored: (room, lines) => events.emit("lines.stored", { room, lines }),
-      onChanged: (room, messageIds) => events.emit("lines.changed", { room, messageIds }),
+      onChanged: (room, lines) =>
+        events.emit("lines.changed", {
+          room,
+          messageIds: lines.map(({ id }) => id),
+          erasedIds: lines.flatMap(({ id, erased }) => (erased ? id : [])),
+        }),
     });
     this.#lease = new RoomLease(this.log, services);
     this.#callers = new Callers(this.log, services);
@@ -258,12 +263,21 @@ export class OpenRoom {
     await this.#closeWithdrawn(() => (stream.unanswered ? [seq] : []));
   }
 
-  /** Interrupts the running turn and withdraws the lines behind it, whoever sent them. Those that await a retry stay. */
+  /**
+   * Interrupts the running turn and withdraws the lines behind it, whoever sent them. Those that await a retry stay,
+   * and so do a group's paid ones, which skipping someone else's answer must not cost theirs.
+   */
   async stopTurns(): Promise<void> {
     if (this.#lease.fence === undefined) await this.log.refresh();
-    const unanswered = (this.log.state?.pending ?? [])
-      .filter(({ seq, retry }) => !this.driver.stopFor([seq], "interrupt") && !retry)
+    const { state } = this.log;
+    if (!state) return;
+    const isGroup = state.room.kind === "group";
+    const unanswered = state.pending
+      .filter(
+        ({ seq, retry, paid }) => !this.driver.stopFor([seq], "interrupt") && !retry && !(paid && isGroup),
+      )
       .map(({ seq }) => seq);
+    this.services.events.emit("turns.stopped", { room: state.room });
     if (unanswered.length > 0) await this.#closeWithdrawn(() => unanswered, { everywhere: true });
   }
 

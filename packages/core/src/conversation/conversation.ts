@@ -59,15 +59,22 @@ export type CharacterEvents = {
   /** Lines were committed to a room's log, heard or said. */
   "lines.stored": InRoom<{ lines: readonly Line[] }>;
   /** Lines were erased, edited or given another take, or a reply was cut to what was heard. Any copy of them is out of date. */
-  "lines.changed": InRoom<{ messageIds: readonly string[] }>;
+  "lines.changed": InRoom<{ messageIds: readonly string[]; erasedIds: readonly string[] }>;
   "turn.started": InRoom<{ turnId: string }>;
   /** Every event of every turn, including turns that nobody is awaiting. */
   "turn.streamed": InRoom<{ turnId: string; event: TurnEvent }>;
   "turn.ended": InRoom<TurnSummary>;
   /** With `retryAt`, some of its lines wait, and are tried again at that time or later. */
   "turn.failed": InRoom<{ turnId: string; error: ErrorInfo; forced: boolean; retryAt?: number }>;
-  /** The character spoke. `unprompted` is true when no `hear` call is waiting for this. With `from`, staff did. */
-  "reply.committed": InRoom<Extract<Outcome, { status: "replied" }> & { unprompted: boolean; from?: Person }>;
+  /** The room was paused or `turns.stop` was called, in this process. Whatever still plays a reply should stop. */
+  "turns.stopped": { room: Room };
+  /**
+   * The character spoke. `unprompted` is true when no `hear` call is waiting for this. With `from`, staff did.
+   * With `scripted`, `say` gave the character these words, so no turn has streamed them.
+   */
+  "reply.committed": InRoom<
+    Extract<Outcome, { status: "replied" }> & { unprompted: boolean; from?: Person; scripted?: true }
+  >;
   "action.recorded": InRoom<{ event: ActionEvent }>;
   "request.opened": InRoom<{ request: OpenRequest }>;
   /** A room's settings were changed. `rooms.get` has them. */

@@ -25,6 +25,7 @@ export function gate(facts: GateFacts, settings: GateSettings = {}): GateVerdict
   if (cap) return drop(cap);
   if (roomKind !== "group" && line.kind !== "reaction") return force("direct_conversation");
   if (settings.mode === "live" && line.kind === "message") return gateLive(facts);
+  if (line.paid) return force("paid_message");
 
   const mentioned = line.kind === "message" && line.mentions?.includes(self.id);
   if (mentioned && settings.mustReply !== false) return force("at_mention_must_reply");

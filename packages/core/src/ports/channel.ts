@@ -18,8 +18,16 @@ export type DeliveryContent =
   | { readonly type: "file"; readonly fileId: string }
   | { readonly type: "request"; readonly request: OpenRequest };
 
-/** Something for a channel to send to a room. `key` is the same when a send is repeated after a crash. */
-export type Delivery = DeliveryContent & { readonly key: string; readonly room: Room };
+/** Something for a channel to send to a room. */
+export type Delivery = DeliveryContent & {
+  /** The same when a send is repeated after a crash. */
+  readonly key: string;
+  readonly room: Room;
+  /** The id in history of the line that it is part of. */
+  readonly lineId?: string;
+  /** A command's answer, a notice or a staff member's words, which the character's voice should not read. */
+  readonly unspoken?: true;
+};
 
 /** The account that a channel is logged in as, in the platform's own terms. */
 export interface ChannelAccount {

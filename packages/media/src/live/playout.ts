@@ -10,12 +10,18 @@ export interface Beat {
   onPlay(): void;
 }
 
+interface Entry {
+  readonly beat: Beat;
+  /** The reply that it is part of. */
+  readonly source: object;
+}
+
 /** The listener's clock, kept on our side: sends audio a little early, and knows when each part is heard. */
 export class Playout {
   readonly #clock: Clock;
   readonly #send: (audio: Pcm) => void;
-  #queued: Beat[] = [];
-  #sent: { readonly at: number; readonly beat: Beat }[] = [];
+  #queued: Entry[] = [];
+  #sent: (Entry & { readonly at: number })[] = [];
   #endsAt = 0;
   #isHeld = false;
   #cancelTimer: (() => void) | undefined;
@@ -30,8 +36,21 @@ export class Playout {
     return this.#endsAt > this.#clock.now();
   }
 
-  add(beats: readonly Beat[]): void {
-    for (const beat of beats) this.#queued.push(beat);
+  add(beats: readonly Beat[], source: object): void {
+    for (const beat of beats) this.#queued.push({ beat, source });
+    this.#advance();
+  }
+
+  /** Takes out one source's beats. With `onClear` the listener drops its audio, and is sent the others' again. */
+  remove(source: object, onClear?: () => void): void {
+    const isKept = (entry: Entry) => entry.source !== source;
+    this.#queued = this.#queued.filter(isKept);
+    this.#sent = this.#sent.filter(isKept);
+    if (onClear) {
+      this.#queued = [...this.#sent.splice(0), ...this.#queued];
+      this.#endsAt = 0;
+      onClear();
+    }
     this.#advance();
   }
 
@@ -52,10 +71,11 @@ export class Playout {
   #advance(): void {
     const now = this.#clock.now();
     while (!this.#isHeld && this.#endsAt - now <= LEAD_MS) {
-      const beat = this.#queued.shift();
-      if (!beat) break;
+      const entry = this.#queued.shift();
+      if (!entry) break;
+      const { beat } = entry;
       const at = Math.max(now, this.#endsAt);
-      this.#sent.push({ at, beat });
+      this.#sent.push({ ...entry, at });
       if (!beat.audio) continue;
       this.#endsAt = at + durationMsOf(beat.audio);
       this.#send(beat.audio);

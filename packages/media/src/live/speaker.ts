@@ -70,12 +70,28 @@ export class Speaker {
     const { playout } = this.#stage;
     const wasAudible = this.#isTalking || playout.isSounding;
     playout.clear();
-    if (wasAudible) {
-      this.emit({ type: "clear" });
-      this.emit({ type: "mouth", open: 0 });
-    }
+    if (wasAudible) this.#hush();
     for (const reply of this.#replies.splice(0)) reply.stop();
     this.#rest();
+  }
+
+  /** Stops one reply. Those before and after it are said as usual. */
+  skip(reply: SpokenReply): void {
+    const { playout } = this.#stage;
+    const isAudible = reply === this.#replies[0] && (this.#isTalking || playout.isSounding);
+    this.#replies = this.#replies.filter((other) => other !== reply);
+    reply.stop();
+    const clear = () => {
+      this.#hush();
+      this.#rest();
+    };
+    playout.remove(reply, isAudible ? clear : undefined);
+    this.#showState();
+  }
+
+  #hush(): void {
+    this.emit({ type: "clear" });
+    this.emit({ type: "mouth", open: 0 });
   }
 
   #rest(): void {

@@ -48,6 +48,7 @@ export class SpokenReply {
   readonly #queued = Promise.withResolvers<void>();
   readonly #played = Promise.withResolvers<void>();
   readonly #read: (sentence: string) => Script;
+  readonly #after: Promise<void>;
   #work: Promise<void>;
   #cue: Cue | undefined = { emotion: "normal" };
   #hasFailed = false;
@@ -56,10 +57,11 @@ export class SpokenReply {
   constructor(stage: Stage, after: Promise<void>) {
     this.#stage = stage;
     this.#read = createScriptReader(stage.repertoire());
+    this.#after = after;
     this.#work = after;
   }
 
-  /** Resolves once all of it is in the playout, or it was stopped. */
+  /** Resolves once it and the replies before it are each in the playout or stopped. */
   get queued(): Promise<void> {
     return this.#queued.promise;
   }
@@ -77,10 +79,6 @@ export class SpokenReply {
     return heardOf(this.#sentences);
   }
 
-  get hasSources(): boolean {
-    return this.#numbers.sources.length > 0;
-  }
-
   push(event: TurnEvent): void {
     if (event.type === "text") {
       this.#citations.push(...(event.citations ?? []));
@@ -94,7 +92,8 @@ export class SpokenReply {
   end(): void {
     this.#splitter.end();
     const onPlay = () => {
-      if (this.hasSources) this.#stage.emit({ type: "caption", text: this.#numbers.footnotes });
+      const { footnotes } = this.#numbers;
+      if (footnotes) this.#stage.emit({ type: "caption", text: footnotes });
       this.#played.resolve();
     };
     this.#work.then(() => {
@@ -106,12 +105,12 @@ export class SpokenReply {
   /** Waits for no engine, so that one which ignores its signal cannot block the next reply. */
   stop(): void {
     this.#stop.abort();
-    this.#queued.resolve();
+    this.#after.then(this.#queued.resolve);
     this.#played.resolve();
   }
 
   #queue(beats: readonly Beat[]): void {
-    if (!this.#stop.signal.aborted) this.#stage.playout.add(beats);
+    if (!this.#stop.signal.aborted) this.#stage.playout.add(beats, this);
   }
 
   #add(text: string): void {

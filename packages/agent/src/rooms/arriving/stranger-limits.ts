@@ -84,7 +84,8 @@ function sendLimitNotice(draft: RoomDraft, line: Line, short: Shortfall, service
     mentions: [personId],
   });
   const quotes = channels.get(draft.state.channel ?? "")?.capabilities?.quote && line.kind === "message";
-  enqueue(draft, notice, [{ content: { type: "text", text, ...(quotes && { quote: line.id }) } }], notice.at);
+  const content = { type: "text", text, ...(quotes && { quote: line.id }) } as const;
+  enqueue(draft, notice, [{ content, unspoken: true }], notice.at);
 }
 
 /**

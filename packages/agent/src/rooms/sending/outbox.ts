@@ -50,12 +50,12 @@ export interface OutboxServices {
 /** Queues what a line sends to the room's channel, in the commit that stores the line. */
 export function enqueue(
   { state }: RoomDraft,
-  { seq, id }: Line,
-  sends: readonly { content: DeliveryContent; delayMs?: number }[],
+  { seq, id, command, staff }: Line,
+  sends: readonly { content: DeliveryContent; delayMs?: number; unspoken?: true }[],
   queuedAt: number,
 ): void {
   if (!state.channel) return;
-  const entries = sends.map(({ content, delayMs = 0 }, part) => ({
+  const entries = sends.map(({ content, delayMs = 0, unspoken = command ?? staff }, part) => ({
     key: `${state.uid}-${seq}-${part}`,
     seq,
     messageId: id,
@@ -63,6 +63,7 @@ export function enqueue(
     delayMs,
     queuedAt,
     sends: 0,
+    ...(unspoken && { unspoken }),
   }));
   state.outbox = [...state.outbox, ...entries];
 }
@@ -153,13 +154,14 @@ export class Outbox {
   async #send(
     channel: Channel,
     { room }: RoomState,
-    { content, key }: OutboxEntry,
+    { content, key, messageId: lineId, unspoken }: OutboxEntry,
     halt: AbortSignal,
   ): Promise<SendResult> {
     const { clock } = this.#services;
     const ms = channel.sendTimeoutMs ?? SEND_TIMEOUT_MS;
     try {
-      const send = (signal: AbortSignal) => channel.send({ ...content, key, room }, { signal });
+      const delivery = { ...content, key, room, lineId, ...(unspoken && { unspoken }) };
+      const send = (signal: AbortSignal) => channel.send(delivery, { signal });
       const receipt = await withDeadline(send, { clock, ms, what: "The channel's send", signal: halt });
       return { messageId: receipt?.messageId };
     } catch (thrown) {

@@ -11,8 +11,8 @@ export class RoomDraft {
   /** The room's recent lines, with this draft's changes and without erased ones. */
   readonly lines: Line[];
   readonly appended: Line[] = [];
-  /** The ids of lines whose text was erased or cut. */
-  readonly changed: string[] = [];
+  /** The lines whose text was erased or cut. */
+  readonly changed: Line[] = [];
   /** Other writes for the same commit. */
   readonly writes: Write[] = [];
   /** An earlier draft of this change met a conflict, perhaps over a message id that the log already has. */
@@ -57,7 +57,7 @@ export class RoomDraft {
   /** For a change that people can see. */
   rewrite(line: Line): void {
     this.replace(line);
-    this.changed.push(line.id);
+    this.changed.push(line);
     this.state.changedAt = this.state.head;
   }
 

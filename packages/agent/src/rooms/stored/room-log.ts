@@ -17,7 +17,7 @@ export interface RoomLogOptions {
   readonly recentLines: number;
   now(): number;
   onStored(room: Room, lines: readonly Line[]): void;
-  onChanged(room: Room, messageIds: readonly string[]): void;
+  onChanged(room: Room, lines: readonly Line[]): void;
 }
 
 export interface UpdateOptions<Result> {

@@ -71,6 +71,7 @@ export interface OutboxEntry {
   readonly seq: number;
   readonly messageId: string;
   readonly content: DeliveryContent;
+  readonly unspoken?: true;
   readonly delayMs: number;
   readonly queuedAt: number;
   /** Sends whose result is unknown. Each is counted before it begins, so that this holds after a crash. */
