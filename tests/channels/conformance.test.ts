@@ -243,6 +243,32 @@ describe("beyond the suite", () => {
     expect(problems.splice(0)).toMatchObject([{ code: "download_failed" }]);
   });
 
+  test("Twitch's cheers, subscriptions and raids are answered, and a gift to many once", async () => {
+    const server = await twitchStandIn();
+    const { hooks, messages } = noting();
+    const { mira, heard } = await online(twitch({ ...server.options, clock }), () => silent(), { hooks });
+    const notice = (id, tags, words = "") =>
+      server.push(
+        `@id=${id};room-id=5;user-id=3;login=zed;system-msg=Zed\\s${id};${tags} :tmi.twitch.tv USERNOTICE #pier${words}`,
+      );
+    server.say(1, "Cheer100 gg", "id=cheered;bits=100");
+    notice("resubscribed", "msg-id=resub;msg-param-sub-plan=2000", " :one year");
+    notice("gave", "msg-id=submysterygift;msg-param-sub-plan=1000;msg-param-mass-gift-count=5");
+    notice("one-of-five", "msg-id=subgift;msg-param-community-gift-id=9");
+    notice("announced", "msg-id=announcement", " :hello");
+    notice("raided", "msg-id=raid");
+    await heard("twitch:#pier", "notice:raided");
+    expect(messages.map(({ from, text, paid }) => [from.name, text, paid])).toEqual([
+      ["User1", "Cheer100 gg", 100],
+      ["zed", "[Zed resubscribed] one year", 1_000],
+      ["zed", "[Zed gave]", 2_500],
+      ["zed", "[Zed raided]", undefined],
+    ]);
+    const lines = await mira.history.list({ room: "twitch:#pier" });
+    const verdicts = await mira.turns.verdicts({ room: "twitch:#pier", ids: lines.map(({ id }) => id) });
+    expect(verdicts.map(({ verdict }) => verdict?.disposition)).toEqual(Array(4).fill("force"));
+  });
+
   test("Twitch tells of moderators and deletions, and a shared chat's other rooms are left out", async () => {
     const server = await twitchStandIn();
     const { hooks, messages } = noting();

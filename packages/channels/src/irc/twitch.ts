@@ -40,10 +40,35 @@ const twitchSchema = chatSchema.pick({ language: true, clock: true }).extend({
     .default({ host: "irc.chat.twitch.tv", port: 6697, tls: true }),
 });
 
-function hear(inbox: Inbox, username: string, { command, params, tags, nick }: IrcLine): void {
+/** A subscription's price in bits, by its plan, so that it ranks among cheers. Prime counts as the first tier. */
+const PLAN_BITS: Record<string, number> = { 2000: 1_000, 3000: 2_500 };
+const FIRST_TIER_BITS = 500;
+const SUBSCRIPTIONS = ["sub", "resub", "subgift", "submysterygift"];
+
+/** A subscription or a raid, in Twitch's own words and then its sender's. */
+function readNotice({ params, tags }: IrcLine, username: string) {
+  const { "msg-id": kind = "", "system-msg": what } = tags;
+  const isRaid = kind === "raid";
+  if (!what || !(isRaid || SUBSCRIPTIONS.includes(kind))) return undefined;
+  // A gift to many is announced once, and then again for each who gets it.
+  if (kind === "subgift" && tags["msg-param-community-gift-id"]) return undefined;
+  const price = PLAN_BITS[tags["msg-param-sub-plan"] ?? ""] ?? FIRST_TIER_BITS;
+  const own = params[1] ? readLine(params[1], username) : undefined;
+  return {
+    text: `[${withoutControls(what).trim()}] ${own ? own.text : ""}`.trim(),
+    typed: undefined,
+    isMentioned: isRaid,
+    paid: isRaid ? undefined : price * (Number(tags["msg-param-mass-gift-count"]) || 1),
+  };
+}
+
+function hear(inbox: Inbox, username: string, line: IrcLine): void {
+  const { command, params, tags } = line;
+  const nick = tags.login ?? line.nick;
   const room: Room = { id: `twitch:${params[0]}`, kind: "group" };
   if (command === "CLEARMSG" && tags["target-msg-id"]) void inbox.retract(room, tags["target-msg-id"]);
-  const said = command === "PRIVMSG" && readLine(params[1] ?? "", username);
+  const notice = command === "USERNOTICE" ? readNotice(line, username) : undefined;
+  const said = command === "PRIVMSG" ? readLine(params[1] ?? "", username) : notice;
   const { id, "user-id": userId, "reply-parent-msg-id": parent, "source-room-id": source } = tags;
   if (!said || !id || !userId || nick === username) return;
   // In a shared chat, what is said in the other streamers' rooms is shown here too, and is not meant for this bot.
@@ -51,7 +76,8 @@ function hear(inbox: Inbox, username: string, { command, params, tags, nick }: I
   const admin = /(?:^|,)(?:broadcaster|moderator|lead_moderator)\//.test(tags.badges ?? "");
   const answersBot = tags["reply-parent-user-login"] === username;
   void inbox.receive(room.id, () => ({
-    id,
+    // Twitch cannot quote a notice, and `text` quotes no id that has a colon.
+    id: notice ? `notice:${id}` : id,
     room,
     from: { id: inbox.personId(userId, ""), name: tags["display-name"] || nick, ...(admin && { admin }) },
     at: new Date(Number(tags["tmi-sent-ts"]) || Date.now()),
@@ -59,7 +85,7 @@ function hear(inbox: Inbox, username: string, { command, params, tags, nick }: I
     typed: said.typed,
     mentions: said.isMentioned ? [inbox.host.id] : undefined,
     replyTo: parent ? { id: parent, personId: answersBot ? inbox.host.id : undefined } : undefined,
-    paid: Number(tags.bits) || undefined,
+    paid: Number(tags.bits) || notice?.paid,
   }));
 }
 
