@@ -34,7 +34,7 @@ const LIVE2D_SCRIPTS = {
 };
 
 /** Mira in a Twitch chat, with a voice that hums until it is hushed, however slow the machine is. */
-async function onTwitch({ without = "" } = {}) {
+async function onTwitch({ without = "", pictures = readSprites(card) } = {}) {
   const data = scratchFolder();
   for (const [name, script] of Object.entries(LIVE2D_SCRIPTS))
     if (name !== without) writeFileSync(join(data, name), script);
@@ -42,7 +42,7 @@ async function onTwitch({ without = "" } = {}) {
   const avatars = createAvatars({
     store,
     directory: join(data, "avatars"),
-    pictures: async () => readSprites(card),
+    pictures: async () => pictures,
   });
   const hushed = new AbortController();
   const voice = {
@@ -196,4 +196,15 @@ test.each(Object.keys(LIVE2D_SCRIPTS))("without %s, the stage says where to get 
   const { avatars, stageLink } = await onTwitch({ without: name });
   await avatars.bind("Mira", (await avatars.add(RIGS.live2d.file)).id);
   await sees((await watch(await stageLink())).page, `${name} in the data folder`);
+});
+
+test("a character with no picture is on stage as the console draws it, until it is given an avatar", async () => {
+  const { avatars, stageLink } = await onTwitch({ pictures: {} });
+  const { page } = await watch(await stageLink());
+  const portrait = page.locator(".figure .portrait");
+  expect((await portrait.boundingBox()).height).toBeGreaterThan(120);
+  expect(await look(page, "likeness")).not.toContain("background");
+  await avatars.bind("Mira", (await avatars.add({ name: "face.png", bytes: Object.values(SPRITES)[0] })).id);
+  await page.locator('[data-drawn="sprites"]').waitFor();
+  expect(await portrait.count()).toBe(0);
 });

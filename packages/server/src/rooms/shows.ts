@@ -10,7 +10,9 @@ const READING_MS_PER_BYTE = 60;
 const SHOWN = ["audio", "clear", "caption", "state", "expression", "mouth"] as const;
 
 /** `avatar` says to fetch the avatar, on connecting and whenever it may have changed. */
-export type StageEvent = Extract<VoiceEvent, { type: (typeof SHOWN)[number] }> | { readonly type: "avatar" };
+export type StageEvent =
+  | Extract<VoiceEvent, { type: (typeof SHOWN)[number] }>
+  | { readonly type: "avatar"; readonly character: { readonly id: string; readonly name: string } };
 
 /** What a stage's socket sends as JSON. Audio comes as binary frames, mono and 16-bit at 24 kHz. */
 export type StageFrame = Exclude<StageEvent, { type: "audio" }>;
@@ -45,6 +47,8 @@ interface Served {
 const isShown = (event: VoiceEvent): event is VoiceEvent & StageEvent =>
   SHOWN.some((type) => type === event.type);
 
+const avatarEvent = ({ id, name }: Character): StageEvent => ({ type: "avatar", character: { id, name } });
+
 function silenceFor(text: string): Pcm {
   const seconds = (Buffer.byteLength(text) * READING_MS_PER_BYTE) / 1_000;
   return { sampleRate: STAGE_RATE, samples: new Int16Array(Math.ceil(seconds * STAGE_RATE)) };
@@ -59,9 +63,9 @@ export class Shows {
   constructor(settings: Settings) {
     this.#settings = settings;
     this.#unwatch = settings.avatars?.watch(() => {
-      for (const { shows } of this.#served.values())
+      for (const { shows, character } of this.#served.values())
         for (const { viewers } of shows.values())
-          for (const viewer of viewers) viewer.send({ type: "avatar" });
+          for (const viewer of viewers) viewer.send(avatarEvent(character));
     });
   }
 
@@ -105,7 +109,7 @@ export class Shows {
     const viewers = served.shows.get(room)?.viewers ?? new Set();
     if (viewers.size === 0) served.shows.set(room, { viewers, stop: this.#perform(served, room, viewers) });
     viewers.add(viewer);
-    viewer.send({ type: "avatar" });
+    viewer.send(avatarEvent(served.character));
     return () => {
       if (!viewers.delete(viewer) || viewers.size > 0) return;
       served.shows.get(room)?.stop();

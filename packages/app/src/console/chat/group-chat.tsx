@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import type { Session } from "../api/session.ts";
 import { t } from "../i18n/index.ts";
 import { standingOf } from "../inspector/standing.ts";
-import { Avatar } from "../ui/avatar.tsx";
+import { Avatar } from "../ui/likeness.tsx";
 import { ChatFrame } from "./chat-frame.tsx";
 import { Composer, isSendKey, Prompts } from "./composer.tsx";
 import { useRoom } from "./use-room.ts";

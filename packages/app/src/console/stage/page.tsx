@@ -1,11 +1,12 @@
 // The page for a browser source. Its token stays in its address, and it never touches the console's.
 import { signal } from "@preact/signals";
-import type { Cue } from "greenroom/core";
+import type { Cue, Person } from "greenroom/core";
 import type { AvatarState, WornAvatar } from "greenroom/media";
 import type { StageFrame } from "greenroom/server";
 import { render } from "preact";
 import { apiUrl } from "../api/request.ts";
 import { connectSocket } from "../api/socket.ts";
+import { Likeness } from "../ui/likeness.tsx";
 import { wordingOf } from "../ui/problem.tsx";
 import { OUTPUT_RATE } from "./call.ts";
 import { Figure } from "./figure.tsx";
@@ -21,6 +22,9 @@ const token = (settings.get("token") ?? "").replace(/[^!-~]/g, "");
 
 const act = { cue: signal<Cue>({ emotion: "normal" }), state: signal<AvatarState>("idle"), open: signal(0) };
 const avatar = signal<WornAvatar | undefined>(undefined);
+const character = signal<Person | undefined>(undefined);
+/** The server has said that there is no avatar, so a likeness never flashes up before one. */
+const hasNone = signal(false);
 const caption = signal("");
 const problem = signal("");
 const status = signal<"connecting" | "live" | "refused">("connecting");
@@ -41,7 +45,10 @@ async function getFile(path: string): Promise<Response> {
 async function readAvatar(): Promise<void> {
   const response = await ask("avatar");
   if (response.status === 401) status.value = "refused";
-  if (response.ok || response.status < 429) avatar.value = response.ok ? await response.json() : undefined;
+  if (response.ok || response.status < 429) {
+    avatar.value = response.ok ? await response.json() : undefined;
+    hasNone.value = !avatar.value && response.status !== 401;
+  }
 }
 
 async function unlock(): Promise<void> {
@@ -59,6 +66,7 @@ function say(text: string): void {
 function follow(frame: StageFrame): void {
   if (frame.type === "avatar") {
     status.value = "live";
+    character.value = frame.character;
     // A drawing that failed, perhaps with the connection, is begun afresh.
     if (problem.value) [problem.value, avatar.value] = ["", undefined];
     readAvatar().catch(() => {});
@@ -103,7 +111,11 @@ function Page() {
         onError={(error) => {
           problem.value = wordingOf(error).join(" ");
         }}
-      />
+      >
+        {hasNone.value && character.value && (
+          <Likeness character={character.value} talking={act.state.value === "talking"} />
+        )}
+      </Figure>
       {settings.get("captions") !== "off" && caption.value && (
         <p class="caption" dir="auto">
           {caption}
