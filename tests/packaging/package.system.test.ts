@@ -88,9 +88,11 @@ test("the tarball has its licence and those of what it bundles, and none of Live
   expect(scripts.filter((path) => read(path).includes("CubismFramework"))).toEqual([]);
 });
 
-test("the tarball has all that the READMEs link to", () => {
-  const links = ["README.md", "README.zh.md"].flatMap((name) =>
-    readFileSync(join(packed, name), "utf8").match(/(?<=\]\()(?!\w+:)[^#)]+/g),
+test("the tarball has all that the READMEs and the docs link to", () => {
+  const links = globSync(["README*.md", "docs/**/*.md"], { cwd: packed }).flatMap((page) =>
+    (readFileSync(join(packed, page), "utf8").match(/(?<=\]\()(?!\w+:)[^#)]+/g) ?? []).map((link) =>
+      join(page, "..", link),
+    ),
   );
   expect([...links, "CHANGELOG.md"].filter((path) => !existsSync(join(packed, path)))).toEqual([]);
 });
