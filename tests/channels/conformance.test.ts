@@ -246,7 +246,7 @@ describe("beyond the suite", () => {
   test("Twitch's cheers, subscriptions and raids are answered, and a gift to many once", async () => {
     const server = await twitchStandIn();
     const { hooks, messages } = noting();
-    const { mira, heard } = await online(twitch({ ...server.options, clock }), () => silent(), { hooks });
+    const { mira, heard } = await online(twitch({ ...server.options, clock }), () => reply("Ta."), { hooks });
     const notice = (id, tags, words = "") =>
       server.push(
         `@id=${id};room-id=5;user-id=3;login=zed;system-msg=Zed\\s${id};${tags} :tmi.twitch.tv USERNOTICE #pier${words}`,
@@ -264,8 +264,7 @@ describe("beyond the suite", () => {
       ["zed", "[Zed gave]", 2_500],
       ["zed", "[Zed raided]", undefined],
     ]);
-    const lines = await mira.history.list({ room: "twitch:#pier" });
-    const verdicts = await mira.turns.verdicts({ room: "twitch:#pier", ids: lines.map(({ id }) => id) });
+    const verdicts = await mira.turns.verdicts({ room: "twitch:#pier", ids: messages.map(({ id }) => id) });
     expect(verdicts.map(({ verdict }) => verdict?.disposition)).toEqual(Array(4).fill("force"));
   });
 

@@ -35,6 +35,7 @@ export function goLive(
     commandPrefix: channel.commandPrefix,
     sendsStickers: channel.sendsStickers,
     deduplicates: channel.deduplicates,
+    answersRequests: channel.answersRequests,
     live: channel.live,
     streams: true,
     sendTimeoutMs: SEND_TIMEOUT_MS,
