@@ -1,6 +1,7 @@
 import { openaiModel } from "greenroom/openai";
 import { callTool, callTools, delegate, reply, scriptedModel, testChannel } from "greenroom/testing";
 import { describe, expect, test, vi } from "vitest";
+import { stalling } from "../../packages/agent/src/stage.test-support.ts";
 import { delta, refuses, says, serve, streams } from "../../packages/providers/src/testing/loopback.ts";
 import { character, failedWith, PROTOCOLS, requestOf, said } from "../support/character-rig.ts";
 import { begun, countedTool, never, STORES, shopWith } from "../support/work-rig.ts";
@@ -28,6 +29,30 @@ test.each(STORES)(
     expect([refund.keys.length, (await mira.requests.list()).length]).toEqual([1, 2]);
   },
 );
+
+test("a call belongs to the person's newest message, though a report of older work came after it", async () => {
+  const given = [];
+  const refund = gated("refund");
+  const ship = countedTool("ship", { run: (_input, { data }) => void given.push(data) });
+  const busy = stalling(["Hello there. "]);
+  const steps = [callTool("refund", {}), busy.step, callTool("ship", {}), reply("Both done.")];
+  const { mira } = character(steps, { tools: [refund.tool, ship.tool] });
+  const message = (id) => ({ id, room: { id: "dm", kind: "direct" }, from: bob, text: `Message ${id}` });
+  const unanswered = (count) =>
+    vi.waitUntil(async () => (await mira.rooms.list({ details: true }))[0].details.unanswered === count);
+  const request = await requestOf(mira.hear(message("m1"), { data: "old basket" }));
+  mira.hear(message("m2"));
+  await busy.reached;
+  const asked = mira.hear(message("m3"), { data: "new basket" });
+  await unanswered(2);
+  mira.resume(request.id, YES);
+  await unanswered(3);
+  busy.release();
+
+  expect(await asked.outcome).toMatchObject(said("Both done."));
+  expect(given).toEqual(["new basket"]);
+  expect((await mira.runs.list()).map(({ messageId }) => messageId).sort()).toEqual(["m1", "m3"]);
+});
 
 describe.each(PROTOCOLS)("in the %s protocol", (protocol) => {
   test.each(STORES)("C26 on %s, a restart and two approvals run each call once", async (_name, create) => {

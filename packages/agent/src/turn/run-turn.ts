@@ -6,6 +6,7 @@ import {
   fence,
   GreenroomError,
   isAction,
+  type Line,
   type Model,
   speakingAction,
   type TurnView,
@@ -18,8 +19,7 @@ import { handOff } from "./hand-off.ts";
 import { lookUp } from "./look-up.ts";
 import type { Call } from "./response-reader.ts";
 import { mayWait, type Observation, type Question, TurnPrompt } from "./turn-prompt.ts";
-import type { TurnResult, TurnState } from "./turn-state.ts";
-import { senderOf } from "./turn-state.ts";
+import { sendersOf, type TurnResult, type TurnState } from "./turn-state.ts";
 
 /** How many rounds of one turn may have lookups, and how many handoffs, before the model must end the turn. */
 export interface TurnBudget {
@@ -38,6 +38,12 @@ export interface TurnServices extends AskServices {
 const OBSERVATION_PREVIEW = 300;
 const QUERY_LENGTH = 500;
 
+/** A report stands for an older message, with its own data and files, so it is chosen only if nothing new was said. */
+function defaultTargetOf(lines: readonly Line[]): number | undefined {
+  if (new Set(sendersOf(lines)).size > 1) return undefined;
+  return (lines.findLast(({ from }) => from) ?? lines.findLast(({ request }) => request))?.seq;
+}
+
 function frameOf(turn: TurnState, services: TurnServices): DecisionFrame {
   const { spent, selectable } = turn;
   const { turnId, room, verdict, batch, watermark, waited, capabilities } = turn.input;
@@ -55,16 +61,12 @@ function frameOf(turn: TurnState, services: TurnServices): DecisionFrame {
     owesReport: turn.owesReport || turn.spoken !== "",
     unprompted: batch.every(({ line }) => line.kind === "notice"),
   });
-  const senders = batch.map(({ line }) => senderOf(line));
-  const last = senders.findLastIndex(Boolean);
-  const isOneSender = senders.every((id) => id === undefined || id === senders[last]);
-  const defaultTarget = isOneSender ? selectable[last] : undefined;
   return {
     turnId,
     roomKind: room.kind,
     disposition,
     selectable,
-    defaultTarget,
+    defaultTarget: defaultTargetOf(batch.map(({ line }) => line)),
     watermark,
     actions,
     lookups,
