@@ -48,18 +48,67 @@ const PEEK = `
 export class Node {
   readonly id: number;
   isLeaf: boolean;
-  /** Each key followed by its value, in order of key. */
-  items: string[];
   /** The exact size of the items in UTF-8, with a separator for each. */
   bytes: number;
+  /** Until it is changed, its items as they are stored. Split, they take three times the memory. */
+  #content: string | string[];
+  /** Where each entry starts in that text, and then where the text ends. */
+  #starts: number[] | undefined;
 
-  constructor(id: number, isLeaf: boolean, items: string[], bytes: number) {
+  /** `content` is the items, or their text with a separator after each. */
+  constructor(id: number, isLeaf: boolean, content: string | string[], bytes: number) {
     this.id = id;
     this.isLeaf = isLeaf;
-    this.items = items;
+    this.#content = content;
     this.bytes = bytes;
   }
+
+  /** Each key followed by its value, in order of key. To read them, use `length` and `at`. */
+  get items(): string[] {
+    const content = this.#content;
+    if (typeof content !== "string") return content;
+    this.items = content ? content.slice(0, -1).split(SEPARATOR) : [];
+    return this.items;
+  }
+
+  set items(items: string[]) {
+    this.#content = items;
+    this.#starts = undefined;
+  }
+
+  get length(): number {
+    const content = this.#content;
+    return typeof content === "string" ? 2 * (this.#startsIn(content).length - 1) : content.length;
+  }
+
+  /** The item at a position that is less than `length`. */
+  at(position: number): string {
+    const content = this.#content;
+    if (typeof content !== "string") return content[position] as string;
+    const starts = this.#startsIn(content);
+    const start = starts[position >> 1] as number;
+    const keyEnd = content.indexOf(SEPARATOR, start);
+    if (position % 2 === 0) return content.slice(start, keyEnd);
+    return content.slice(keyEnd + 1, (starts[(position >> 1) + 1] as number) - 1);
+  }
+
+  #startsIn(text: string): number[] {
+    if (this.#starts) return this.#starts;
+    let count = 0;
+    for (
+      let at = 0;
+      at < text.length;
+      at = text.indexOf(SEPARATOR, text.indexOf(SEPARATOR, at) + 1) + 1 || text.length
+    )
+      foundStarts[count++] = at;
+    foundStarts[count++] = text.length;
+    this.#starts = foundStarts.slice(0, count);
+    return this.#starts;
+  }
 }
+
+/** Shared, since an array that grows by steps leaves each step behind as garbage. */
+const foundStarts: number[] = [];
 
 /** The rows that hold the tree, and a small cache of them. Only for use in a transaction. */
 export interface Nodes {
@@ -96,8 +145,7 @@ function encode({ isLeaf, items, bytes }: Node): Buffer {
 function decode(id: number, row: string): Node | undefined {
   const content = row.slice(CHECKED_AT, row.lastIndexOf(SEPARATOR) + 1);
   if (!row.startsWith(checksum(content), MOVABLE_BYTES)) return undefined;
-  const items = content.length > 2 ? content.slice(2, -1).split(SEPARATOR) : [];
-  return new Node(id, content[0] === "L", items, Buffer.byteLength(content) - 2);
+  return new Node(id, content[0] === "L", content.slice(2), Buffer.byteLength(content) - 2);
 }
 
 /** Starts again when it is full, which costs less than keeping an order of use. */

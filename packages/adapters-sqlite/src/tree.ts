@@ -37,11 +37,11 @@ const isOverfull = ({ isLeaf, items, bytes }: Node): boolean =>
   (items.length > FEW_ITEMS || (isLeaf && items.length > 2 && bytes > FEW_PAGES * PAGE_BYTES));
 
 /** The position of the last key that is not after `key`, or -2. */
-function floor(items: readonly string[], key: string): number {
+function floor(node: Node, key: string): number {
   let low = 0;
-  for (let high = items.length / 2; low < high; ) {
+  for (let high = node.length / 2; low < high; ) {
     const middle = (low + high) >>> 1;
-    if ((items[2 * middle] as string) <= key) low = middle + 1;
+    if (node.at(2 * middle) <= key) low = middle + 1;
     else high = middle;
   }
   return 2 * low - 2;
@@ -55,7 +55,7 @@ function cutFor({ items, bytes }: Node, newest: number): number {
 }
 
 export function createTree(nodes: Nodes): Tree {
-  const childAt = ({ items }: Node, at: number) => nodes.get(Number(items[at + 1]));
+  const childAt = (node: Node, at: number) => nodes.get(Number(node.at(at + 1)));
   // The key is copied, because as a slice of its leaf's row it would keep that whole row in memory.
   const entryFor = ({ id, items }: Node) => [Buffer.from(items[0] as string).toString(), String(id)];
 
@@ -88,7 +88,7 @@ export function createTree(nodes: Nodes): Tree {
 
   /** Sets or deletes a key below `node`, and gives the position in `node` that it went to. */
   function write(node: Node, key: string, value: string | undefined): number {
-    const found = floor(node.items, key);
+    const found = floor(node, key);
     if (node.isLeaf) {
       const exists = found >= 0 && node.items[found] === key;
       const at = exists ? found : found + 2;
@@ -122,29 +122,28 @@ export function createTree(nodes: Nodes): Tree {
     while (!root.isLeaf && root.items.length === 2) {
       const only = childAt(root, 0);
       nodes.remove(only);
-      nodes.changed(Object.assign(root, only, { id: ROOT }));
+      nodes.changed(Object.assign(root, { isLeaf: only.isLeaf, items: only.items, bytes: only.bytes }));
     }
   }
 
   function scan(node: Node, first: string, last: string, visit: Visit): boolean {
-    const { isLeaf, items } = node;
-    let at = Math.max(floor(items, first), 0);
-    if (isLeaf && (items[at] as string) < first) at += 2;
-    for (; at < items.length; at += 2) {
-      const key = items[at] as string;
+    const { isLeaf } = node;
+    let at = Math.max(floor(node, first), 0);
+    if (isLeaf && at < node.length && node.at(at) < first) at += 2;
+    for (; at < node.length; at += 2) {
+      const key = node.at(at);
       if (key > last) return false;
-      if (!(isLeaf ? visit(key, items[at + 1] as string) : scan(childAt(node, at), first, last, visit)))
-        return false;
+      if (!(isLeaf ? visit(key, node.at(at + 1)) : scan(childAt(node, at), first, last, visit))) return false;
     }
     return true;
   }
 
   function scanBack(node: Node, first: string, last: string, visit: Visit): boolean {
-    const { isLeaf, items } = node;
-    for (let at = floor(items, last); at >= 0; at -= 2) {
-      const key = items[at] as string;
+    const { isLeaf } = node;
+    for (let at = floor(node, last); at >= 0; at -= 2) {
+      const key = node.at(at);
       const goesOn = isLeaf
-        ? key >= first && visit(key, items[at + 1] as string)
+        ? key >= first && visit(key, node.at(at + 1))
         : scanBack(childAt(node, at), first, last, visit);
       if (!goesOn) return false;
     }
@@ -153,10 +152,10 @@ export function createTree(nodes: Nodes): Tree {
 
   function find(key: string, mayPeek: boolean): string | undefined {
     for (let node = nodes.get(ROOT); ; ) {
-      const at = floor(node.items, key);
+      const at = floor(node, key);
       if (at < 0) return undefined;
-      if (node.isLeaf) return node.items[at] === key ? node.items[at + 1] : undefined;
-      const peeked = mayPeek ? nodes.peek(Number(node.items[at + 1]), key) : undefined;
+      if (node.isLeaf) return node.at(at) === key ? node.at(at + 1) : undefined;
+      const peeked = mayPeek ? nodes.peek(Number(node.at(at + 1)), key) : undefined;
       if (peeked !== undefined) return peeked;
       node = childAt(node, at);
     }
