@@ -5,6 +5,7 @@ import {
   having,
   idSchema,
   type Message,
+  type Notice,
   newId,
   type Outcome,
   type Person,
@@ -58,7 +59,7 @@ export interface Scene {
    */
   hear(message: Omit<Message, "room" | "type">, options?: HearOptions): SceneTurn;
   /** A world event. Those whom it names react, or else one character. With `respond: "never"`, nobody does. */
-  notify(event: { id?: string; text: string }, options?: SceneHearOptions): SceneTurn;
+  notify(event: Omit<Notice, "room">, options?: SceneHearOptions): SceneTurn;
   /** Has the character with this id speak next. */
   call(characterId: string, options?: Omit<SceneHearOptions, "respond">): SceneTurn;
   /** Has every character forget a person, in all of its rooms, and erases the others' copies of what each then erased. */

@@ -43,11 +43,22 @@ export const messageRoutes = [
     id: "sendNotice",
     summary: "Tell a room of something that happened",
     access: "operator",
-    body: outputSchema.extend({ id: idSchema.optional(), text: messageTextSchema }),
+    body: outputSchema.extend({
+      id: idSchema.optional(),
+      text: messageTextSchema,
+      people: z
+        .array(idSchema)
+        .max(100)
+        .optional()
+        .describe("Those whom it tells of. It is erased with any of them."),
+    }),
     async handle(call) {
       const seat = await seatOf(call);
-      const { id = crypto.randomUUID(), text, ...output } = call.body;
-      const turn = seat.character.notify({ id, room: seat.roomId, text }, output);
+      const { id = crypto.randomUUID(), text, people, ...output } = call.body;
+      const turn = seat.character.notify(
+        { id, room: seat.roomId, text, origin: people && { people } },
+        output,
+      );
       return turnResponse(call, call.services.traffic.track(seat, turn), id);
     },
   }),

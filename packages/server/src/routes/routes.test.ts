@@ -70,6 +70,16 @@ test("the operator plays a group, and is told why each line was dropped or answe
   expect(await get(`${MIRA}/failures`)).toEqual({ failures: [] });
 });
 
+test("a notice is erased with the people whom it tells of", async () => {
+  const { get, post, mira } = await start();
+  await post(`${ROOM}/messages`, { text: "Hello.", respond: "never" });
+  await post(`${ROOM}/notices`, { text: "Cy's parcel is late.", people: ["cy"] });
+  await post(`${ROOM}/notices`, { text: "The kettle boiled." });
+  await mira.memory.forget({ person: "cy" });
+  const { messages } = await get(`${ROOM}/messages`);
+  expect(messages.filter(({ kind }) => kind === "notice")).toMatchObject([{ text: "The kettle boiled." }]);
+});
+
 test("a message that was given up is listed, and leaves the list when it is retried", async () => {
   const { mira, get, post, operator } = await start({
     character: { model: scriptedModel([fail(), reply("Here.")]) },
