@@ -64,6 +64,32 @@ test("a batch that fails three times is parked visibly, and the room goes on", a
   expect(await spoken(mira.hear(inPrivate("hello?")))).toBe("Fine.");
 });
 
+test("a message that is erased while its batch is being parked leaves no data behind", async () => {
+  let store = memoryStore();
+  for (let crash = 1; crash <= 3; crash++) {
+    const slow = stalling();
+    const { mira } = stage([slow.step], { store });
+    if (crash === 1) mira.hear(inPrivate("poison", { id: "m1" }), { data: "card 4242" });
+    await slow.reached;
+    store = memoryStore(store.snapshot());
+  }
+  const get = store.records.get.bind(store.records);
+  let erasing: Promise<unknown> | undefined;
+  store.records.get = async (collection, ids) => {
+    if (collection === "runs" && !erasing) {
+      erasing = mira.history.remove({ room: "chat", id: "m1" });
+      await erasing;
+    }
+    return get(collection, ids);
+  };
+  const { mira, clock } = stage([], { store });
+  mira.on("turn.failed", () => {});
+  await clock.advance(0);
+  await mira.close();
+  expect(erasing).toBeDefined();
+  expect(JSON.stringify(store.snapshot())).not.toContain("4242");
+});
+
 test("a second holder leaves a live turn alone, and its caller gets the outcome from the store", async () => {
   const slow = stalling(["One"], ["."]);
   const first = stage([slow.step, reply("Two.")]);

@@ -17,12 +17,16 @@ import type { BatchServices } from "./batch.ts";
 import { type Batch, isCue, mergeVerdicts, reasonToDrop, turnIdOf } from "./batch.ts";
 import type { Callers } from "./callers.ts";
 
-const redoOf = (batch: Batch) => ({
-  answer: batch.map(({ seq }) => seq),
-  data: batch.flatMap(({ seq, line, data }) => (data === undefined ? [] : { seq, messageId: line.id, data })),
-});
-
 // What becomes of pending lines that get no answer: they are dropped, set aside, or left for a retry.
+
+/** Data is taken from `pending`, since an erasure may have removed it after the batch was read. */
+const redoOf = (batch: Batch, pending: readonly Pending[]) => ({
+  answer: batch.map(({ seq }) => seq),
+  data: batch.flatMap(({ seq, line }) => {
+    const data = pending.find((entry) => entry.seq === seq)?.data;
+    return data === undefined ? [] : { seq, messageId: line.id, data };
+  }),
+});
 
 /** @limit Crashes of a turn before its messages are parked */
 export const MOST_CRASHES = 3;
@@ -58,8 +62,9 @@ export async function dropOutdated(
     reason === "paused" ? leased.state.pending : dropped,
     { status: "dropped", reasons: [reason] },
     services.clock,
-    (draft) => {
-      if (retry && reason === "stale") listUnanswered(draft, dropped, retry.code, services.clock.now());
+    (draft, pending) => {
+      if (retry && reason === "stale")
+        listUnanswered(draft, dropped, pending, retry.code, services.clock.now());
     },
   );
   return true;
@@ -93,7 +98,7 @@ export async function park(
     message: `A turn in the room "${room.id}" was begun ${MOST_CRASHES} times and never finished, so its messages were set aside.`,
     hint: "Look for what ends the process or breaks the store. `failures.retry` gives them another turn.",
   }).toJSON();
-  await closeUnanswered(leased, batch, { status: "failed", error }, clock, (draft) => {
+  await closeUnanswered(leased, batch, { status: "failed", error }, clock, (draft, pending) => {
     draft.state.turn = nextTurn(draft.state.turn, leased.state.turn.number);
     const messageIds = batch.map(({ line }) => line.id);
     draft.writes.push(
@@ -106,7 +111,7 @@ export async function park(
           code: error.code,
           at: clock.now(),
         },
-        redoOf(batch),
+        redoOf(batch, pending),
       ),
     );
   });
@@ -124,14 +129,15 @@ export function closeUnanswered(
   entries: RoomState["pending"],
   outcome: Outcome,
   clock: Clock,
-  also?: (draft: RoomDraft) => void,
+  also?: (draft: RoomDraft, wasPending: readonly Pending[]) => void,
 ): Promise<void> {
   const { log, lease, callers } = leased;
   const seqs = entries.map(({ seq }) => seq);
   const close = (draft: RoomDraft) => {
     lease.assert(draft, leased.fence);
+    const { pending } = draft.state;
     closePending(draft, seqs, outcome, clock.now());
-    also?.(draft);
+    also?.(draft, pending);
   };
   return log.update(close, { sync: false, onCommitted: () => callers.settle(seqs, outcome) });
 }
@@ -156,11 +162,17 @@ const notBefore = (retry: Retry, hold: Hold): Retry => ({
 const lastRetry = (pending: readonly Pending[]) => pending.find(({ retry }) => retry)?.retry;
 
 /** Adds lines to `failures.list`. The character's own cues are left out, since their source repeats or reports them. */
-function listUnanswered(draft: RoomDraft, lines: Batch, code: ErrorInfo["code"], at: number): void {
+function listUnanswered(
+  draft: RoomDraft,
+  lines: Batch,
+  pending: readonly Pending[],
+  code: ErrorInfo["code"],
+  at: number,
+): void {
   const listed = lines.filter(({ line }) => !isCue(line));
   if (listed.length === 0) return;
   const messageIds = listed.map(({ line }) => line.id);
-  const redo = { ...redoOf(listed), disposition: mergeVerdicts(listed).disposition };
+  const redo = { ...redoOf(listed, pending), disposition: mergeVerdicts(listed).disposition };
   const failure = { status: "unanswered", roomId: draft.state.room.id, messageIds, code, at } as const;
   draft.writes.push(recordFailure(draft.state.characterId, failure, redo));
 }
@@ -216,7 +228,7 @@ export function postponeFailed(
   const handedBack = attended.filter((seq) => !isReport(seq));
   const others = batch.filter(({ seq }) => !handedBack.includes(seq));
   const givenUp = others.filter((entry) => !waits(entry));
-  listUnanswered(draft, givenUp, error.code, now);
+  listUnanswered(draft, givenUp, draft.state.pending, error.code, now);
   if (givenUp.length === others.length) return { seqs: batch.map(({ seq }) => seq) };
 
   const { state } = draft;
