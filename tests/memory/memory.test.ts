@@ -16,6 +16,16 @@ import {
 const texts = (tags) => tags.map(({ text }) => text);
 
 describe("facts", () => {
+  test("a list is paged with `before`, through memories of one moment", async () => {
+    const { mira } = learner({});
+    for (const text of ["Rows boats", "Keeps bees", "Paints doors"])
+      await mira.memory.remember({ about: ann, text });
+    const first = await mira.memory.list({ limit: 2 });
+    const rest = await mira.memory.list({ before: first[1].id });
+    expect([rest.length, [...first, ...rest]]).toEqual([1, await mira.memory.list()]);
+    await expect(mira.memory.list({ before: "gone" })).rejects.toMatchObject({ code: "not_found" });
+  });
+
   test("C21 two people of one name keep their own facts, through a change of name", async () => {
     const { mira, say, quiet, ask, asked } = learner({
       digest: (request) => ({

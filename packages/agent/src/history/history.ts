@@ -35,7 +35,7 @@ export interface History {
    * Resolves to the number of lines erased, once their bytes are gone.
    */
   remove(target: { room: RoomId; id: string } | { person: string } | { everything: true }): Promise<number>;
-  /** Erases everything after the message `to`, or without it the room's whole history. The bytes go within ten minutes. */
+  /** Erases everything after the message `to`, or without it the room's whole history. The bytes go about a second later. */
   rewind(target: { room: RoomId; to?: string }): Promise<number>;
   /** A message's takes, oldest first. The id that any of a reply's takes had names the reply. */
   takes(target: { room: RoomId; id: string }): Promise<(Take & { chosen: boolean })[]>;

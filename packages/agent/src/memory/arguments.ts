@@ -80,12 +80,13 @@ export const read = {
     z.strictObject({ room, query: messageTextSchema, limit: limit(10) }),
   ),
   list: reading(
-    "{ about?, room?, type?, limit? }",
+    "{ about?, room?, type?, limit?, before? }",
     z.strictObject({
       about: idSchema.optional(),
       room: room.optional(),
       type: z.enum(MEMORY_TYPES).optional(),
       limit: limit(100),
+      before: idSchema.optional(),
     }),
   ),
   get: reading("{ id, room? }", z.strictObject({ id: idSchema, room: room.optional() })),

@@ -11,7 +11,7 @@ import { findRoom, type MemoryDeps } from "./deps.ts";
 import { readProfile } from "./profile.ts";
 import { searchMemories, withConflicts, withoutRepeats } from "./recall.ts";
 import { isMemory, type MemoryRecord } from "./records.ts";
-import { findOwn, listed, records } from "./storage.ts";
+import { findOwn, listed, noSuchMemory, records } from "./storage.ts";
 import { createProbe, HOST_PAGES } from "./vectors.ts";
 
 const RECENT_LINES = 40;
@@ -32,14 +32,17 @@ async function search(deps: MemoryDeps, given: unknown): Promise<Remembered[]> {
 }
 
 async function list(deps: MemoryDeps, given: unknown): Promise<Remembered[]> {
-  const { about, room, type, limit } = read.list(given);
+  const { about, room, type, limit, before } = read.list(given);
   const reader = room === undefined ? undefined : await readerOf(deps, room);
   const types = type ? [type] : about ? (["fact"] as const) : MEMORY_TYPES;
   const keys = types.flatMap((each) =>
     reader ? listed.typed(reader, each) : listed.owned(deps.self.id, each),
   );
+  const last = before === undefined ? undefined : await findOwn(deps, before, reader);
+  if (before !== undefined && !last) throw noSuchMemory(before);
+  const after = last && { order: last.value.at, id: last.id };
   const found: MemoryRecord[] = [];
-  for await (const { value } of records.scan(deps.store, { keys, descending: true })) {
+  for await (const { value } of records.scan(deps.store, { keys, after, descending: true })) {
     if (isMemory(value) && (!about || value.about?.id === about) && found.push(value) === limit) break;
   }
   return withConflicts(deps, found, { reader });

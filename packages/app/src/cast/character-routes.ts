@@ -44,11 +44,13 @@ async function eraseAll(character: Character): Promise<void> {
   const stickers = stickersOf(character);
   for (const { id } of (await stickers?.list()) ?? []) await stickers?.remove(id);
   for (const { id, since } of await owners.list()) if (since) await owners.remove(id);
-  for (;;) {
-    const listed = await memory.list({ limit: 1_000 });
-    const own = listed.filter(({ audience }) => !audience.includes("workspace"));
-    if (own.length === 0) break;
-    for (const { id } of own) if (await memory.get({ id })) await memory.remove({ id });
+  for (let before: string | undefined; ; ) {
+    const listed = await memory.list({ limit: 1_000, before });
+    if (listed.length === 0) break;
+    for (const { id, audience } of listed) {
+      if (audience.includes("workspace")) before = id;
+      else if (await memory.get({ id })) await memory.remove({ id });
+    }
   }
   await personas.reset();
 }

@@ -164,8 +164,14 @@ export interface Memory {
   remember(memory: NewMemory): Promise<Remembered>;
   /** Best first, 10 by default. */
   search(query: { room: RoomName; query: string; limit?: number }): Promise<Remembered[]>;
-  /** Newest first, 100 by default. */
-  list(query?: { about?: string; room?: RoomName; type?: MemoryType; limit?: number }): Promise<Remembered[]>;
+  /** Newest first, 100 by default. For the next page, `before` is the id of the last one. */
+  list(query?: {
+    about?: string;
+    room?: RoomName;
+    type?: MemoryType;
+    limit?: number;
+    before?: string;
+  }): Promise<Remembered[]>;
   get(target: { id: string; room?: RoomName }): Promise<Remembered | undefined>;
   profile(target: { person: string; room: RoomName }): Promise<Profile>;
   /** Puts new words, under a new id, in a memory's place. With `room`, they count as heard there. Without `from`, they are the host's. */

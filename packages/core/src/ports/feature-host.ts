@@ -212,7 +212,7 @@ export interface FeatureHost extends Pick<Conversation, "on"> {
     /** As `memory.forget`. */
     forget(personId: string): Promise<void>;
   };
-  /** Has the bytes of what was deleted from `store` cleared within ten minutes. */
+  /** Has the bytes of what was deleted from `store` cleared about a second later. */
   purgeSoon(): Promise<void>;
   /** Asks a model for JSON that fits `schema`, with one corrective retry. Rejects with `invalid_result` if it still does not. */
   generate<Schema extends StandardSchema>(
