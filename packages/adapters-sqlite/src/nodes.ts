@@ -22,7 +22,7 @@ export const PAGE_BYTES = OVERFLOW_BYTES - SLACK_BYTES - 10;
 export const ROOT = 1;
 
 /** Most leaves are read once. Kept for longer, they would outlive collections and swell the heap. */
-const CACHED_LEAF_BYTES = 2 ** 18;
+const CACHED_LEAF_BYTES = 2 ** 20;
 /** Enough for the branches of a store of about a gigabyte, since a search goes through hundreds of them. */
 const CACHED_BRANCH_BYTES = 2 ** 23;
 /** A long transaction hands its changes to SQLite as it goes, so that they need not fit in memory. */
