@@ -1,5 +1,6 @@
+import { memoryStore } from "greenroom";
 import { decide, reply } from "greenroom/testing";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import {
   ann,
   annChat,
@@ -257,6 +258,36 @@ describe("what a prompt is given", () => {
     for (let line = 0; line < 4; line++) await mira.record({ room: lobby, from: bob, text: "lol" });
     clock.skip(DAY);
     expect(texts(await reminded(lobby, ann, "hm"))).toEqual(["They settled on Saturday.", "Mends oars"]);
+  });
+
+  test("what the impression called to mind, with no second search, until it is removed", async () => {
+    const store = memoryStore();
+    const { mira, say, quiet, reminded } = learner(
+      { digest: () => ({ impression: "rowing oars" }) },
+      { store },
+    );
+    const { id } = await mira.memory.remember({ about: bob, text: "Mends oars", scope: "character" });
+    await say(lobby, ann, "out on the water all day");
+    await quiet();
+    const search = vi.spyOn(store.text, "search");
+    expect(texts(await reminded(lobby, ann, "hm"))).toEqual(["Mends oars"]);
+    expect(search.mock.calls.flatMap(([, { terms }]) => terms)).not.toContain("oar");
+    await mira.memory.remove({ id });
+    expect(await reminded(lobby, ann, "hm")).toEqual([]);
+  });
+
+  test("the episodes before the window, past many that are still in it", async () => {
+    let count = 0;
+    const { say, quiet, reminded } = learner(
+      { digest: () => ({ episode: { summary: `Part ${++count}.` } }) },
+      { window: { messages: 20 } },
+    );
+    for (let line = 0; line < 21; line++) {
+      await say(lobby, ann, `out on the water on day ${line}`);
+      await quiet();
+    }
+    // The prompt shows all the lines behind parts 16 to 21.
+    expect(texts(await reminded(lobby, ann, "hm"))).toEqual(["Part 14.", "Part 15."]);
   });
 
   test("memories as data, after an unchanged prefix, for one model call", async () => {

@@ -1,5 +1,6 @@
-import { clip, newShortId, type Write } from "@greenroom/core";
+import { clip, newShortId, speakersOf, type Write } from "@greenroom/core";
 import { sceneId } from "../memory/block.ts";
+import { searchMemories } from "../memory/recall.ts";
 import type { Provenance, RefusalRecord } from "../memory/records.ts";
 import { restates, spellsOut, touchesOn } from "../memory/refusals.ts";
 import { gistKey, putRecord, readRecords } from "../memory/storage.ts";
@@ -11,6 +12,8 @@ import type { LearningDeps } from "./options.ts";
 import { drawnFrom, provenanceOf } from "./origins.ts";
 
 const LENGTHS = { summary: 1_000, cue: 60, topic: 200, impression: 300 };
+/** So many memories that the talk as a whole calls to mind go to each turn until the next digest. */
+const MOST_RECALLED = 3;
 
 /** A summary may draw on any line that was shown, and is about everyone who took part. */
 function summaryProvenance(characterId: string, batch: Batch, text: string): Provenance {
@@ -80,6 +83,14 @@ export async function setScene(
   const similar = await createProbe(deps, room.id, impression, { pages: TURN_PAGES, signal }).memories(
     reader,
   );
+  const search = {
+    reader,
+    people: speakersOf(batch.shown),
+    query: impression,
+    similar,
+    limit: MOST_RECALLED,
+  };
+  const recalled = impression ? (await searchMemories(deps, search)).map(({ id }) => id) : [];
   const provenance = summaryProvenance(characterId, batch, `${impression}\n${scene?.topic ?? ""}`);
   return putRecord({
     ...provenance,
@@ -91,7 +102,7 @@ export async function setScene(
     seq,
     scene,
     impression,
-    similar,
+    recalled,
     expressions,
   });
 }

@@ -17,9 +17,9 @@ import { isMemory, type MemoryRecord, type SceneRecord } from "./records.ts";
 import { listed, readRecords, records, relistOnce } from "./storage.ts";
 
 /** How many of each a prompt is given. */
-const MOST = { people: 3, factsEach: 6, relevant: 6, byImpression: 3, episodes: 2, notes: 4, today: 6 };
-/** As many of the latest episodes may be of lines that the prompt still shows. */
-const EPISODES_IN_VIEW = 10;
+const MOST = { people: 3, factsEach: 6, relevant: 6, episodes: 2, notes: 4, today: 6 };
+/** So many of the latest episodes may be of other rooms, or of lines that the prompt still shows. */
+const EPISODES_PASSED = { usually: 2, most: 10 };
 const MEMORY_LENGTH = 500;
 const NOTE_LENGTH = 2_000;
 /** A scene is out of date after this many more lines, and its topic after this long. */
@@ -46,6 +46,18 @@ async function openingOf({ store }: MemoryDeps, { audience }: TurnView): Promise
   return found.map(({ value }) => value).filter(isMemory);
 }
 
+/** The latest episodes that pass `isWanted`. Each lists all its lines, so few are read at first. */
+async function latestEpisodes(
+  deps: MemoryDeps,
+  { audience }: TurnView,
+  isWanted: (episode: MemoryRecord) => boolean,
+): Promise<MemoryRecord[]> {
+  const read = (passed: number) => latest(deps, audience, "episode", MOST.episodes + passed);
+  const first = await read(EPISODES_PASSED.usually);
+  const isEnough = first.filter((episode) => !isWanted(episode)).length <= EPISODES_PASSED.usually;
+  return (isEnough ? first : await read(EPISODES_PASSED.most)).filter(isWanted).slice(0, MOST.episodes);
+}
+
 /** What the lines being answered call to mind, and then what the talk as a whole does. */
 async function findRelevant(
   deps: MemoryDeps,
@@ -53,19 +65,15 @@ async function findRelevant(
   people: readonly Subject[],
   scene?: SceneRecord,
 ) {
-  const search = { reader: view.audience, people };
   const query = view.batch
     .map(({ text }) => text)
     .toReversed()
     .join("\n");
-  const { impression, similar } = scene ?? {};
-  const found = await Promise.all([
-    searchMemories(deps, { ...search, query, limit: MOST.relevant }),
-    impression
-      ? searchMemories(deps, { ...search, query: impression, similar, limit: MOST.byImpression })
-      : [],
+  const [found, recalled] = await Promise.all([
+    searchMemories(deps, { reader: view.audience, people, query, limit: MOST.relevant }),
+    readRecords<"fact">(deps, view.audience, scene?.recalled ?? []),
   ]);
-  return found.flat().filter((memory) => fadesAt(memory) > view.now);
+  return [...found, ...recalled.map(({ value }) => value)].filter((memory) => fadesAt(memory) > view.now);
 }
 
 async function renderManner(
@@ -126,11 +134,13 @@ export async function renderMemories(deps: MemoryDeps, view: TurnView): Promise<
   await relistOnce(deps);
   const scene = await readScene(deps, view);
   const hasMoved = history[0]?.seq !== 1;
+  const isInView = ({ type, roomId, sources }: MemoryRecord) =>
+    type === "episode" && roomId === room.id && history.some(({ id }) => id === sources[0]?.messageId);
   const [profiles, relevant, opening, episodes, notes, manner, dated] = await Promise.all([
     Promise.all(present.map((personId) => readProfile(deps, reader, personId))),
     findRelevant(deps, view, people, scene),
     hasMoved && room.isolated ? openingOf(deps, view) : [],
-    hasMoved ? latest(deps, reader, "episode", MOST.episodes + EPISODES_IN_VIEW) : [],
+    hasMoved ? latestEpisodes(deps, view, (episode) => episode.roomId === room.id && !isInView(episode)) : [],
     latest(deps, reader, "note", MOST.notes),
     renderManner(deps, view, scene),
     datedToday(deps, view, present),
@@ -138,23 +148,16 @@ export async function renderMemories(deps: MemoryDeps, view: TurnView): Promise<
   const today = dated.slice(0, MOST.today);
   const isToday = ({ id }: { id: string }) => today.some((memory) => memory.id === id);
 
-  const idsInView = new Set(history.map(({ id }) => id));
-  const isInView = ({ type, roomId, sources }: MemoryRecord) =>
-    type === "episode" && roomId === room.id && idsInView.has(sources[0]?.messageId ?? "");
   const isPast = ({ at }: MemoryRecord) => at < (history[0]?.at ?? 0);
-  const lastEpisodes = episodes.filter((episode) => episode.roomId === room.id && !isInView(episode));
   // In a group, whose facts are shown changes with whoever speaks.
   const pastFacts =
     room.kind === "group"
       ? []
       : profiles.flatMap(({ facts }) => facts.filter(isPast).slice(0, MOST.factsEach));
   const first = opening.filter((episode) => !isInView(episode));
-  const past = [
-    ...pastFacts,
-    ...first,
-    ...lastEpisodes.slice(0, MOST.episodes),
-    ...notes.filter(isPast),
-  ].filter((memory) => !isToday(memory));
+  const past = [...pastFacts, ...first, ...episodes, ...notes.filter(isPast)].filter(
+    (memory) => !isToday(memory),
+  );
   const chosen = [
     ...past.toSorted((a, b) => a.at - b.at || a.id.localeCompare(b.id)),
     ...today,

@@ -4,7 +4,6 @@ import type {
   FactKind,
   FactSlot,
   Line,
-  Match,
   MemoryType,
   Source,
   Subject,
@@ -68,9 +67,9 @@ export interface SceneRecord extends Entry {
   /** The last line that it covers. */
   readonly seq: number;
   readonly scene?: { readonly topic: string; readonly atmosphere: (typeof ATMOSPHERES)[number] };
-  /** The gist of the talk, used as a second query, and what an embedder found close to it. */
+  /** The gist of the talk, and the ids of the memories that a search for it found. */
   readonly impression?: string;
-  readonly similar: readonly Match[];
+  readonly recalled?: readonly string[];
   /** The ids of the expressions that suit it. */
   readonly expressions: readonly string[];
 }
