@@ -37,6 +37,38 @@ test("a voice loses what came of a recording when its message is erased", async 
   expect([readdirSync(directory), await voices.boundTo(mira.id)]).toEqual([[], "slt"]);
 });
 
+test("the jobs that sliced a recording and trained on it keep none of its words once it is erased", async () => {
+  const [store, sovits] = [memoryStore(), installGptSovits()];
+  const voices = createVoices({
+    store,
+    directory: folderWith(),
+    gptSovits: gptSovits({ baseURL: (await listen(gptSovitsApi(sovits.root).handle)).baseURL }),
+    trainer: gptSovitsTrainer({ root: sovits.root, python: sovits.command }),
+  });
+  const transcriber = { transcribe: async () => "this is how my voice sounds" };
+  const { use, jobOf, mira } = workerRig(voiceWorker({ voices, transcriber }), { store });
+  const lines = [
+    "you should take a coat with you when you leave the house this morning",
+    "the lighthouse has stood on this rock for more than two hundred years",
+  ];
+  const speech = await Promise.all(
+    lines.map(async (line) => (await Array.fromAsync(flite().speak(line)))[0]),
+  );
+  const bytes = wavOf(...speech.flatMap((part) => [quiet(2_000), part]));
+  const attachments = [{ name: "me.wav", mediaType: "audio/wav", bytes }];
+  await mira.hear({ id: "m1", room: ROOM, from: ANN, text: "Here.", attachments }, { respond: "never" })
+    .outcome;
+  const attachmentId = (await mira.history.list({ room: ROOM })).at(-1).attachments[0].id;
+  const wanted = { name: "Bo", language: "en", speaker: "Bo", consent: "Yes.", attachmentId };
+  await jobOf((await use("clone_voice", wanted)).run);
+  expect((await jobOf((await use("train_voice", { voiceId: "bo" })).run)).status).toBe("completed");
+
+  const holdsWords = () => JSON.stringify(store.snapshot()).includes("how my voice sounds");
+  expect(holdsWords()).toBe(true);
+  await mira.history.remove({ room: ROOM, id: "m1" });
+  expect(holdsWords()).toBe(false);
+});
+
 test("the voice worker's tools, from a recording to a trained voice and its deletion", async () => {
   const [store, directory, sovits] = [memoryStore(), folderWith(), installGptSovits()];
   const api = gptSovitsApi(sovits.root);

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
-import { copyFile, readdir } from "node:fs/promises";
+import { copyFile, readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import {
   type Bytes,
@@ -174,21 +174,21 @@ export async function train(
   const voice = await shelf.get(id);
   assertTrainable(voice);
   return inJobFolder(shelf.pathOf(voice), job, async (folder) => {
-    // The set is fixed on the first attempt, so that clips changed meanwhile cannot mix with finished stages.
-    const chosen = (job.cursor as VoiceClip[] | undefined) ?? voice.clips;
-    const clips = chosen.map(({ id: clipId, text }) => ({
-      path: join(folder, "clips", `${clipId}.wav`),
-      text,
-    }));
-    await makeFolder(join(folder, "clips"));
-    for (const { id: clipId } of chosen) {
-      const copy = join(folder, "clips", `${clipId}.wav`);
-      if (!job.cursor || !(await statOf(copy)))
-        await copyFile(shelf.pathOf(voice, "clips", `${clipId}.wav`), copy);
+    const list = join(folder, "clips.json");
+    const copyOf = (clip: VoiceClip) => join(folder, "clips", `${clip.id}.wav`);
+    // The set is fixed on the first attempt, so that clips changed meanwhile cannot mix with finished stages. It is
+    // kept here, where an erasure reaches it, and not in the job's cursor.
+    if (!(await statOf(list))) {
+      await removeAll(folder);
+      await makeFolder(join(folder, "clips"));
+      for (const clip of voice.clips)
+        await copyFile(shelf.pathOf(voice, "clips", `${clip.id}.wav`), copyOf(clip));
+      await writeWhole(list, Buffer.from(JSON.stringify(voice.clips)));
     }
-    await job.checkpoint(chosen.map((clip) => ({ ...clip })));
+    const chosen: VoiceClip[] = JSON.parse(await readFile(list, "utf8"));
+    const clips = chosen.map((clip) => ({ path: copyOf(clip), text: clip.text }));
     const made = await trainer.train({ language: voice.language, clips }, { ...job, folder });
-    if (!(await statOf(join(folder, "clips"))))
+    if (!(await statOf(list)))
       throw invalidInput(`Clips of "${voice.name}" were erased while it was trained.`, "Train it again.");
     const stamp = crypto.randomUUID().slice(0, 8);
     const weights = { gpt: `${stamp}.ckpt`, sovits: `${stamp}.pth` };

@@ -1,3 +1,5 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
 import {
   check,
   durationMsOf,
@@ -13,9 +15,11 @@ import type { Separator } from "../audio/prepare.ts";
 import { prepareTracks } from "../audio/prepare.ts";
 import type { VoiceDetector } from "../live/detectors.ts";
 import { invalidInput } from "../system/errors.ts";
+import { statOf, writeWhole } from "../system/files.ts";
 import { sliceRecording } from "./slice.ts";
 
 const clipsSchema = z.array(z.object({ fileId: z.string(), durationMs: z.number(), text: z.string() }));
+const savedSchema = z.array(z.object({ fileId: z.string() }));
 
 /** A clip of a recording, with what the transcriber heard in it. */
 export type RecordedClip = z.infer<typeof clipsSchema>[number];
@@ -51,15 +55,28 @@ export async function makeRecording(options: StudioOptions, job: JobContext) {
       "no_speech_found",
     );
   }
-  const clips = clipsSchema.parse(job.cursor ?? []);
-  for (const clip of audio.slice(clips.length)) {
-    progress({ phase: "transcribing", done: clips.length, total: audio.length });
-    const text = (await transcriber?.transcribe(clip, { signal })) ?? "";
-    const name = `clip-${clips.length + 1}.wav`;
+  // The cursor outlives the recording, so it holds only the clips' ids. Their words wait in the job's folder.
+  const saved = savedSchema.parse(job.cursor ?? []);
+  const clips: RecordedClip[] = [];
+  for (const [at, clip] of audio.entries()) {
+    progress({ phase: "transcribing", done: at, total: audio.length });
+    const transcript = join(options.folder, `clip-${at + 1}.txt`);
+    if (!(await statOf(transcript)))
+      await writeWhole(transcript, Buffer.from((await transcriber?.transcribe(clip, { signal })) ?? ""));
     signal.throwIfAborted();
-    const { id } = await files.save({ name, mediaType: "audio/wav", bytes: encodeWav(clip) });
-    clips.push({ fileId: id, durationMs: Math.round(durationMsOf(clip)), text });
-    await job.checkpoint(clips);
+    let fileId = saved[at]?.fileId;
+    if (!fileId) {
+      fileId = (
+        await files.save({ name: `clip-${at + 1}.wav`, mediaType: "audio/wav", bytes: encodeWav(clip) })
+      ).id;
+      saved.push({ fileId });
+      await job.checkpoint(saved);
+    }
+    clips.push({
+      fileId,
+      durationMs: Math.round(durationMsOf(clip)),
+      text: await readFile(transcript, "utf8"),
+    });
   }
   const bytes = new TextEncoder().encode(JSON.stringify(clips));
   const list = await files.save({ name: "recording.json", mediaType: MEDIA_TYPE, bytes });
