@@ -1,6 +1,6 @@
 import type { Pool, PoolClient, QueryConfig } from "pg";
 import { storageError } from "./errors.ts";
-import { migrate } from "./migrate.ts";
+import { type MigrationOptions, migrate } from "./migrate.ts";
 import { ignore, openPool, type PostgresPool } from "./pool.ts";
 
 /** Runs statements, and rejects with coded errors. */
@@ -21,6 +21,9 @@ export interface Database extends Sql {
   close(): Promise<void>;
 }
 
+/** Ends a query whose floats must come back whole. A server may be set to round them to 15 digits. */
+export const WITH_EXACT_FLOATS = "WHERE (SELECT set_config('extra_float_digits', '1', true)) = '1'";
+
 const explain = (thrown: unknown): never => {
   throw storageError(thrown);
 };
@@ -38,8 +41,9 @@ async function transact(client: PoolClient, schema: string, work: (sql: Sql) => 
   }
 }
 
-export function createDatabase(source: string | PostgresPool, name: string, timeoutMs: number): Database {
-  const schema = `"${name}"`;
+export function createDatabase(source: string | PostgresPool, options: MigrationOptions): Database {
+  const { timeoutMs } = options;
+  const schema = `"${options.schema}"`;
   const underWay = new Set<Promise<unknown>>();
   let opened: ReturnType<typeof openPool> | undefined;
   let migrated: Promise<void> | undefined;
@@ -47,7 +51,7 @@ export function createDatabase(source: string | PostgresPool, name: string, time
   async function ready(): Promise<Pool> {
     opened ??= openPool(source, timeoutMs);
     const { pool } = await opened;
-    migrated ??= migrate(pool, name, timeoutMs).catch((thrown) => {
+    migrated ??= migrate(pool, options).catch((thrown) => {
       migrated = undefined;
       throw thrown;
     });

@@ -21,6 +21,7 @@ test.each([
   [URL, { shema: "shop" }],
   [URL, { timeoutMs: "5" }],
   [URL, { timeoutMs: 0 }],
+  [URL, { onMigrate: true }],
   [URL, { timeoutMs: Number.NaN }],
 ])("%j with %j is refused at once, without repeating the address", (source, options) => {
   const refusal = { code: "invalid_options", message: expect.not.stringContaining("secret") };

@@ -1,6 +1,6 @@
 import { escapeId, mergeListings, type RecordQuery, type RecordReader, unescapeId } from "@greenroom/core";
 import { createBatches } from "./batches.ts";
-import type { Sql } from "./database.ts";
+import { type Sql, WITH_EXACT_FLOATS } from "./database.ts";
 import { listKey, recordKey, sqlLimit } from "./keys.ts";
 
 interface Row {
@@ -41,7 +41,9 @@ async function getAll(sql: Sql, requests: readonly string[][]): Promise<(Row | u
 
 async function findAll(sql: Sql, finds: readonly Find[]): Promise<Listed[][]> {
   const queries = JSON.stringify(finds.map((find, asked) => ({ ...find, asked })));
-  const rows = await sql.query<Listed>(`SELECT * FROM ${sql.schema}.find_all($1)`, [queries]);
+  const rows = await sql.query<Listed>(`SELECT * FROM ${sql.schema}.find_all($1) ${WITH_EXACT_FLOATS}`, [
+    queries,
+  ]);
   const byQuery = Map.groupBy(rows, ({ asked }) => asked);
   return finds.map((_, asked) => byQuery.get(asked) ?? []);
 }

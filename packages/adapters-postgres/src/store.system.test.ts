@@ -26,6 +26,9 @@ function poolOf(options = {}) {
   return pool;
 }
 
+const migrateTo = (steps, pool, schema, onMigrate = () => {}) =>
+  migrate(pool, { schema, timeoutMs: 10_000, onMigrate }, steps);
+
 const upTo = (count) => Array.from({ length: count }, (_, at) => at);
 const put = (id, more = {}) => ({ op: "put", collection: "c", id, value: 1, ...more });
 const versionOf = async (store, id) => (await store.records.get("c", [id]))[0]?.version;
@@ -37,7 +40,7 @@ test("nodes that start together migrate once, from nothing and from an older for
 
   const steps = [...MIGRATIONS, "CREATE TABLE once AS SELECT 1 AS ran"];
   const pool = poolOf({ connectionString: url });
-  await Promise.all(upTo(8).map(() => migrate(pool, "greenroom", 10_000, steps)));
+  await Promise.all(upTo(8).map(() => migrateTo(steps, pool, "greenroom")));
   expect(await query(url, "SELECT ran FROM greenroom.once")).toEqual([{ ran: 1 }]);
   await expect(stores[0].commit([put("a")])).rejects.toMatchObject({ code: "store_too_new" });
   await expect(open("greenroom", url).identity()).rejects.toMatchObject({ code: "store_too_new" });
@@ -261,7 +264,7 @@ test("of a common word, only the weightiest postings are read, and its reader's 
 
 test("a schema of format 1 opens whole after a migration that was cut off, and format 1 then refuses it", async () => {
   const pool = poolOf();
-  const asFormatOne = () => migrate(pool, "older", 10_000, MIGRATIONS.slice(0, 1));
+  const asFormatOne = () => migrateTo(MIGRATIONS.slice(0, 1), pool, "older");
   await asFormatOne();
   const rows = [put("a"), { op: "index", index: "t", id: "a", terms: ["tea"] }].map(
     (write) => encode("", write).row,
@@ -292,6 +295,63 @@ test("a schema of format 1 opens whole after a migration that was cut off, and f
   expect(await Array.fromAsync(await stores[0].files.read("kept"))).toEqual([Uint8Array.of(1)]);
   await expect(asFormatOne()).rejects.toMatchObject({ code: "store_too_new" });
   await expect(commitAsFormatOne()).rejects.toMatchObject({ code: "GR001" });
+});
+
+test("a slow migration shows its progress, and outlasts the time limits of everyday queries", async () => {
+  // Its index stops at the last row, until the lock is let go.
+  const slow = `
+    CREATE FUNCTION held(n integer) RETURNS integer LANGUAGE plpgsql IMMUTABLE AS $$ BEGIN
+      IF n = 5000 THEN PERFORM pg_advisory_xact_lock_shared(7); END IF; RETURN n;
+    END $$;
+    CREATE INDEX ON many (held(n));`;
+  await open("slow").identity();
+  const blocker = await poolOf().connect();
+  onTestFinished(() => blocker.release(true));
+  await blocker.query(
+    "CREATE TABLE slow.many AS SELECT generate_series(1, 5000) AS n; SELECT pg_advisory_lock(7)",
+  );
+  const limits = ["statement", "lock", "transaction"].map((kind) => `-c ${kind}_timeout=1500`).join(" ");
+  const pool = poolOf({ options: limits, query_timeout: 1_500 });
+  const reports = [];
+  await migrateTo([...MIGRATIONS, slow], pool, "slow", (progress) => {
+    if (reports.push(progress) === 1) blocker.query("SELECT pg_advisory_unlock(7)");
+  });
+  expect(reports[0].done).toBeGreaterThan(0);
+  expect(reports[0].done).toBeLessThan(reports[0].total);
+  expect(reports.at(-1).done).toBe(reports[0].total);
+  expect((await pool.query("SHOW statement_timeout")).rows).toEqual([{ statement_timeout: "1500ms" }]);
+});
+
+test("the server finishes a migration whose process has died", async () => {
+  const pool = poolOf();
+  await migrateTo(MIGRATIONS.slice(0, 1), pool, "orphan");
+  const blocker = await pool.connect();
+  await blocker.query("BEGIN; LOCK orphan.documents");
+  const relay = await startRelay(postgres.url);
+  onTestFinished(() => relay.stop());
+  const died = expect(open("orphan", relay.url).identity()).rejects.toMatchObject({ code: "storage_error" });
+  const eventually = (text, rows) =>
+    vi.waitFor(async () => expect((await pool.query(text)).rows).toEqual(rows), { timeout: 10_000 });
+  await eventually(
+    "SELECT granted FROM pg_locks WHERE mode = 'ShareLock' AND relation = 'orphan.documents'::regclass",
+    [{ granted: false }],
+  );
+  await relay.interrupt();
+  await died;
+  blocker.release(true);
+  await eventually("SELECT format FROM orphan.store", [{ format: MIGRATIONS.length }]);
+});
+
+test("a server that rounds floats to 15 digits finds every term, and keeps orders exact", async () => {
+  const store = open("rounded", poolOf({ options: "-c extra_float_digits=0" }));
+  const terms = upTo(20).map((at) => `word${at}`);
+  const order = 0.1 + 0.2;
+  await store.commit([
+    put("a", { indexes: [{ key: "k", order }] }),
+    { op: "index", index: "t", id: "a", terms },
+  ]);
+  for (const term of terms) expect(await store.text.search("t", { terms: [term], limit: 1 })).toHaveLength(1);
+  expect((await store.records.find("c", { keys: ["k"], limit: 1 }))[0].order).toBe(order);
 });
 
 test("commits that timed out are not stored later, when what held them up has gone", async () => {

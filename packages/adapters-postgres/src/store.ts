@@ -5,6 +5,7 @@ import { createDatabase } from "./database.ts";
 import { Delivery } from "./delivery/delivery.ts";
 import { fileStore } from "./files.ts";
 import { logReader } from "./logs.ts";
+import { logProgress } from "./migrate.ts";
 import type { PostgresPool } from "./pool.ts";
 import { purge } from "./purge.ts";
 import { moveTarget } from "./receive.ts";
@@ -18,6 +19,8 @@ export interface PostgresStoreOptions {
   readonly schema?: string;
   /** How long a call waits for the server before it fails. The default is 10 seconds. */
   readonly timeoutMs?: number;
+  /** Follows a slow migration of a store from an earlier release. By default it reports to stderr. */
+  readonly onMigrate?: (progress: { readonly done: number; readonly total: number }) => void;
 }
 
 /** A store in a Postgres database, from {@link postgresStore}. */
@@ -44,10 +47,18 @@ function checkSource(source: unknown): void {
   }
 }
 
-function withDefaults({ schema = "greenroom", timeoutMs = 10_000, ...unknown }: PostgresStoreOptions) {
+function withDefaults({
+  schema = "greenroom",
+  timeoutMs = 10_000,
+  onMigrate = logProgress(schema),
+  ...unknown
+}: PostgresStoreOptions) {
   const [stray] = Object.keys(unknown);
   if (stray)
-    throw invalid(`postgresStore has no option "${stray}".`, "Its options are schema and timeoutMs.");
+    throw invalid(
+      `postgresStore has no option "${stray}".`,
+      "Its options are schema, timeoutMs and onMigrate.",
+    );
   if (!/^(?!pg_)[a-z_][a-z0-9_]{0,44}$/.test(schema)) {
     throw invalid(
       `The schema is "${schema}".`,
@@ -57,7 +68,9 @@ function withDefaults({ schema = "greenroom", timeoutMs = 10_000, ...unknown }: 
   if (!(typeof timeoutMs === "number" && timeoutMs > 0 && timeoutMs < 2 ** 31)) {
     throw invalid(`timeoutMs is ${timeoutMs}.`, "Pass a positive number of milliseconds.");
   }
-  return { schema, timeoutMs };
+  if (typeof onMigrate !== "function")
+    throw invalid("onMigrate is not a function.", "Pass a function that takes { done, total }.");
+  return { schema, timeoutMs, onMigrate };
 }
 
 /**
@@ -80,8 +93,8 @@ export function postgresStore(
   options: PostgresStoreOptions = {},
 ): PostgresStore {
   checkSource(source);
-  const { schema, timeoutMs } = withDefaults(options);
-  const database = createDatabase(source, schema, timeoutMs);
+  const { schema, timeoutMs, onMigrate } = withDefaults(options);
+  const database = createDatabase(source, { schema, timeoutMs, onMigrate });
   const commits = createCommits(database, timeoutMs);
   const records = createRecords(database);
   const delivery = new Delivery(database, schema);

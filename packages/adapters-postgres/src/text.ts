@@ -8,7 +8,7 @@ import {
   type TextIndex,
   unescapeId,
 } from "@greenroom/core";
-import type { Sql } from "./database.ts";
+import { type Sql, WITH_EXACT_FLOATS } from "./database.ts";
 import { keyOf, numberOf, sqlLimit, textKey } from "./keys.ts";
 
 /** Of a common term, only this many postings are read: those in which it weighs most. */
@@ -69,7 +69,8 @@ export const textIndex = (sql: Sql, tenant: string): TextIndex => ({
   async search(index, { terms, audience, limit }) {
     const owner = textKey(tenant, index);
     const numbers = new Map([...countTerms(terms)].map(([term, times]) => [termNumber(owner, term), times]));
-    const found = await sql.query<Posting>(`SELECT * FROM ${sql.schema}.best_postings($1, $2, $3, $4)`, [
+    const query = `SELECT * FROM ${sql.schema}.best_postings($1, $2, $3, $4) ${WITH_EXACT_FLOATS}`;
+    const found = await sql.query<Posting>(query, [
       owner,
       [...numbers.keys()],
       audience?.map(escapeId),
