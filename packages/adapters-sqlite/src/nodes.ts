@@ -113,7 +113,10 @@ const foundStarts: number[] = [];
 /** The rows that hold the tree, and a small cache of them. Only for use in a transaction. */
 export interface Nodes {
   get(id: number): Node;
-  /** The key's value, straight from the row. Undefined unless that is a leaf which holds it, and is not in memory. */
+  /**
+   * The key's value, straight from the row. Undefined unless that is a leaf which holds it, and is not in memory.
+   * Also for a leaf that is asked twice in a row, which is then worth reading whole.
+   */
   peek(id: number, key: string): string | undefined;
   create(isLeaf: boolean, items: string[], bytes: number): Node;
   /** Must follow every change to a node. */
@@ -170,6 +173,7 @@ class Cache {
 export function createNodes(sql: Pick<Connection, "file" | "get" | "run">, onChange: () => void): Nodes {
   const [branches, leaves, unsaved] = [new Cache(), new Cache(), new Cache()];
   let lastId: number | undefined;
+  let lastPeeked: number | undefined;
 
   const readLastId = () => sql.get<{ id: number | null }>("SELECT max(id) AS id FROM nodes")?.id ?? 0;
 
@@ -193,10 +197,11 @@ export function createNodes(sql: Pick<Connection, "file" | "get" | "run">, onCha
 
   const nodes: Nodes = {
     get: (id) => held(id) ?? cache(load(id)),
-    peek: (id, key) =>
-      held(id)
-        ? undefined
-        : (sql.get<{ value: string | null }>(PEEK, SEPARATOR + key + SEPARATOR, id)?.value ?? undefined),
+    peek(id, key) {
+      if (held(id) || id === lastPeeked) return undefined;
+      lastPeeked = id;
+      return sql.get<{ value: string | null }>(PEEK, SEPARATOR + key + SEPARATOR, id)?.value ?? undefined;
+    },
     create(isLeaf, items, bytes) {
       lastId = (lastId ?? Math.max(readLastId(), ROOT)) + 1;
       const node = new Node(lastId, isLeaf, items, bytes);

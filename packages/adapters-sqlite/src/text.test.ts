@@ -104,3 +104,12 @@ test("a first search reads about as much of a large index, and of other people's
   expect(large.map(({ found }) => found)).toEqual([1, 10]);
   for (const at of [0, 1]) expect(large[at].reads).toBeLessThan(2 * small[at].reads);
 });
+
+test("in a large index, matches that were written together are looked up together", async () => {
+  const { path, commit } = pair();
+  await commit(times(10_100, (at) => ({ id: `fact${at}`, terms: [at < 100 ? "tea" : "coffee"] })));
+  const reads = vi.spyOn(StatementSync.prototype, "get");
+  onTestFinished(() => reads.mockRestore());
+  expect(await openStore(path).text.search("i", { terms: ["tea"], limit: 100 })).toHaveLength(100);
+  expect(reads.mock.calls.length).toBeLessThan(40);
+});
