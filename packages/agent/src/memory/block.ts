@@ -136,16 +136,15 @@ export async function renderMemories(deps: MemoryDeps, view: TurnView): Promise<
   const hasMoved = history[0]?.seq !== 1;
   const isInView = ({ type, roomId, sources }: MemoryRecord) =>
     type === "episode" && roomId === room.id && history.some(({ id }) => id === sources[0]?.messageId);
-  const [profiles, relevant, opening, episodes, notes, manner, dated] = await Promise.all([
+  const [profiles, relevant, opening, episodes, notes, manner, today] = await Promise.all([
     Promise.all(present.map((personId) => readProfile(deps, reader, personId))),
     findRelevant(deps, view, people, scene),
     hasMoved && room.isolated ? openingOf(deps, view) : [],
     hasMoved ? latestEpisodes(deps, view, (episode) => episode.roomId === room.id && !isInView(episode)) : [],
     latest(deps, reader, "note", MOST.notes),
     renderManner(deps, view, scene),
-    datedToday(deps, view, present),
+    datedToday(deps, view, present, MOST.today),
   ]);
-  const today = dated.slice(0, MOST.today);
   const isToday = ({ id }: { id: string }) => today.some((memory) => memory.id === id);
 
   const isPast = ({ at }: MemoryRecord) => at < (history[0]?.at ?? 0);

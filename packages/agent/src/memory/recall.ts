@@ -77,6 +77,7 @@ export async function datedToday(
   deps: MemoryDeps,
   { audience: reader, now }: { audience: Audience; now: number },
   personIds: readonly string[],
+  limit: number,
 ): Promise<MemoryRecord[]> {
   const today = dayOf(deps.localTime, now);
   const keysOf = (personId: string) =>
@@ -87,9 +88,16 @@ export async function datedToday(
   const isTheirs = ({ about }: MemoryRecord) => Number(personIds.includes(about?.id ?? ""));
   const found = [...theirs, ...anyones]
     .map(({ value }) => value)
-    .filter((memory) => !endingOf(memory, reader) && fallsOn(memory, dayOf(deps.localTime, memory.at), today))
+    .filter((memory) => !endingOf(memory, reader))
     .sort((a, b) => isTheirs(b) - isTheirs(a) || Number(isHearsay(a)) - Number(isHearsay(b)));
-  return withoutRepeats(found, reader);
+  let chosen: MemoryRecord[] = [];
+  // Reading the dates in a text is slow, so it stops at the limit.
+  for (const memory of found) {
+    if (chosen.length === limit) break;
+    if (fallsOn(memory, dayOf(deps.localTime, memory.at), today))
+      chosen = withoutRepeats([...chosen, memory], reader);
+  }
+  return chosen;
 }
 
 /** A person's facts that have not faded, those that will last longest first, and hearsay after the rest. Ended ones are among them. */
