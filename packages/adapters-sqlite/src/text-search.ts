@@ -117,6 +117,7 @@ interface Candidates {
   readonly numbers: readonly number[];
   readonly rarities: ReadonlyMap<string, number>;
   readonly perMeanLength: number;
+  readonly audience: Query["audience"];
 }
 
 /** Offers the best documents if their scores are complete, and otherwise gives them back. */
@@ -134,17 +135,17 @@ function findBest(open: StoredIndex, query: Query, shortlist: Shortlist): Candid
   const numbers: number[] = [];
   scores.visitBest(limit + RUNNERS_UP, (number) => numbers.push(number));
   // Neighbours share pages.
-  return { numbers: numbers.sort((a, b) => a - b), rarities, perMeanLength };
+  return { numbers: numbers.sort((a, b) => a - b), rarities, perMeanLength, audience: query.audience };
 }
 
-/** Offers each under its full score, unless it has gone or lost the terms since it was found. */
+/** Offers each under its full score, unless a write since it was found took it, its terms or its audience. */
 function rescore(
   open: StoredIndex,
-  { numbers, rarities, perMeanLength }: Candidates,
+  { numbers, rarities, perMeanLength, audience }: Candidates,
   shortlist: Shortlist,
 ): void {
   for (const number of numbers) {
-    const document = documentTerms(open, number);
+    const document = documentTerms(open, number, audience);
     if (!document) continue;
     const relativeLength = packedLength(document.terms) * perMeanLength;
     let score = 0;

@@ -1,7 +1,9 @@
 import { StatementSync } from "node:sqlite";
+import { setTimeout as sleep } from "node:timers/promises";
 import { createTermIndex } from "@greenroom/core";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { openStore, scratchPath, seeded } from "../test/scratch.mjs";
+import { LONGEST_PAUSE_MS } from "./patience.ts";
 
 const times = (count, make) => Array.from({ length: count }, (_, at) => make(at));
 /** Frequencies follow Zipf's law. */
@@ -19,6 +21,15 @@ function pair() {
     await store.commit(writes, { sync: false });
   }
   return { path, store, exact, commit };
+}
+
+/** Each read seems slow, so a search gives way after its first, to a write. */
+async function slowReads() {
+  // After a long commit the queue pauses, and the next would come too late.
+  await sleep(2 * LONGEST_PAUSE_MS);
+  let now = performance.now();
+  const clock = vi.spyOn(performance, "now").mockImplementation(() => (now += 3));
+  onTestFinished(() => clock.mockRestore());
 }
 
 test("scores are exact while postings move through the levels, and are replaced and removed there", async () => {
@@ -73,16 +84,27 @@ test("a document that is removed while a long search looks up its candidates doe
   const { store, commit } = pair();
   const ids = times(3_000, (at) => `猫${at}`);
   await commit(ids.map((id, at) => ({ id, terms: ["tea", at % 2 ? "green" : "black"] })));
-  // Each read seems slow, so the search gives way after its first.
-  let now = performance.now();
-  const clock = vi.spyOn(performance, "now").mockImplementation(() => (now += 3));
-  onTestFinished(() => clock.mockRestore());
+  await slowReads();
   const [found] = await Promise.all([
     store.text.search("i", { terms: ["tea", "green"], limit: 500 }),
     commit(ids.map((id) => ({ id }))),
   ]);
   expect(found.length).toBeLessThan(100);
   expect(ids).toEqual(expect.arrayContaining(found.map(({ id }) => id)));
+});
+
+test("a document that becomes someone else's during a long search is not found", async () => {
+  const { store, commit } = pair();
+  const ids = times(3_000, (at) => `note${at}`);
+  const heldBy = (key) => ids.map((id) => ({ id, terms: ["tea", "green"], audience: [key] }));
+  await commit(heldBy("ann"));
+  await slowReads();
+  const [found] = await Promise.all([
+    store.text.search("i", { terms: ["tea", "green"], audience: ["ann"], limit: 500 }),
+    commit(heldBy("bob")),
+  ]);
+  // Only the first few candidates are looked up before the commit.
+  expect(found.length).toBeLessThan(100);
 });
 
 test("a first search reads about as much of a large index, and of other people's, as of a small one", async () => {

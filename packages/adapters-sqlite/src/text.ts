@@ -67,10 +67,12 @@ function readDocument({ tree, index }: StoredIndex, number: number): StoredDocum
 const lookUp = ({ tree, index, statistics }: StoredIndex, number: number) =>
   tree[statistics.documents > SMALL_INDEX ? "peek" : "get"](documentKey(index, number));
 
-export function documentTerms(open: StoredIndex, number: number) {
+/** Undefined if there is no such document, or it has none of the `reader`'s keys. */
+export function documentTerms(open: StoredIndex, number: number, reader: readonly string[] | undefined) {
   const stored = lookUp(open, number);
   if (stored === undefined) return undefined;
-  const [id, , terms] = stored.split(STOP) as [string, string, string];
+  const [id, audience, terms] = stored.split(STOP) as [string, string, string];
+  if (reader && !(JSON.parse(audience) as string[]).some((key) => reader.includes(key))) return undefined;
   return { id: unescapeId(id), terms: JSON.parse(terms) as PackedTerms };
 }
 
