@@ -1,4 +1,5 @@
 import type { Character, OpenRequest, RoomInfo } from "greenroom";
+import { SourceNumbers } from "greenroom/core";
 import { redirect } from "next/navigation";
 import { deskOf } from "@/lib/desk";
 import { signedIn } from "@/lib/session";
@@ -32,8 +33,8 @@ async function Ticket({
   return (
     <section>
       <h3>{needsStaff ? `${person} (asks for a person)` : person}</h3>
-      {messages.map(({ id, from, text }) => (
-        <p key={id}>{`${from?.name}: ${text}`}</p>
+      {messages.map((message) => (
+        <p key={message.id}>{`${message.from?.name}: ${new SourceNumbers().replace(message)}`}</p>
       ))}
       <form action={setPaused.bind(null, id, !paused)}>
         <button type="submit">{paused ? "Hand back" : "Take over"}</button>
