@@ -279,4 +279,18 @@ describe("beyond the suite", () => {
     server.push("@target-msg-id=b :tmi.twitch.tv CLEARMSG #pier :my secret");
     await until(async () => expect(JSON.stringify(await lines("twitch:#pier"))).not.toContain("secret"));
   });
+
+  test("a Twitch ban deletes that person's messages, and clearing the chat deletes the rest", async () => {
+    const server = await twitchStandIn();
+    const { heard, lines } = await online(twitch({ ...server.options, clock }), () => silent());
+    const left = async () => (await lines("twitch:#pier")).flatMap(({ text }) => text || []);
+    server.say(1, "buy followers", "id=a");
+    server.say(2, "nice boat", "id=b");
+    server.say(1, "cheap followers", "id=c");
+    await heard("twitch:#pier", "c");
+    server.push("@ban-duration=600;target-user-id=1 :tmi.twitch.tv CLEARCHAT #pier :user1");
+    await until(async () => expect(await left()).toEqual(["nice boat"]));
+    server.push("@room-id=5 :tmi.twitch.tv CLEARCHAT #pier");
+    await until(async () => expect(await left()).toEqual([]));
+  });
 });

@@ -71,7 +71,7 @@ test.each([
   }
   const listedFor = async (user) => (await answerTo(user, help)).match(/^\S+/gm);
   await answerTo("7", "/allow");
-  expect((await listedFor("7")).slice(7)).toEqual(names);
+  expect((await listedFor("7")).slice(8)).toEqual(names);
   expect((await listedFor("8")).slice(3)).toEqual([names[3]]);
   expect(await answerTo("7", names[0])).toMatch(/in private|私聊/);
   expect(await answerTo("7", names[3])).toContain("no open requests");
@@ -99,12 +99,13 @@ test.each([
   { type: "file", fileId: "f1" },
   { type: "reaction", messageId: "m1", reaction: "love" },
 ])("a $type that it has no method for is refused for good", async (content) => {
-  const { channel } = await connect([]);
+  const { channel, posts } = await connect([]);
   const sending = channel.send({ ...content, room, key: "k" }, { signal: new AbortController().signal });
   await expect(sending).rejects.toMatchObject({
     message: `acme cannot send a ${content.type}.`,
     fault: { kind: "permanent" },
   });
+  expect(posts).toEqual(content.type === "file" ? [expect.stringContaining("files cannot be sent")] : []);
 });
 
 test.each([

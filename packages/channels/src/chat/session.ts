@@ -25,6 +25,7 @@ import { record } from "./voice-notes.ts";
 export const SEND_TIMEOUT_MS = 60_000;
 const REPEAT_NOTE_MS = 10_000;
 const MOST_LISTED = 5;
+const FETCH_HINT = "Fetch it from the room's files.";
 /** @limit A file sent to a channel */
 const LARGEST_UPLOAD_BYTES = 30 * 2 ** 20;
 const LONGEST_PAUSE_MS = 30_000;
@@ -110,13 +111,20 @@ export class Session {
     const sendImage = platform.sticker ?? platform.file;
     if (delivery.type === "sticker" && delivery.fileId && sendImage)
       return sendImage.call(platform, await this.#readFile(room.id, delivery.fileId), sending);
-    if (delivery.type === "file" && platform.file)
-      return platform.file(await this.#readFile(room.id, delivery.fileId), sending);
+    if (delivery.type === "file") return this.#sendFile(delivery.fileId, sending);
     if (delivery.type === "reaction" && platform.react)
       await platform.react(delivery.messageId, delivery.reaction, sending);
     else if (delivery.type === "poke" && platform.poke) await platform.poke(delivery.personId, sending);
     else throw refused(`${platform.name} cannot send a ${delivery.type}.`, "Use its own `capabilities`.");
     return undefined;
+  }
+
+  /** Where files cannot be sent, the room is told so, since the reply has promised one. */
+  async #sendFile(fileId: string, sending: Sending): Promise<string | undefined> {
+    const platform = this.#platform;
+    if (platform.file) return platform.file(await this.#readFile(sending.room.id, fileId), sending);
+    await this.#say(this.#verbatim(this.#words.noFiles), sending);
+    throw refused(`${platform.name} cannot send a file.`, FETCH_HINT);
   }
 
   #noteLatest({ room, from, voiceNote }: ChatMessage): void {
@@ -209,7 +217,7 @@ export class Session {
     const { maxFileBytes = LARGEST_UPLOAD_BYTES } = this.#platform;
     if (size > maxFileBytes) {
       const message = `"${name}" is larger than ${maxFileBytes / 2 ** 20} MiB.`;
-      throw refused(message, "Fetch it from the room's files.");
+      throw refused(message, FETCH_HINT);
     }
     const bytes = await files.read(fileId).then(readAll).catch(notSent);
     return { name, mediaType, bytes };

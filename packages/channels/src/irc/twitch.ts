@@ -13,6 +13,7 @@ import { type IrcLine, Wire } from "./wire.ts";
 const LONGEST_MESSAGE = 499;
 /** An account that is no moderator may send 20 messages in 30 seconds, and one a second in a channel. */
 const PACE = { burst: 1, everyMs: 1_600 };
+const MOST_CLEARED = 200;
 const WAIT_MS: Record<string, number> = { msg_ratelimit: 5_000, msg_slowmode: 10_000, msg_duplicate: 30_000 };
 
 /** Options of {@link twitch}. */
@@ -62,11 +63,27 @@ function readNotice({ params, tags }: IrcLine, username: string) {
   };
 }
 
-function hear(inbox: Inbox, username: string, line: IrcLine): void {
+/** A chat's latest messages, oldest first. A ban says whose messages go, but not which. */
+type Recent = { readonly id: string; readonly userId: string }[];
+
+/** Takes out of `recent` what a moderator has removed: one person's messages, or else everyone's. */
+function takeCleared(recent: Recent, userId: string | undefined): string[] {
+  const cleared: string[] = [];
+  for (const message of recent.splice(0)) {
+    if (userId && message.userId !== userId) recent.push(message);
+    else cleared.push(message.id);
+  }
+  // The newest may be about to be read aloud.
+  return cleared.reverse();
+}
+
+function hear(inbox: Inbox, username: string, line: IrcLine, recent: Recent): void {
   const { command, params, tags } = line;
   const nick = tags.login ?? line.nick;
   const room: Room = { id: `twitch:${params[0]}`, kind: "group" };
   if (command === "CLEARMSG" && tags["target-msg-id"]) void inbox.retract(room, tags["target-msg-id"]);
+  if (command === "CLEARCHAT")
+    for (const id of takeCleared(recent, tags["target-user-id"])) void inbox.retract(room, id);
   const notice = command === "USERNOTICE" ? readNotice(line, username) : undefined;
   const said = command === "PRIVMSG" ? readLine(params[1] ?? "", username) : notice;
   const { id, "user-id": userId, "reply-parent-msg-id": parent, "source-room-id": source } = tags;
@@ -75,9 +92,11 @@ function hear(inbox: Inbox, username: string, line: IrcLine): void {
   if (source && source !== tags["room-id"]) return;
   const admin = /(?:^|,)(?:broadcaster|moderator|lead_moderator)\//.test(tags.badges ?? "");
   const answersBot = tags["reply-parent-user-login"] === username;
+  // Twitch cannot quote a notice, and `text` quotes no id that has a colon.
+  const messageId = notice ? `notice:${id}` : id;
+  if (recent.push({ id: messageId, userId }) > MOST_CLEARED) recent.shift();
   void inbox.receive(room.id, () => ({
-    // Twitch cannot quote a notice, and `text` quotes no id that has a colon.
-    id: notice ? `notice:${id}` : id,
+    id: messageId,
     room,
     from: { id: inbox.personId(userId, ""), name: tags["display-name"] || nick, ...(admin && { admin }) },
     at: new Date(Number(tags["tmi-sent-ts"]) || Date.now()),
@@ -97,6 +116,7 @@ function twitchPlatform({
   clock,
 }: z.output<typeof twitchSchema>): Platform {
   const inTurn = paced(clock, PACE);
+  const recent = new Map<string, Recent>(channels.map((channel) => [`#${channel}`, []]));
   let current: Wire | undefined;
 
   async function visit(inbox: Inbox, signal: AbortSignal): Promise<void> {
@@ -115,7 +135,7 @@ function twitchPlatform({
       else if (line.command === "ROOMSTATE") {
         current = wire;
         inbox.connection.up({ id: username, name: username });
-      } else hear(inbox, username, line);
+      } else hear(inbox, username, line, recent.get(line.params[0] ?? "") ?? []);
     }
     await wire.run(login, signal, onLine).finally(() => {
       current = undefined;

@@ -43,6 +43,7 @@ const ENGLISH = {
   wrongKind: "That is not how this request is answered. Send /requests to see it again.",
   noneOpen: "There are no open requests in this chat.",
   taken: "Your answer was taken, but the reply about it is delayed.",
+  noFiles: "(There is a file with this, but files cannot be sent in this chat.)",
 };
 
 export type Wording = typeof ENGLISH;
@@ -84,6 +85,7 @@ const CHINESE: Wording = {
   wrongKind: "这个请求不能这样答复。发送 /待办 重新查看。",
   noneOpen: "本聊天中没有待处理的请求。",
   taken: "已收到你的答复，但后续回复会晚一些。",
+  noFiles: "（这条回复附有文件，但本聊天无法发送文件。）",
 };
 
 export const WORDING: Record<Language, Wording> = { en: ENGLISH, zh: CHINESE };
