@@ -201,14 +201,17 @@ describe("staff", () => {
     },
   );
 
-  test("a pause takes back the bubbles that have not gone out", async () => {
+  test.each([
+    ["a pause", (mira) => mira.rooms.update({ room: "chat", paused: true })],
+    ["a stop", (mira) => mira.turns.stop({ room: "chat" })],
+  ])("%s takes back the bubbles that have not gone out", async (_, cut) => {
     const { mira, channel, hear, clock } = await onChannel(
       [reply("The first thing to say.\n\nThe second thing to say.")],
       { typingDelays: true },
     );
     await hear(inChat("help"));
     await vi.waitFor(() => expect(channel.texts).toHaveLength(1));
-    await mira.rooms.update({ room: "chat", paused: true });
+    await cut(mira);
     await clock.advance(MINUTE);
     expect(await texts(mira, "chat")).toEqual(["help", ...channel.texts]);
     expect(channel.texts).toHaveLength(1);
@@ -606,6 +609,17 @@ describe("chat commands", () => {
     expect(await send(inLobby("hello", bo, mention))).toBe("paused");
     await send(inLobby("/unmute", admin));
     expect(await mira.rooms.get("lobby")).toMatchObject({ paused: false });
+  });
+
+  test("an admin skips the reply that is under way, and nobody else can", async () => {
+    const { script, asked, release } = held();
+    const { mira, send } = start(script);
+    const { outcome } = mira.hear(inLobby("hello", bo, mention));
+    await asked;
+    expect(await send(inLobby("/skip"))).toBe("not_allowed");
+    await mira.hear(inLobby("/skip", admin)).outcome;
+    release();
+    expect(await outcome).toEqual({ status: "interrupted", text: "" });
   });
 
   test("a customer cannot undo a takeover", async () => {

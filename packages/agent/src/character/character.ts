@@ -118,7 +118,7 @@ export interface RoomQuery {
 }
 
 export interface RoomRecords extends Pick<RoomControl, "say"> {
-  readonly rooms: Omit<RoomControl, "say"> & {
+  readonly rooms: Omit<RoomControl, "say" | "stopTurns"> & {
     /** Newest first. */
     list(query?: RoomQuery): Promise<RoomInfo[]>;
     get(room: RoomId): Promise<RoomInfo | undefined>;
@@ -132,8 +132,8 @@ export interface RoomRecords extends Pick<RoomControl, "say"> {
     /** A room's last turns (50 by default), oldest first, with their rounds and token usage. */
     list(query: { room: RoomId; limit?: number }): Promise<TurnRecord[]>;
     /**
-     * Interrupts a room's turn and its voice on a stream, and withdraws the lines behind it, except a group's paid
-     * ones. Another process's turn stops within four seconds.
+     * Interrupts a room's turn, its unsent bubbles and its voice on a stream, and withdraws the lines behind it,
+     * except a group's paid ones. Another process's turn stops within four seconds.
      */
     stop(target: { room: RoomId }): Promise<void>;
     /** What became of each of these messages (1,000 at most), in the room's order. The character's own are left out. */

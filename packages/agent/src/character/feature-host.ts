@@ -248,6 +248,7 @@ export function createHost(
       of: (personId) => roomsSpokenIn(store, self.id, personId),
       update: (change) => later().control.update(change),
       startAfresh: (room) => later().control.startAfresh(room),
+      stopTurns: (room) => later().control.stopTurns(room),
       async usedToday(room) {
         const today = new Date(clock.now());
         return (await later().usage.report({ room, from: today, to: today })).total;

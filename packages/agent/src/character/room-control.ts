@@ -15,13 +15,13 @@ import * as z from "zod";
 import type { WaitingRoom, WaitingRooms } from "../admission/waiting-rooms.ts";
 import { type HistoryMessage, toHistory } from "../history/history-message.ts";
 import { type RoomId, readRoomId, roomIdSchema } from "../queries.ts";
-import { say, startAfresh, updateSettings } from "../rooms/control.ts";
+import { say, startAfresh, stopTurns, updateSettings } from "../rooms/control.ts";
 import type { OpenRoom } from "../rooms/open-room.ts";
 import type { Rooms } from "../rooms/rooms.ts";
 import { changeSettings, settingsOf } from "../rooms/stored/room-settings.ts";
 import { type DayReplay, replayDay } from "./replay-day.ts";
 
-/** What a host can do to a room. All but `say` are at `character.rooms`. */
+/** What a host can do to a room. All but `say` and `stopTurns` are at `character.rooms`. */
 export interface RoomControl {
   /**
    * Changes a room's settings, and resolves to them all. Pausing stops a reply that is under way, and lets its
@@ -36,6 +36,8 @@ export interface RoomControl {
   waiting(): Promise<WaitingRoom[]>;
   /** Stores these exact words, as the character's or a staff member's, and delivers them to channels and listeners. */
   say(saying: Saying): Promise<HistoryMessage>;
+  /** As `turns.stop`. */
+  stopTurns(room: RoomId): Promise<void>;
 }
 
 const namedRoom = z.union([idSchema, roomSchema, z.strictObject({ id: idSchema }).transform(({ id }) => id)]);
@@ -87,6 +89,7 @@ export function createRoomControl(rooms: Rooms, waiting: WaitingRooms, isClosed:
       return rooms.use(room, (open) => replayDay(open, change));
     },
     startAfresh: async (room) => rooms.use(readRoomId(room), startAfresh),
+    stopTurns: async (room) => rooms.use(readRoomId(room), stopTurns),
     waiting: waiting.list,
     async say(given) {
       const { room, ...said } = check(sayingSchema, given, {

@@ -163,7 +163,7 @@ export function createRoomRecords(services: RecordServices, rooms: Rooms, lifeti
         const { room, limit } = check(pageOf50, query, QUERY);
         return readRecords(store, self.id, readRoomId(room), { limit, newest: true });
       },
-      stop: async (target) => rooms.use(readRoomId(target?.room), (room) => room.stopTurns()),
+      stop: (target) => control.stopTurns(target?.room),
       async verdicts(query) {
         const { room, ids } = check(verdictsQuery, query, { ...QUERY, hint: "Pass { room, ids }." });
         return rooms.use(room, async ({ log }) => {

@@ -28,7 +28,7 @@ const MOST_FACTS = 20;
 const FACTS_READ = 200;
 const FACT_LENGTH = 200;
 
-const NAMES = ["help", "mute", "unmute", "reset", "usage", "me", "forget"] as const;
+const NAMES = ["help", "skip", "mute", "unmute", "reset", "usage", "me", "forget"] as const;
 type Name = (typeof NAMES)[number];
 
 /** Options of {@link chatCommands}. */
@@ -89,6 +89,11 @@ async function help({ host, words }: Deps, call: CommandCall): Promise<string> {
   return isFresh ? "" : list;
 }
 
+async function skip({ host }: Deps, { room }: CommandCall): Promise<string> {
+  await host.rooms.stopTurns(room.id);
+  return "";
+}
+
 async function mute({ host, words }: Deps, call: CommandCall): Promise<string> {
   const ms = call.text ? readDuration(call.text) : UNIT_MS.hours;
   if (!ms) return words.howToMute;
@@ -141,6 +146,7 @@ async function forget({ host, words, forgetting }: Deps, call: CommandCall): Pro
 
 const COMMANDS: Record<Name, [Command["access"], (deps: Deps, call: CommandCall) => Promise<string>]> = {
   help: ["anyone", help],
+  skip: ["admin", skip],
   mute: ["admin", mute],
   unmute: ["admin", unmute],
   reset: ["admin", reset],
@@ -152,8 +158,8 @@ const COMMANDS: Record<Name, [Command["access"], (deps: Deps, call: CommandCall)
 const optionsSchema = z.strictObject({ omit: z.array(z.enum(NAMES)).default([]) });
 
 /**
- * A feature with chat commands that cost no model call, in English and Chinese: `/help`, `/mute`, `/unmute`,
- * `/reset`, `/usage`, `/me` and `/forget`. They work in a paused room too.
+ * A feature with chat commands that cost no model call, in English and Chinese: `/help`, `/skip`, `/mute`,
+ * `/unmute`, `/reset`, `/usage`, `/me` and `/forget`. They work in a paused room too.
  */
 export function chatCommands(options: ChatCommandsOptions = {}): Feature {
   const { omit } = checkOptions("chatCommands", optionsSchema, options);

@@ -94,6 +94,15 @@ export async function updateSettings(
   return settingsOf(state, clock.now());
 }
 
+/** Stops the room's turns, and takes back what they have yet to send. */
+export async function stopTurns(room: OpenRoom): Promise<void> {
+  const { log, services } = room;
+  await room.stopTurns();
+  if (!log.state?.outbox.length) return;
+  await log.update((draft) => withdrawReplies(draft, services));
+  await finishErasure(log, services);
+}
+
 /** History and memory stay, and prompts begin after what has been said so far. */
 export async function startAfresh(room: OpenRoom): Promise<void> {
   await room.storedUnlessInHook();

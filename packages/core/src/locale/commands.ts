@@ -3,7 +3,7 @@ type Named<Key extends string> = Readonly<Record<Key, readonly [name: string, de
 
 /** All that the built-in chat commands say, in one language. */
 export interface CommandWording {
-  readonly commands: Named<"help" | "mute" | "unmute" | "reset" | "usage" | "me" | "forget">;
+  readonly commands: Named<"help" | "skip" | "mute" | "unmute" | "reset" | "usage" | "me" | "forget">;
   readonly ownerCommands: Named<"rooms" | "allow" | "refuse">;
   /** A chat channel takes these itself, before any feature sees them. */
   readonly requestCommands: Named<"requests" | "approve" | "deny" | "answer">;
@@ -35,6 +35,7 @@ export interface CommandWording {
 const ENGLISH: CommandWording = {
   commands: {
     help: ["help", "Lists the commands."],
+    skip: ["skip", "Cuts short what I am saying."],
     mute: ["mute", "Keeps me quiet here for an hour, or as in /mute 30m."],
     unmute: ["unmute", "Lets me speak again."],
     reset: ["reset", "Starts this conversation afresh."],
@@ -97,6 +98,7 @@ const ENGLISH: CommandWording = {
 const CHINESE: CommandWording = {
   commands: {
     help: ["帮助", "列出可用的命令。"],
+    skip: ["跳过", "打断我正在说的话。"],
     mute: ["静音", "让我在这里安静一小时，也可以写 /静音 30分钟。"],
     unmute: ["取消静音", "让我恢复说话。"],
     reset: ["重置", "重新开始这段对话。"],

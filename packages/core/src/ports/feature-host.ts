@@ -196,6 +196,8 @@ export interface FeatureHost extends Pick<Conversation, "on"> {
     update(change: RoomChange & { readonly room: string; readonly reason?: string }): Promise<RoomSettings>;
     /** As `rooms.startAfresh`. */
     startAfresh(room: string): Promise<void>;
+    /** As `turns.stop`. */
+    stopTurns(room: string): Promise<void>;
     /** What the room has used today, as in `usage.report`. */
     usedToday(room: string): Promise<{ calls: number; inputTokens: number; outputTokens: number }>;
   };
