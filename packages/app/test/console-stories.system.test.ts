@@ -31,7 +31,8 @@ async function drag(page, by) {
   const touch = await page.context().newCDPSession(page);
   const at = (offset) => [{ x: x + 100 + offset, y: y + 10 }];
   await touch.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: at(0) });
-  await touch.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: at(by) });
+  for (let step = 1; step <= 10; step++)
+    await touch.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: at((by * step) / 10) });
   await touch.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
 }
 
@@ -70,7 +71,8 @@ test("two stories, with swipes, an edit and a branch, outlast a restart", async 
   await page.getByRole("button", { name: "Continue" }).waitFor();
   await page.locator(".composer textarea").press("ArrowLeft");
   await shows(page, ".takes", ["1 / 2", "2 / 3"]);
-  await drag(page, 90);
+  // So far that the browser would take it for a swipe to the page before.
+  await drag(page, 600);
   await reads(page, "A door creaks.", "When do we sail?", "The ice holds till March.");
 
   const mine = page.locator(".row.mine");
