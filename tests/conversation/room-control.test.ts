@@ -217,6 +217,33 @@ describe("staff", () => {
     expect(channel.texts).toHaveLength(1);
   });
 
+  test.each([
+    ["its question", "asked", 1],
+    ["another message", "aside", 2],
+  ])("removing %s while a reply goes out", async (_, id, bubbles) => {
+    const { mira, channel, hear, clock } = await onChannel(
+      [reply("The first thing to say.\n\nThe second thing to say.")],
+      { typingDelays: true },
+    );
+    await mira.record(inLobby("lol", sam, { id: "aside" }));
+    await hear(inLobby("help", bo, { ...mention, id: "asked" }));
+    await vi.waitFor(() => expect(channel.texts).toHaveLength(1));
+    await mira.history.remove({ room: "lobby", id });
+    await clock.advance(MINUTE);
+    await mira.close();
+    expect(channel.texts).toHaveLength(bubbles);
+  });
+
+  test("a reply whose question is removed is not shown as answering the line before it", async () => {
+    const { mira, model } = character(counting());
+    await mira.record(inLobby("lol", sam));
+    await mira.hear(inLobby("help", bo, { ...mention, id: "asked" })).outcome;
+    await mira.history.remove({ room: "lobby", id: "asked" });
+    await mira.hear(inLobby("hello", sam, mention)).outcome;
+    const own = model.requests.at(-1).messages.filter(({ role }) => role === "assistant");
+    expect(own.map(({ content }) => content)).toEqual(["<speak/>Answer 1."]);
+  });
+
   test("after a takeover the character has the tool's result and staff's words, which a customer cannot forge", async () => {
     const [running, finish] = [Promise.withResolvers(), Promise.withResolvers()];
     const run = () => {

@@ -82,8 +82,8 @@ function renderHeard(
 }
 
 /** Imported and erased lines have no decision, but a reply shown without a header would teach the model to omit it. */
-const presumedDecision = (previous: Line | undefined): Decision =>
-  previous
+const presumedDecision = ({ turn }: Line, previous: Line | undefined): Decision =>
+  previous && (!turn || turn.answered.includes(previous.from?.id ?? ""))
     ? { action: "reply", targets: [previous.seq], reasons: ["topic_continuation"], length: "brief" }
     : { action: "speak", reasons: ["long_silence"] };
 
@@ -99,7 +99,7 @@ function renderOwn(line: Line, previous: Line | undefined, style: TranscriptStyl
     ? `<say${renderAttributes({ ...cue })}>${text.replaceAll("</say", "&lt;/say")}</say>`
     : text;
   const emoji = sticker ? `<emoji${renderAttributes({ emotion: sticker })}/>` : "";
-  const whole = headerOf(decision ?? presumedDecision(previous)) + speech + emoji;
+  const whole = headerOf(decision ?? presumedDecision(line, previous)) + speech + emoji;
   const content = whole === text ? text : repairOwnText(whole);
   const said = content.trim() ? [assistant(content)] : [];
   return line.interrupted || line.truncated ? [...said, user(fence("event", "You were cut off."))] : said;

@@ -10,7 +10,7 @@ import {
 } from "@greenroom/core";
 import { listSpeaker, noteSpeaker, roomMismatch } from "./arriving/store-arrival.ts";
 import { type OpenRoom, withoutBlanks } from "./open-room.ts";
-import { enqueue, keepDelivered, type OutboxServices } from "./sending/outbox.ts";
+import { enqueue, withdrawReplies } from "./sending/outbox.ts";
 import { finishErasure } from "./stored/erasure.ts";
 import type { RoomDraft } from "./stored/room-draft.ts";
 import { changeSettings, isPaused, settingsOf } from "./stored/room-settings.ts";
@@ -34,19 +34,6 @@ function place(draft: RoomDraft, { ref, channel, personId }: NewRoom): void {
   if (!personId || state.hasSpeaker) return;
   noteSpeaker(state, personId);
   listSpeaker(draft, personId);
-}
-
-/** Takes back the bubbles that the character has yet to send. Requests, commands' answers and `say` still go out. */
-function withdrawReplies(draft: RoomDraft, services: OutboxServices): void {
-  const { state } = draft;
-  for (const entry of state.outbox) {
-    const line = draft.lines.find(({ seq }) => seq === entry.seq);
-    const isReply = line?.turn && !line.request;
-    if (!isReply || entry.sends > 0 || !state.outbox.includes(entry)) continue;
-    state.outbox = state.outbox.filter((queued) => queued !== entry);
-    // A channel that streams has shown the words already, and says itself how many were heard.
-    if (!services.channels.get(state.channel ?? "")?.streams) keepDelivered(draft, line, entry, services);
-  }
 }
 
 /** Closes the lines that await a turn. Those of a turn that has begun are left to it, since it may have work to store. */

@@ -14,6 +14,7 @@ import type { LimitedResult } from "./arriving/stranger-limits.ts";
 import { storeFromStranger } from "./arriving/stranger-limits.ts";
 import { Commands } from "./commands.ts";
 import { recordOutsideTurn } from "./outside-turn.ts";
+import { askedIn, withdrawReplies } from "./sending/outbox.ts";
 import { eraseInDraft, finishErasure, withdrawInDraft } from "./stored/erasure.ts";
 import type { RoomDraft } from "./stored/room-draft.ts";
 import type { LeaseServices } from "./stored/room-lease.ts";
@@ -326,7 +327,10 @@ export class OpenRoom {
     while (this.busy) await this.busy;
   }
 
-  /** Erases these lines in one commit, and then what was derived from them. Resolves to how many still existed. */
+  /**
+   * Erases these lines in one commit, and then what was derived from them. The rest of a reply to them alone is not
+   * sent. Resolves to how many still existed.
+   */
   async erase(seqs: readonly number[]): Promise<number> {
     const erase = async (draft: RoomDraft) => {
       const { state } = draft;
@@ -337,6 +341,10 @@ export class OpenRoom {
       if (unanswered.length > 0) closePending(draft, unanswered, RETRACTED, now);
       if (erased.length > 0) state.windowStart = 0;
       eraseInDraft(draft, lines, now);
+      withdrawReplies(draft, this.services, (reply) => {
+        const asked = askedIn(reply, draft.lines);
+        return asked.length > 0 && asked.every((seq) => erased.includes(seq));
+      });
       return { erased, unanswered };
     };
     await this.log.refresh();

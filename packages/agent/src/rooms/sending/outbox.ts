@@ -251,7 +251,7 @@ function textBefore(line: Line, { key }: OutboxEntry, roleplay: boolean | undefi
  * Takes what was not delivered out of the character's line. Whatever follows a refused bubble goes with it,
  * since it could mislead without it.
  */
-export function keepDelivered(
+function keepDelivered(
   draft: RoomDraft,
   line: Line,
   entry: OutboxEntry,
@@ -278,5 +278,22 @@ export function keepDelivered(
       turn: line.turn && { ...line.turn, sticker },
       ...(text.length < line.text.trimEnd().length && { interrupted: true }),
     });
+  }
+}
+
+/** Takes back the bubbles that the character has yet to send. Requests, commands' answers and `say` still go out. */
+export function withdrawReplies(
+  draft: RoomDraft,
+  services: OutboxServices,
+  isWithdrawn: (reply: Line) => boolean = () => true,
+): void {
+  const { state } = draft;
+  for (const entry of state.outbox) {
+    const line = draft.lines.find(({ seq }) => seq === entry.seq);
+    const isReply = line?.turn && !line.request;
+    if (!isReply || entry.sends > 0 || !state.outbox.includes(entry) || !isWithdrawn(line)) continue;
+    state.outbox = state.outbox.filter((queued) => queued !== entry);
+    // A channel that streams has shown the words already, and says itself how many were heard.
+    if (!services.channels.get(state.channel ?? "")?.streams) keepDelivered(draft, line, entry, services);
   }
 }
