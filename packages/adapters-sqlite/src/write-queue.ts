@@ -32,6 +32,8 @@ interface Job {
 const BATCH_SIZE = 256;
 /** SQLite's lock has no queue. So after holding it this long, a process leaves a gap in which others can take it. */
 const LONG_HOLD_MS = 15;
+/** Long enough for that gap, and then for a turn's commits. */
+const GIVE_WAY_MS = 2 * LONGEST_PAUSE_MS;
 
 /** A lone job needs no savepoint. Failures are told after the commit, as they may rest on other jobs. */
 function runEach(sql: Connection, batch: readonly Job[], failures: Map<Job, unknown>): unknown {
@@ -51,7 +53,11 @@ function runEach(sql: Connection, batch: readonly Job[], failures: Map<Job, unkn
  * Settles every job of the batch and gives how long it held the lock, unless the lock is taken: then it throws, and
  * nothing has happened.
  */
-async function commitBatch(target: WriteTarget, batch: readonly Job[]): Promise<number> {
+async function commitBatch(
+  target: WriteTarget,
+  batch: readonly Job[],
+  giveWay: () => Promise<void>,
+): Promise<number> {
   const failures = new Map<Job, unknown>();
   const began = performance.now();
   let heldMs = 0;
@@ -59,9 +65,13 @@ async function commitBatch(target: WriteTarget, batch: readonly Job[]): Promise<
     await target.transact((sql) => runEach(sql, batch, failures));
     heldMs = performance.now() - began;
     for (const [job, thrown] of failures) job.reject(thrown);
-    for (const job of batch) if (!job.sync) job.resolve();
+    const resolveUnsynced = () => {
+      for (const job of batch) if (!job.sync) job.resolve();
+    };
+    if (heldMs > LONG_HOLD_MS) void giveWay().then(resolveUnsynced);
+    else resolveUnsynced();
     if (batch.some((job) => job.sync)) await target.sync();
-    for (const job of batch) job.resolve();
+    for (const job of batch) if (job.sync) job.resolve();
   } catch (thrown) {
     if (isBusy(thrown)) throw thrown;
     for (const job of batch) job.reject(thrown);
@@ -82,13 +92,19 @@ export function createWriteQueue(target: WriteTarget): WriteQueue {
   let jobs: Job[] = [];
   let draining: Promise<void> | undefined;
 
+  /** Holds back long background work, such as indexing a book, if other writes came while it had the event loop. */
+  async function giveWay(): Promise<void> {
+    await sleep(1);
+    if (jobs.length) await sleep(GIVE_WAY_MS);
+  }
+
   async function drain(): Promise<void> {
     for (let tries = 0; jobs.length; ) {
       // Whatever else is ready in this turn of the event loop joins the batch. No timer is involved.
       await (tries ? pause(tries) : nextTurn());
       const batch = jobs.splice(0, BATCH_SIZE);
       try {
-        if ((await commitBatch(target, batch)) > LONG_HOLD_MS) await sleep(LONGEST_PAUSE_MS);
+        if ((await commitBatch(target, batch, giveWay)) > LONG_HOLD_MS) await sleep(LONGEST_PAUSE_MS);
         tries = 0;
       } catch (busy) {
         jobs = stillPatient([...batch, ...jobs], target.lockTimeoutMs, busy);
