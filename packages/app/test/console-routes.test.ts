@@ -138,7 +138,7 @@ test("runs are listed, and a removed character is erased, in the oldest of 1,050
   expect((await first.call("GET", "characters/Kit/rooms/oldest/messages")).messages).toHaveLength(2);
 });
 
-test("a removed character leaves no byte of its persona's versions, its stickers or its owners' names", async () => {
+test("a removed character leaves no byte of its persona's versions, its stickers, its terms or its owners' names", async () => {
   const { call, data, stop } = await serve();
   const persona = { name: "Kit" };
   const { id } = await call("POST", "characters", { persona });
@@ -149,6 +149,7 @@ test("a removed character leaves no byte of its persona's versions, its stickers
   const kit = createCharacter({ persona, model: scriptedModel([]), store, features: [stickers()] });
   const bytes = writeCard(persona, { format: "png" });
   await kit.feature("stickers").add({ bytes, emotions: ["smile"], description: "A zebra." });
+  await kit.memory.jargon.define({ term: "zebra", meaning: "A zebra crossing." });
   const { code } = await kit.owners.createCode();
   await kit.hear({ room: { id: "dm", kind: "direct" }, from: { id: "u1", name: "zebra fan" }, text: code })
     .outcome;

@@ -52,6 +52,10 @@ async function eraseAll(character: Character): Promise<void> {
       else if (await memory.get({ id })) await memory.remove({ id });
     }
   }
+  // With the rooms' own terms gone, any room lists those that were defined for all.
+  const listTerms = () => memory.jargon.list({ room: "any" });
+  for (let terms = await listTerms(); terms.length > 0; terms = await listTerms())
+    for (const { id } of terms) await memory.remove({ id });
   await personas.reset();
 }
 
