@@ -27,8 +27,10 @@ const toolsOf = (shop: ShopId) => [
     mutatesData: true,
     access: ({ id }, { input }) => ordersOf(shop, id).some((order) => order.id === input.orderId),
     // The amount is the shop's own, and not one that a model could be talked into.
-    requiresConfirmation: ({ orderId }, { requester }) =>
-      orderOf(shop, requester.id, orderId).total > SMALL_REFUND,
+    requiresConfirmation({ orderId }, { requester }) {
+      const { total, refunded } = orderOf(shop, requester.id, orderId);
+      return total > SMALL_REFUND && !refunded;
+    },
     approvers: ({ id }) => isStaff(id),
     run({ orderId }, { requester, display, idempotencyKey }) {
       const order = payBack(shop, orderOf(shop, requester.id, orderId), idempotencyKey);
