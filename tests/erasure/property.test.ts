@@ -157,10 +157,15 @@ const REMOVALS = {
     http(person, "DELETE", `${pathOf(room)}/messages/${id}`),
 };
 const REWINDS = {
-  rewind: ({ mira }, room) => mira.history.rewind({ room }),
-  "DELETE a history": ({ http, server }, room) => http(server, "DELETE", `/rooms/${room.id}/messages`),
+  rewind: ({ mira }, room, to) => mira.history.rewind({ room, to }),
+  "DELETE a history": ({ http, server }, room, to) =>
+    http(server, "DELETE", `/rooms/${room.id}/messages${to ? `?to=${to}` : ""}`),
 };
-const WAYS = Object.keys({ ...FORGETTINGS, ...REMOVALS, ...REWINDS });
+const PARTLY = ", back to a message";
+const WAYS = [
+  ...Object.keys({ ...FORGETTINGS, ...REMOVALS, ...REWINDS }),
+  ...Object.keys(REWINDS).map((way) => way + PARTLY),
+];
 
 /** Erases a person, a message or a room's history, and gives the rule for what may go, written without the product's own. */
 async function erase(world, way, pick) {
@@ -171,14 +176,19 @@ async function erase(world, way, pick) {
     await REMOVALS[way](world, secret, idOf(word));
     return { words: [word], isTheirs: () => false };
   }
-  if (way in REWINDS) {
+  const rewind = REWINDS[way.replace(PARTLY, "")];
+  if (rewind) {
     // Of a space, so that another room may have repeated it.
     const room = GROUPS[1];
-    await REWINDS[way](world, room);
+    const lines = await world.mira.history.list({ room, limit: 1_000 });
+    const stops = lines.filter(({ text }) => text !== "haha");
+    const to = way.endsWith(PARTLY) ? stops[pick % Math.ceil(stops.length / 2)] : undefined;
+    const gone = new Set(lines.filter(({ seq }) => seq > (to?.seq ?? 0)).map(({ id }) => id));
+    await rewind(world, room, to?.id);
     return {
-      words: all.flatMap(([word, secret]) => (secret.room === room ? word : [])),
-      isTheirs: (item) =>
-        item.seq ? item.room === room : item.sources?.some(({ roomId }) => roomId === room.id),
+      words: all.flatMap(([word]) => (gone.has(idOf(word)) ? word : [])),
+      isTheirs: ({ id, seq, sources }) =>
+        seq ? gone.has(id) : sources?.some(({ messageId }) => gone.has(messageId)),
     };
   }
   const person = all[pick % all.length][1].owners.at(-1);
@@ -245,7 +255,7 @@ test.each(WAYS.map((way, index) => [way, index + 1]))(
 
       // The bytes of a retraction or a rewind go with the next purge, and every other erasure's before it resolves.
       model.requests.length = 0;
-      if (way === "retract" || way === "DELETE a message" || way in REWINDS) await world.quiet();
+      if (!(way in FORGETTINGS) && way !== "remove a message") await world.quiet();
       expect(world.onDisk()).toEqual(
         [...world.secrets.keys()].filter((word) => !words.includes(word)).sort(),
       );
