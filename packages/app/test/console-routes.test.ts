@@ -78,6 +78,14 @@ test("no key is in the store or its backup, and a server without the secret says
   await first.call("PUT", "settings/model", { baseURL: at("chat"), model: "m", apiKey: "sk-chat-key" });
   await first.call("PUT", "secrets/SPEECH_API_KEY", { value: "sk-speech-key" });
   await first.call("POST", "mcp", { name: "far", url, headers: { authorization: "Bearer right-token" } });
+  const irc = {
+    type: "irc",
+    host: "127.0.0.1",
+    port: Number(new URL(at("")).port),
+    tls: false,
+    nick: "Mira",
+  };
+  await first.call("PUT", "characters/Mira/channels/pier", irc);
   await runCli(["backup", "--data", first.data, "--to", join(restored, "greenroom.db")]);
   await first.stop();
   for (const data of [first.data, restored]) {
@@ -97,10 +105,21 @@ test("no key is in the store or its backup, and a server without the secret says
   expect([await tryAll(without), seen]).toMatchObject([[locked, locked, locked], []]);
   // A change made there must not lose what it cannot read.
   await without.call("PUT", "settings/model", { baseURL: at("chat"), model: "other" });
-  await without.stop();
+  const [warning] = (await without.stop()).stderr.match(/Warning: .*in the console\./s) ?? [""];
+  for (const named of [
+    at("chat"),
+    "SPEECH_API_KEY",
+    '"far"',
+    '"pier"',
+    "GREENROOM_SECRET",
+    join(restored, "secret"),
+  ])
+    expect(warning).toContain(named);
 
   const GREENROOM_SECRET = readFileSync(secretPath, "utf8");
-  const [, , far] = await tryAll(await serve({ data: restored, env: { ...env, GREENROOM_SECRET } }));
+  const again = await serve({ data: restored, env: { ...env, GREENROOM_SECRET } });
+  const [, , far] = await tryAll(again);
+  expect((await again.stop()).stderr).not.toContain("secret");
   expect([far.tools.length, new Set(seen.map(String))]).toEqual([
     1,
     new Set(["chat,Bearer sk-chat-key", "speech,Bearer sk-speech-key"]),

@@ -1,11 +1,14 @@
 import { resolve } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import type { Cast } from "../cast/cast.ts";
+import { variable } from "../config.ts";
 import { findBrowser, openWindow } from "../desktop.ts";
 import { MEDIA_HELP } from "../media/open-media.ts";
+import { readSpeechKey } from "../media/speech.ts";
 import { openServer, type ServerFlags, withServerFlags } from "../open-server.ts";
 import { loadConfig } from "../project/load-config.ts";
 import { REHEARSAL_NOTICE } from "../rehearsal/model.ts";
+import { printable } from "../terminal/printable.ts";
 
 interface Flags extends ServerFlags {
   readonly port: number;
@@ -39,6 +42,24 @@ function answering({ model, pinned }: Cast): string {
     : "Rehearsal: a few rules are answering. Connect a language model on that page.";
 }
 
+/** The server runs all the same, since the console is where keys are entered again. */
+async function warnOfWrongSecret({ workspace: { store, vault, data, media } }: Cast): Promise<void> {
+  // The start has tried to decrypt everything else.
+  if (media.parts.secrets) await readSpeechKey(store, vault).catch(() => {});
+  if (vault.unreadable.size === 0) return;
+  const file = resolve(data, "secret");
+  const [source, remedy] = variable("GREENROOM_SECRET")
+    ? ["GREENROOM_SECRET", `set GREENROOM_SECRET to the earlier secret, or unset it if that is in ${file}`]
+    : [`The secret in ${file}`, "put the earlier file back, or set GREENROOM_SECRET to the earlier secret"];
+  const lines = [
+    `\nWarning: ${source} is not the one that encrypted these, so they cannot be used:`,
+    ...[...vault.unreadable].map((what) => `  ${what}`),
+    `They are still stored. To use them, ${remedy}, and restart.`,
+    "If that secret is lost, enter them again in the console.",
+  ];
+  console.error(printable(lines.join("\n")));
+}
+
 async function serve({ port, host, ...flags }: Flags): Promise<void> {
   const browser = flags.desktop ? findBrowser() : undefined;
   const { server, cast, isTokenGenerated, start, close } = openServer(await loadConfig(flags.config), flags);
@@ -51,6 +72,7 @@ async function serve({ port, host, ...flags }: Flags): Promise<void> {
     const data = flags.database ? "in Postgres" : resolve(flags.data);
     console.log(`Greenroom is running. Open\n\n  ${shown}\n\nData: ${data}\n${answering(cast)}`);
     console.log(cast.workspace.media.notice);
+    await warnOfWrongSecret(cast);
     const window = browser ? openWindow(browser, link, flags.data) : undefined;
     await Promise.race([stopped, window?.closed ?? stopped]).finally(window?.close);
     console.log("Finishing the turns under way. Ctrl-C again stops at once.");

@@ -75,9 +75,11 @@ function speechSecrets(store: Store, vault: Vault): Secrets {
   return { ...secrets, set: async (name, value) => secrets.set(name, checked(value)) };
 }
 
+export const readSpeechKey = (store: Store, vault: Vault) => readSecret(store, vault, KEY);
+
 /** The models that the environment names, or else the programs on PATH. */
 export function findSpeech(store: Store, vault: Vault) {
-  const readKey = () => readSecret(store, vault, KEY);
+  const readKey = () => readSpeechKey(store, vault);
   const [speaking, listening] = ["GREENROOM_SPEECH_MODEL", "GREENROOM_TRANSCRIPTION_MODEL"].map(variable);
   const [voice, transcriber] = [findVoice(readKey, speaking), findTranscriber(readKey, listening)];
   const notice = [
