@@ -1,6 +1,7 @@
-import { statSync, writeFileSync } from "node:fs";
+import { renameSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { SPRITES } from "../../../tests/support/avatar-files.ts";
 import { runCli, scratchFolder, standInModel, startCli, startServe } from "../../../tests/support/cli.ts";
 
 const MESSAGES = "/api/characters/Mira/rooms/main/messages";
@@ -188,4 +189,21 @@ describe("chat", () => {
     const { code, stderr } = await runCli(["chat"], { env: await standInModel(() => []), input: "hello\n" });
     expect([code, stderr]).toEqual([1, expect.stringMatching(/^error \(\w+\): /)]);
   });
+});
+
+test.each([
+  ["an attachment", "rooms/main/attachments?name=list.txt", "Tea"],
+  ["a sticker", "stickers", Object.values(SPRITES)[0]],
+])("doctor notices that the folder which held %s is lost", async (_, path, body) => {
+  const server = await startServe();
+  await ask(server, MESSAGES, { method: "POST", body: JSON.stringify({ text: "Hello" }) });
+  expect((await ask(server, `/api/characters/Mira/${path}`, { method: "POST", body })).ok).toBe(true);
+  server.child.kill("SIGTERM");
+  await server.ended;
+  const doctor = () => runCli(["doctor", "--data", server.data]);
+  expect(await doctor()).toMatchObject({ code: 0 });
+  const folder = join(server.data, "greenroom.db-files");
+  renameSync(folder, `${folder}-lost`);
+  const { code, stdout } = await doctor();
+  expect([code, stdout]).toEqual([1, expect.stringMatching(/FAIL +Files: .*\n.*greenroom\.db-files/)]);
 });

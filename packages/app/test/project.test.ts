@@ -111,7 +111,7 @@ test("serve and doctor use a project's model, feature and channel", async () => 
   const sick = await doctor("sk-wrong");
   expect(sick.code).toBe(1);
   expect(sick.stdout).toMatch(
-    /ok +Store.*new and empty.*\nFAIL +Model: .*\n +\S.*\nok +Channel pier of Mira: Connected.\nnone +Voice: Install/,
+    /ok +Store.*new and empty.*\nok +Files.*\nFAIL +Model: .*\n +\S.*\nok +Channel pier of Mira: Connected.\nnone +Voice: Install/,
   );
 
   const env = { KEY: "sk-right", SPEAK: "1", GREENROOM_TOKEN: "a-long-enough-token-for-tests" };

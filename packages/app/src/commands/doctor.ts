@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import type { Command } from "commander";
-import { type ErrorInfo, GreenroomError } from "greenroom";
+import { type Character, type ErrorInfo, GreenroomError } from "greenroom";
 import { defineCollection, toError } from "greenroom/core";
 import type { Cast } from "../cast/cast.ts";
 import type { OpenChannel } from "../cast/channels.ts";
@@ -10,6 +10,7 @@ import { tryOut } from "../cast/model.ts";
 import { isOnPath, settleModels, storePath, variable, withVariables } from "../config.ts";
 import { openServer, type ServerFlags, withServerFlags } from "../open-server.ts";
 import { loadConfig } from "../project/load-config.ts";
+import { sampleFiles } from "../sample-files.ts";
 import { missing, modelsOf } from "../studio/engine-routes.ts";
 import { printable } from "../terminal/printable.ts";
 
@@ -35,6 +36,20 @@ function storeCheck({ workspace }: Cast, { data, database }: ServerFlags, isNew:
       : resolve(data);
   }
   return ["Store", run];
+}
+
+/** Postgres keeps files in the database, so only a SQLite store can be parted from them. */
+function fileChecks(characters: readonly Character[], { data, database }: ServerFlags): Check[] {
+  async function run() {
+    const { sampled, lost } = await sampleFiles(characters);
+    if (lost === 0) return sampled > 0 ? `Found all of a sample of ${sampled}.` : "None in the sample.";
+    return throwing({
+      code: "storage_error",
+      message: `The store refers to files that are missing: ${lost} of a sample of ${sampled}.`,
+      hint: `Copy what is in the backup's "-files" folder into ${resolve(storePath(data))}-files.`,
+    });
+  }
+  return database ? [] : [["Files", run]];
 }
 
 function modelChecks({ model, workspace }: Cast): Check[] {
@@ -127,11 +142,12 @@ async function describe([name, run]: Check): Promise<string> {
 /** It starts the characters as `serve` does, so a message that a channel brings meanwhile is not lost. */
 async function doctor(flags: ServerFlags): Promise<void> {
   const isNew = !existsSync(storePath(flags.data));
-  const { cast, start, close } = openServer(await loadConfig(flags.config), flags);
+  const { server, cast, start, close } = openServer(await loadConfig(flags.config), flags);
   try {
     await start();
     const checks = [
       storeCheck(cast, flags, isNew),
+      ...fileChecks(server.characters.list(), flags),
       ...modelChecks(cast),
       ...channelChecks(cast),
       ...engineChecks(cast),
