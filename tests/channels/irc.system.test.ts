@@ -1,4 +1,4 @@
-import { defineFeature, memoryStore } from "greenroom";
+import { chatCommands, defineFeature, memoryStore } from "greenroom";
 import { irc } from "greenroom/channels";
 import { callTool, reply, silent, testChannelConformance } from "greenroom/testing";
 import { afterAll, beforeAll, expect, test } from "vitest";
@@ -83,6 +83,21 @@ test("a private message is answered in IRC's own formatting, under another nick 
   expect(channel.connection.state.account.name).toBe("Taken_");
   dan.say("Taken_", "weather?");
   await until(() => expect(dan.heard).toMatchObject([{ to: "Taken", text: "\x02Fog\x02  VERSION" }]));
+});
+
+test.each([
+  ["!help", "#help", "!requests - ", "!mute - Keeps me quiet here for an hour, or as in !mute 30m."],
+  ["!帮助", "#bangzhu", "!待办 - ", "!静音 - 让我在这里安静一小时，也可以写 !静音 30分钟。"],
+])("%s takes a few lines, and cuts no entry in two", async (help, room, last, entry) => {
+  const operator = await server.person(`op-${room.slice(1)}`, [room]);
+  await onIrc(room, [], { features: [chatCommands()] });
+  operator.say(room, help);
+  await operator.sees(new RegExp(last));
+  const lines = operator.heard.map(({ text }) => text.replace("\u200B", ""));
+  expect(lines.length).toBeLessThanOrEqual(3);
+  const entries = lines.flatMap((line) => line.split(" | "));
+  expect(entries).toEqual(Array(9).fill(expect.stringMatching(/^!\S+ - .*[.。]$/)));
+  expect(entries).toContain(entry);
 });
 
 test("operators are admins while they are operators, and a moderated channel's refusal is recorded", async () => {

@@ -21,7 +21,7 @@ const LONGEST_MUTE_MS = 30 * UNIT_MS.days;
 const CONFIRM_MS = 5 * UNIT_MS.minutes;
 /** The answer goes with everything else of theirs, so it gets this long to be delivered first. */
 const FORGET_AFTER_MS = 5_000;
-/** The list is a message for each command on IRC, so anyone could flood a group with it. */
+/** The list is several messages on IRC, so anyone could flood a group with it. */
 const HELP_GAP_MS = UNIT_MS.minutes;
 const HELP_LINES_READ = 100;
 const MOST_FACTS = 20;

@@ -13,6 +13,7 @@ import type { ConnectionReporter } from "../net/connection.ts";
 import type { ChatSettings } from "../options.ts";
 import { buttonsFor, renderRequest } from "../requests/prompt.ts";
 import { WORDING, type Wording } from "../requests/wording.ts";
+import { packCommandList } from "../text/command-list.ts";
 import { plainText, readMarkdown, type TextRun } from "../text/markdown.ts";
 import { splitRuns } from "../text/split.ts";
 import { type Attempt, answer, withoutForgery } from "./answering.ts";
@@ -98,7 +99,7 @@ export class Session {
     const sending = { room, key, signal };
     const platform = this.#platform;
     if (delivery.type === "text") {
-      const runs = await this.#read(room.id, delivery.text).catch(notSent);
+      const runs = await this.#read(room.id, this.#packed(delivery.text)).catch(notSent);
       const messageId = await this.#say(runs, { ...sending, quote: delivery.quote });
       await this.#speak(runs, sending).catch(this.#host.report);
       this.#typing.bubbleSent(room);
@@ -130,6 +131,13 @@ export class Session {
   #noteLatest({ room, from, voiceNote }: ChatMessage): void {
     if (voiceNote && this.#settings.synthesizer) this.#spokenIn.set(room.id, from.id);
     else this.#spokenIn.delete(room.id);
+  }
+
+  /** Where each line is a message, the answer to `/help` would flood the room. */
+  #packed(text: string): string {
+    const platform = this.#platform;
+    const fits = (line: string) => (platform.lengthOf?.(line) ?? line.length) <= platform.maxLength;
+    return platform.singleLine ? packCommandList(text, fits) : text;
   }
 
   /** Markup could hide a request's code from a check of the source, so the check is of what will be shown. */
