@@ -192,6 +192,18 @@ test("the console uploads an avatar and makes a link, which outlasts a restart u
   await expect.poll(() => look(page), POLL).not.toContain("face");
 });
 
+test("the console skips what is being said on a stage", async () => {
+  const { chat, link, stageLink } = await onTwitch();
+  const { page } = await watch(await stageLink());
+  const console = await open(link);
+  await console.getByRole("link", { name: "Stage" }).click();
+  chat.say("ann", "@mira_bot hello!");
+  await expect.poll(() => loudness(page), POLL).toBeGreaterThan(0.1);
+  await console.getByRole("button", { name: `Skip what is being said in ${ROOM}` }).click();
+  await page.locator('.figure[data-state="idle"]').waitFor();
+  await expect.poll(() => loudness(page), POLL).toBe(0);
+});
+
 test.each(Object.keys(LIVE2D_SCRIPTS))("without %s, the stage says where to get it", async (name) => {
   const { avatars, stageLink } = await onTwitch({ without: name });
   await avatars.bind("Mira", (await avatars.add(RIGS.live2d.file)).id);

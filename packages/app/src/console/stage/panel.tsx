@@ -122,6 +122,7 @@ function Links({ session }: { session: Session }) {
   }
   const revoke = async ({ id, room }: StagePass) =>
     (await ask(say.confirmRevoke(room), say.revokeAction)) && change(() => submit("DELETE", `${path}/${id}`));
+  const skip = ({ room }: StagePass) => change(() => submit("POST", `${pathOf(session, room)}/interrupt`));
   return (
     <Block title={say.links} about={say.aboutLinks} error={error}>
       <form class="line-form" onSubmit={create}>
@@ -162,6 +163,9 @@ function Links({ session }: { session: Session }) {
               <strong dir="auto">{pass.room}</strong>
               <p class="faint">{new Date(pass.createdAt).toLocaleString(language.value)}</p>
             </div>
+            <button type="button" class="chip" aria-label={say.skipIn(pass.room)} onClick={() => skip(pass)}>
+              {say.skip}
+            </button>
             <IconButton icon="erase" label={say.revoke(pass.room)} onClick={() => revoke(pass)} />
           </li>
         )}
