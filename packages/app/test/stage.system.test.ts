@@ -210,6 +210,16 @@ test.each(Object.keys(LIVE2D_SCRIPTS))("without %s, the stage says where to get 
   await sees((await watch(await stageLink())).page, `${name} in the data folder`);
 });
 
+test("a character with no picture puts no error in the browser's console", async () => {
+  const { stageLink } = await onTwitch({ pictures: {} });
+  const errors = [];
+  const page = await open(await stageLink(), {}, (opened) =>
+    opened.on("console", (line) => line.type() === "error" && errors.push(line.location().url)),
+  );
+  await page.locator(".figure .portrait").waitFor();
+  expect(errors).toEqual([]);
+});
+
 test("a character with no picture is on stage as the console draws it, until it is given an avatar", async () => {
   const { avatars, stageLink } = await onTwitch({ pictures: {} });
   const { page } = await watch(await stageLink());

@@ -33,12 +33,14 @@ export const drawingRoutes = (
     method: "GET",
     path,
     id,
-    summary: "Read the character's avatar, and how cues map to it",
+    summary: `Read the character's avatar, and how cues map to it${access === "stage" ? ", or 204" : ""}`,
     access,
     response: worn,
     async handle(call) {
       const found = await call.services.shows.dress(whose(call));
       if (found) return found;
+      // Having none is ordinary on a stage, and a browser would log a 404 as an error.
+      if (access === "stage") return new Response(null, { status: 204 });
       const hint = "Give createServer `avatars`, and add a model to them.";
       throw new GreenroomError("not_found", { message: "The character has no avatar.", hint });
     },

@@ -30,7 +30,7 @@ test("a stage's token opens the stage's routes and no other, and no other token 
     for (const caller of refused)
       expect([path, (await caller.send(method, filled)).status]).toEqual([path, 401]);
   }
-  expect((await as(token).get("/api/stage/avatar")).error.message).toBe("The character has no avatar.");
+  expect((await as(token).send("GET", "/api/stage/avatar")).status).toBe(204);
 });
 
 test("a room is voiced once for all who watch it, and not once they have gone", async () => {

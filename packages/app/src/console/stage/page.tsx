@@ -46,7 +46,7 @@ async function readAvatar(): Promise<void> {
   const response = await ask("avatar");
   if (response.status === 401) status.value = "refused";
   if (response.ok || response.status < 429) {
-    avatar.value = response.ok ? await response.json() : undefined;
+    avatar.value = response.status === 200 ? await response.json() : undefined;
     hasNone.value = !avatar.value && response.status !== 401;
   }
 }
