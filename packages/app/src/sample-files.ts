@@ -1,4 +1,5 @@
-import { type Character, GreenroomError, type Stickers } from "greenroom";
+import { type Character, GreenroomError } from "greenroom";
+import { stickersOf } from "./stickers.ts";
 
 const ROOMS_SAMPLED = 100;
 const FILES_SAMPLED = 3;
@@ -9,15 +10,6 @@ const isLost = (reading: Promise<unknown>): Promise<boolean> =>
     () => false,
     (error) => (error instanceof GreenroomError && error.code === "not_found") || Promise.reject(error),
   );
-
-/** A project may have put a feature of its own in their place. */
-function stickersOf(character: Character): Stickers | undefined {
-  try {
-    return character.feature<Stickers>("stickers");
-  } catch {
-    return undefined;
-  }
-}
 
 /** Looks for a few of the files of each character's newest rooms and of its stickers, however many there are. */
 export async function sampleFiles(characters: readonly Character[]) {

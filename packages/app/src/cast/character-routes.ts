@@ -1,10 +1,11 @@
 import { buffer } from "node:stream/consumers";
-import { type Character, GreenroomError, type Persona, type Stickers } from "greenroom";
+import { type Character, GreenroomError, type Persona } from "greenroom";
 import { type Card, readCard, writeCard } from "greenroom/cards";
 import { personaSchema } from "greenroom/core";
 import { bodyChunks, characterOf, defineRoute, type Route, type Server } from "greenroom/server";
 import { z } from "zod";
 import { cards } from "../cards.ts";
+import { stickersOf } from "../stickers.ts";
 import type { Cast } from "./cast.ts";
 import { freeId, members } from "./members.ts";
 
@@ -26,15 +27,6 @@ function refuseIfLast({ members }: Cast, { id, name }: Character): void {
     message: `${name} is the only character.`,
     hint: "Add another first.",
   });
-}
-
-/** A project may have put a feature of its own in their place. */
-function stickersOf(character: Character): Stickers | undefined {
-  try {
-    return character.feature<Stickers>("stickers");
-  } catch {
-    return undefined;
-  }
 }
 
 /** Once it is gone, nobody could ask it to forget what was added by hand. What it shared with the workspace stays. */
