@@ -95,6 +95,7 @@ describe("speech", () => {
     ["<say>One<say>Two</say></say><say></say>", "One\nTwo"],
     ['<say emotion="sad" loud>One</say><say emotion="shy">Two', "One\nTwo"],
     ["<say>Hi</sa", "Hi"],
+    ["<say>Hi</say>\n<memory>Ann owes money</memory>", "Hi"],
     ['Hi <say emotion="hap', "Hi"],
     ["a\ud83d <say>\udc22b\ud83d", "a\ufffd\n\ufffdb\ufffd"],
   ])("%j says %j", (body, text) => {

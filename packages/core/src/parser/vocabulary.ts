@@ -94,7 +94,8 @@ export const TAGS = new Map<string, TagRule>([
   }),
   // The fences of the prompt, and the private notes that models trained on other prompts add.
   ...each(["message", "event"], { kind: "foreign", attribute: /^(?:id|from)$/ }),
-  ...each(["result", "memory"], { kind: "foreign", attribute: /^(?:source|cite_as|type)$/ }),
+  ...each(["result"], { kind: "foreign", attribute: /^(?:source|cite_as|type)$/ }),
+  ...each(["memory"], { kind: "foreign", attribute: /^(?:source|cite_as|type)$/, bare: "block" }),
   ...each(["report"], { kind: "foreign", attribute: /^(?:id|for|call)$/, bare: "block" }),
   ...each(["results", "now", "system_reminder", "system-reminder"], { kind: "foreign", bare: "block" }),
   ...each(["status"], { kind: "foreign", bare: "alone" }),
