@@ -11,6 +11,7 @@ import {
   type LineAttachment,
   queryTerms,
   type RoomFile,
+  type Source,
   type TurnView,
   textTerms,
 } from "@greenroom/core";
@@ -168,17 +169,25 @@ async function render(
   return [HEADING, "<files>", ...files.reverse(), "</files>"].join("\n");
 }
 
+const passagesOf = async ({ host }: ReadingDeps, roomId: string, file: RoomFile) =>
+  ((await host.files(roomId).getNote(file.id, NOTES.passages).catch(ifDeleted([]))) ?? []) as Passage[];
+
+async function attachedText(deps: ReadingDeps, { roomId, messageId }: Source): Promise<string[]> {
+  const [line] = await deps.host.lines.get({ room: roomId, audience: roomId, ids: [messageId] });
+  const files = line?.attachments?.filter(isDocument) ?? [];
+  const passages = await Promise.all(files.map((file) => passagesOf(deps, roomId, file)));
+  return passages.flat().map(({ text }) => text);
+}
+
 /** Ranks in memory, since a room has few files, and an index in the store would be one more thing to erase. */
-async function search({ host }: ReadingDeps, query: string, turn: TurnView): Promise<Finding[]> {
-  const files = host.files(turn.room.id);
+async function search(deps: ReadingDeps, query: string, turn: TurnView): Promise<Finding[]> {
   const passages: Finding[] = [];
   const index = createTermIndex();
   const pause = createPause();
   let length = 0;
   for (const { file } of attachedIn(turn)) {
     if (!isDocument(file) || length > LENGTHS.searched) continue;
-    const kept = await files.getNote(file.id, NOTES.passages).catch(ifDeleted(undefined));
-    for (const passage of (kept ?? []) as Passage[]) {
+    for (const passage of await passagesOf(deps, turn.room.id, file)) {
       index.set(String(passages.push(passage) - 1), textTerms(`${passage.label} ${passage.text}`));
       length += passage.text.length;
       await pause();
@@ -197,6 +206,7 @@ export const attachmentsFeature = (read: AttachmentReader): Feature =>
       const job = readingJob(deps);
       return {
         jobs: [job],
+        attachedText: (source) => attachedText(deps, source),
         blocks: [
           {
             name: "attachments",

@@ -156,6 +156,7 @@ export function assemble(given: Settings) {
     events,
     erasers,
     revisers,
+    findTied: erasure.findTied,
     purges,
     gate: settings.gate,
     typingDelays: settings.typingDelays,

@@ -196,7 +196,13 @@ export function createErasure(getDeps: () => ErasureDeps) {
     const open = await unfinished.find(store, { keys: [storeKey(self.id)], limit: 1 });
     return open.length === 0 ? beginnings.check(self.id, version) : undefined;
   }
-  return { job, erase, guard, startJob };
+
+  async function findTied(roomId: string, seq: number): Promise<readonly number[]> {
+    const { rooms } = await new Planner({ ...getDeps(), pause: createPause() }).plan({ roomId, seq });
+    const { seqs = [], takes = [] } = rooms.find((room) => room.roomId === roomId) ?? {};
+    return [...seqs, ...takes.map(([place]) => place)].filter((place) => place !== seq);
+  }
+  return { job, erase, guard, startJob, findTied };
 }
 
 export type Erase = ReturnType<typeof createErasure>["erase"];

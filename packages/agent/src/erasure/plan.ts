@@ -24,6 +24,7 @@ import { roomsInAudience, roomsSpokenIn } from "../rooms/stored/room-audience.ts
 import type { Self } from "../rooms/stored/room-state.ts";
 import { isChatOf, loadRoomState, roomKeys, roomStates } from "../rooms/stored/room-state.ts";
 import { firstSeqOf, latestOf } from "../rooms/stored/takes.ts";
+import { QuoteFinder } from "./find-quotes.ts";
 import { type Findings, type Known, RepeatFinder, Said } from "./find-repeats.ts";
 import { ascending, pagesOf, RoomReader } from "./room-reader.ts";
 
@@ -75,7 +76,9 @@ class RoomFindings implements Findings {
   range: Range | undefined;
   /** Whether a line that is stored after planning goes too. */
   takes: (line: Line) => boolean = () => false;
-  readonly finders: RepeatFinder[] = [];
+  readonly finders: (RepeatFinder | QuoteFinder)[] = [];
+  /** Lines that go with more than their own words: messages with files, and reports of work. */
+  readonly carriers = new Map<number, Line>();
   /** The ids of the lines that go, by place. */
   readonly #lines = new Map<number, string>();
   readonly #repeats = new Set<number>();
@@ -109,16 +112,23 @@ class RoomFindings implements Findings {
   readonly goes = (seq: number): boolean =>
     this.#lines.has(seq) || (this.range !== undefined && seq > this.range[0] && seq <= this.range[1]);
 
-  /** Adds these lines, and the reports of the work that they asked for. */
+  /** Adds these lines, the reports of the work that they asked for, and the repeats of their former words. */
   async add(lines: readonly Line[]): Promise<void> {
     const asking = lines.filter((line) => !isWrittenBy(this.reader.state.characterId, line));
-    const reports = await this.reader.having(asking.map(({ id }) => erasureTerms.reportsOn(id)));
-    for (const { seq, id } of [...lines, ...reports]) this.#lines.set(seq, id);
+    const ids = new Set(asking.map(({ id }) => id));
+    const tied = await this.reader.having([...ids].map(erasureTerms.goesWith));
+    const isReport = ({ request }: Line) => request !== undefined && ids.has(request.messageId);
+    for (const line of tied) if (!isReport(line)) this.onRepeat(line);
+    for (const line of [...lines, ...tied.filter(isReport)]) {
+      this.#lines.set(line.seq, line.id);
+      if (line.kind === "work" || (line.attachments && ids.has(line.id))) this.carriers.set(line.seq, line);
+    }
   }
 
-  onRepeat({ seq, request }: Line): void {
-    this.#repeats.add(seq);
-    if (request) this.#work.add(request.messageId);
+  onRepeat(line: Line): void {
+    this.#repeats.add(line.seq);
+    if (line.request) this.#work.add(line.request.messageId);
+    if (line.kind === "work") this.carriers.set(line.seq, line);
   }
 
   onThought({ seq }: Line): void {
@@ -157,6 +167,8 @@ export class Planner {
   readonly #trails = new Map<string, Trail>();
   /** Rooms where a person who stays said it in private. What the character answered there is part of their chat. */
   readonly #confided = new Map<Statement, string>();
+  /** The text of messages' files. A branch's copy of a message shares it, since its own file may not have been read. */
+  readonly #fileTexts = new Map<string, readonly string[]>();
   #origin: Known["origin"];
 
   constructor(deps: PlannerDeps) {
@@ -170,6 +182,7 @@ export class Planner {
     else if ("range" in target) await this.#takeRange(target.roomId, target.range);
     else await this.#takeLine(target.roomId, target.seq, target.withAnswers);
     for (const trail of this.#trails.values()) await this.#findRepeats(trail);
+    for (const room of this.#rooms.values()) await this.#findQuotes(room);
     const rooms = [...this.#rooms.values()].filter(({ isEmpty }) => !isEmpty).map(({ plan }) => plan);
     return { rooms, person };
   }
@@ -374,6 +387,34 @@ export class Planner {
     for (const line of written) await finder.judge(line, true).then(() => pause());
     await finder.searchIndex();
     room.finders.push(finder);
+  }
+
+  /** Files and reports reach only their own room's prompts, and only while their line is in view. */
+  async #findQuotes(room: RoomFindings): Promise<void> {
+    if (room.range || room.carriers.size === 0) return;
+    const { services, pause } = this.#deps;
+    const finder = new QuoteFinder(room);
+    for (const line of room.carriers.values()) {
+      if (line.kind === "work") finder.addHandedOver(line);
+      // A report that only repeats something is someone else's, and so is what its tools found.
+      if (!room.goes(line.seq)) continue;
+      for (const text of line.kind === "work" ? [line.text] : await this.#fileTextOf(room, line)) {
+        finder.addText(line, text);
+        await pause();
+      }
+    }
+    for await (const line of room.reader.following([...room.carriers.keys()], services.window.messages))
+      await finder.judge(line).then(() => pause());
+    room.finders.push(finder);
+  }
+
+  async #fileTextOf({ reader }: RoomFindings, { id: messageId, at }: Line): Promise<readonly string[]> {
+    const { parts, services } = this.#deps;
+    const source = { roomId: reader.state.room.id, messageId };
+    const found = await Promise.all(parts.map((part) => part.attachedText?.(source, services.self.id) ?? []));
+    const key = `${at} ${messageId}`;
+    if (found.flat().length > 0) this.#fileTexts.set(key, found.flat());
+    return this.#fileTexts.get(key) ?? [];
   }
 }
 

@@ -70,6 +70,7 @@ const partsSchema = z
     replyWrites: callback,
     onReply: callback,
     statements: callback,
+    attachedText: callback,
     beforeRevision: callback,
     erase: callback,
     erasePerson: callback,

@@ -52,6 +52,8 @@ export function guardErasure(
       reportOwnFault(error);
       await jobs.start(job, { feature, target }, { origin: null });
     });
+  const ask = async <Item>(feature: string, hook: () => Promise<readonly Item[]> | undefined) =>
+    (await guard.run(callOf(feature), hook).catch(reportOwnFault)) ?? [];
 
   const erasable = features.map(
     ({ name, parts }): Erasable => ({
@@ -62,12 +64,9 @@ export function guardErasure(
       erase: parts.erase && ((sources) => eraseOrQueue(name, { sources })),
       erasePerson: parts.erasePerson && ((person) => eraseOrQueue(name, { person })),
       eraseEverything: parts.eraseEverything && (() => eraseOrQueue(name, { everything: true })),
-      statements:
-        parts.statements &&
-        (async (scope) =>
-          (await guard
-            .run(callOf(name), () => parts.statements?.(scope, characterId))
-            .catch(reportOwnFault)) ?? []),
+      statements: parts.statements && ((scope) => ask(name, () => parts.statements?.(scope, characterId))),
+      attachedText:
+        parts.attachedText && ((source) => ask(name, () => parts.attachedText?.(source, characterId))),
     }),
   );
   return { job, erasable };

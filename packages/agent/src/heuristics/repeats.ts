@@ -9,7 +9,7 @@ import {
   tokenize,
 } from "@greenroom/core";
 import { namesAnyOf } from "./language.ts";
-import { echoesOf, tellingTerms, traceableTerms } from "./tracing.ts";
+import { echoesOf, isCode, tellingTerms, traceableTerms } from "./tracing.ts";
 import { FIRST_PERSON, THIRD_PERSON } from "./wording.ts";
 
 /** A person, with every name that they have gone by. */
@@ -19,8 +19,6 @@ export interface Named {
 }
 
 const ONE_CASED_WORD = /^[\p{Lu}\p{Ll}]+$/u;
-/** A phone number, password or key. Unlike a word or a year, nobody comes up with the same one by chance. */
-const CODE = /^(?=.*\d).{6}/;
 /** Fewer words than this of a message may turn up in a sentence by chance. */
 const GIST_WORDS = 3;
 const SENTENCE_START = /(?:^|[.!?\n])\P{L}*\p{Lu}/gu;
@@ -172,7 +170,7 @@ export function repeatsOf(words: ErasedWords): (exchange: Exchange) => Promise<b
       theirs.flatMap((each) => splitSentences(each.text).filter(isOfSelf)).join("\n"),
     );
     const isTelling = (term: string) =>
-      CODE.test(term) || (!isEarlier && (concernsThem || justSaid.includes(term)));
+      isCode(term) || (!isEarlier && (concernsThem || justSaid.includes(term)));
     for (const term of shared.filter((each) => !habitual.includes(each) && isTelling(each)))
       if (await words.introduced(term)) return true;
     return false;

@@ -9,6 +9,9 @@ const TELLING_RUN = 3;
 const NUMBER = /^\d+$/;
 const ONE_CHARACTER = /^.$/u;
 
+/** A phone number, password or key. Unlike a word or a year, nobody comes up with the same one by chance. */
+export const isCode = (term: string): boolean => /^(?=.*\d).{6}/.test(term);
+
 let untelling: Set<string> | undefined;
 
 /** The terms that say what a text is about. */

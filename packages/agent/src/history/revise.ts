@@ -47,10 +47,25 @@ export const chooseTake = (room: OpenRoom, id: string, take: number): Promise<Li
     });
   });
 
-export const editLine = (room: OpenRoom, id: string, text: string): Promise<Line> =>
-  revise(room, id, (line) => {
+/** What follows an edit stays. So repeats are marked while the old words are known, to go if the message ever does. */
+async function markRepeats({ log, services }: OpenRoom, { id, seq }: Line): Promise<void> {
+  const places = await services.findTied(log.roomId, seq);
+  if (places.length === 0) return;
+  await log.update(async (draft) => {
+    for (const { repeats = [], ...line } of await log.bySeq([...new Set(places)]))
+      if (line.request?.messageId !== id && !repeats.includes(id))
+        draft.replace({ ...line, repeats: [...repeats, id] });
+  });
+}
+
+export async function editLine(room: OpenRoom, id: string, text: string): Promise<Line> {
+  const { log, services } = room;
+  const old = (await log.refresh()) && (await messageById(room, id));
+  if (old && old.text !== text && old.from?.id !== services.self.id) await markRepeats(room, old);
+  return revise(room, id, (line) => {
     if (text === line.text) return line;
     const position = line.take ?? 0;
     const edited = { ...asTake(line), text, interrupted: undefined, truncated: undefined };
     return withTake(line, takesOf(line).with(position, edited), position);
   });
+}

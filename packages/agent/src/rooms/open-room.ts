@@ -28,6 +28,8 @@ import { closePending } from "./stored/turn-records.ts";
 export interface RoomServices extends ArrivalServices, CallerServices, DriverServices, LeaseServices {
   /** Brings the persona, and with it `self`, up to date. */
   refreshPersona(): Promise<void>;
+  /** The places of the lines in a room that would be erased with the one at `seq`. */
+  findTied(roomId: string, seq: number): Promise<readonly number[]>;
   readonly strangers?: Strangers;
 }
 

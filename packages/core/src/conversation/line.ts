@@ -64,6 +64,8 @@ export interface Line {
   readonly take?: number;
   /** On a regenerated reply: the place of the line that held its first take. */
   readonly firstSeq?: number;
+  /** On a reply or a work report: the edited messages whose former words it repeats. It is erased with them. */
+  readonly repeats?: readonly string[];
   /** Erased lines keep their place and id, and none of their words. */
   readonly erased?: true;
   /** On a reply that was regenerated, and so counts as erased: the place of the line that took over its takes. */

@@ -78,6 +78,8 @@ export interface ErasedPerson {
 export interface Erasable {
   /** Called before anything is erased. */
   readonly statements?: (scope: ErasureScope, characterId: string) => Promise<readonly Statement[]>;
+  /** The text of a message's files, in pieces, before it is erased. Replies that quote it go too. */
+  readonly attachedText?: (source: Source, characterId: string) => Promise<readonly string[]>;
   /** Removes what it keeps of a person besides what came of their messages, which `erase` is given next. */
   readonly erasePerson?: (person: ErasedPerson, characterId: string) => Promise<void>;
   /** These messages of one room were edited, regenerated or given another take. `erase` is given them next. */

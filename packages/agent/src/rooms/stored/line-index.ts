@@ -13,7 +13,8 @@ export const WRITTEN = ["written"];
 export const erasureTerms = {
   /** On a line that answers a person or reports to them, and on their pokes and reactions. */
   involves: (personId: string) => `>${personId}`,
-  reportsOn: (messageId: string) => `?${messageId}`,
+  /** On the reports of a message's work, and on the repeats of the words that it had before an edit. */
+  goesWith: (messageId: string) => `?${messageId}`,
   /** On a line that came late, for the part of the log that its turn saw. */
   lateAfter: (seq: number) => `^${Math.floor(seq / NEAR_LINES)}`,
   /** A word of a work report, of a private thought or of a take that is not chosen. */
@@ -38,7 +39,8 @@ export function termsOf(line: Line): string[] {
   const searchable = isSearchable(line);
   const terms = searchable ? indexTerms(text, at, from) : [];
   if (from && !searchable) terms.push(erasureTerms.involves(from.id));
-  if (request) terms.push(erasureTerms.involves(request.from.id), erasureTerms.reportsOn(request.messageId));
+  if (request) terms.push(erasureTerms.involves(request.from.id), erasureTerms.goesWith(request.messageId));
+  for (const messageId of line.repeats ?? []) terms.push(erasureTerms.goesWith(messageId));
   if (kind === "work") for (const term of new Set(tokenize(text))) terms.push(erasureTerms.hidden(term));
   for (const take of line.otherTakes ?? [])
     for (const term of new Set(tokenize(take.text))) terms.push(erasureTerms.hidden(term));

@@ -95,7 +95,7 @@ export function asNextTake(
   continues = false,
 ): Partial<Line> {
   const takes = takesOf(old);
-  const taken = { ...amongTakes(takes, takes.length), firstSeq: firstSeqOf(old) };
+  const taken = { ...amongTakes(takes, takes.length), firstSeq: firstSeqOf(old), repeats: old.repeats };
   if (!continues) return taken;
   const citations = uniqueById([...(old.citations ?? []), ...(content.citations ?? [])]);
   const text = joinContinued(old.text, content.text);

@@ -23,6 +23,13 @@ const STEP_WORDS: Record<EffectStatus, string> = {
   outcome_unknown: "cut off, and may or may not have taken effect",
 };
 
+const UNTOUCHED = "Nothing was changed.";
+
+/** What any report may say, and so tells nothing of one. */
+export const REPORT_WORDING = [UNTOUCHED, ...Object.values(HEADLINES), ...Object.values(STEP_WORDS)].join(
+  "\n",
+);
+
 const MOST_LINES = 12;
 const INPUT_LENGTH = 120;
 const DETAIL_LENGTH = 1_500;
@@ -102,7 +109,7 @@ export function reportText(
   const isUntouched = !facts.hasJobs && !steps.some(mayHaveChanged);
   const explanation = explain(reason, assessment);
   return [
-    HEADLINES[assessment.status] + (isUntouched ? " Nothing was changed." : ""),
+    HEADLINES[assessment.status] + (isUntouched ? ` ${UNTOUCHED}` : ""),
     explanation && oneLine(explanation, DETAIL_LENGTH),
     ...(jobs ?? []).map(jobLine),
     ...stepLines(facts, assessment, answer !== "" || jobs !== undefined),
