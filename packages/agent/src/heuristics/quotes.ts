@@ -3,6 +3,10 @@ import { isCode, traceableTerms } from "./tracing.ts";
 
 /** Fewer words than this may be shared by chance, unless they are a whole sentence. */
 const TELLING_WORDS = 3;
+/** A long text has almost any few everyday words together somewhere, so it takes more or rarer ones to quote it. */
+const MOST_CHANCE = 1e-4;
+/** Added to a text's own, so that a word does not seem common only because the text is short. */
+const UNSEEN_SENTENCES = 2_000;
 
 interface Sentence<Source> {
   readonly source: Source;
@@ -24,15 +28,24 @@ export interface QuoteQuery<Source> {
  */
 export class Quotable<Source> {
   readonly #byTerm = new Map<string, Sentence<Source>[]>();
+  #sentences = 0;
 
   add(source: Source, text: string): void {
     for (const terms of splitSentences(text).map(traceableTerms)) {
+      this.#sentences++;
       const sentence = { source, size: terms.size };
       for (const term of terms) {
         if (!this.#byTerm.has(term)) this.#byTerm.set(term, []);
         this.#byTerm.get(term)?.push(sentence);
       }
     }
+  }
+
+  /** About how many of the sentences would have all of these terms by chance. */
+  #chanceOf(terms: readonly string[]): number {
+    const share = (term: string) =>
+      (this.#byTerm.get(term)?.length ?? 0) / (this.#sentences + UNSEEN_SENTENCES);
+    return terms.reduce((chance, term) => chance * share(term), this.#sentences);
   }
 
   isQuotedIn(text: string, query: QuoteQuery<Source>): boolean {
@@ -47,9 +60,11 @@ export class Quotable<Source> {
     return [...shared].some(([{ source, size }, common]) => {
       const taken = common.filter((term) => !explained.has(term));
       if (taken.length === 0) return false;
-      if (taken.some(isCode) || (common.length === size && size > 1)) return true;
-      const least = isAbout(source) ? 1 : TELLING_WORDS;
-      return common.length >= Math.max(least, Math.min(size, terms.size) / 2);
+      if (taken.some(isCode)) return true;
+      if (2 * common.length < Math.min(size, terms.size)) return false;
+      if (isAbout(source)) return true;
+      const isWhole = common.length === size && size > 1;
+      return (isWhole || common.length >= TELLING_WORDS) && this.#chanceOf(common) < MOST_CHANCE;
     });
   }
 }
