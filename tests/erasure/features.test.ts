@@ -82,6 +82,31 @@ describe.each([
     expect(holds(`Result: ${hours}`), "Bob's report").toBe(true);
   });
 
+  test("its tool's result is followed from one retelling to the next, and into another's call", async () => {
+    const { mira, talk, holds } = open({ window: { messages: 8 } });
+    await talk({ id: "m1", from: ann, text: "my parcel?" }, finds("The door code is zq4471kx."), "Sent.");
+    for (let round = 0; round < 20; round++) {
+      await talk({ from: bob, text: "the code?" }, "It is zq4471kx.");
+      await talk({ from: bob, text: "thanks" }, "Any time.");
+    }
+    await talk({ from: bob, text: "use it" }, finds("ok", "zq4471kx"), "Done.");
+    await erase(mira);
+    expect(holds("zq4471kx")).toBe(false);
+  });
+
+  test("what another person had looked up before stays theirs, though its file has it too", async () => {
+    const { mira, talk, attach, replies, holds } = open();
+    await talk({ from: bob, text: "any cards?" }, finds("We stock the RTX4070."), "One.");
+    await talk(
+      { id: "m1", from: ann, text: "my list", attachments: await attach(lobby, "A fan, an RTX4070") },
+      "Ok.",
+    );
+    for (let line = 0; line < 10; line++) await mira.record({ room: lobby, from: bob, text: "hm" });
+    await talk({ from: bob, text: "order it" }, finds("Order placed.", "RTX4070"), "The RTX4070 is yours.");
+    await erase(mira);
+    expect([(await replies(lobby)).at(-1), holds("Order placed.")]).toEqual(["The RTX4070 is yours.", true]);
+  });
+
   test("a reply goes with a card that has its words, whoever the card was for", async () => {
     const { mira, talk, replies, holds } = open();
     await talk(
@@ -102,19 +127,27 @@ describe.each([
     await talk({ from: bob, text: "what did she say?" }, "Ann's passport number is zq4471kx.");
     for (const text of ["never mind", "nothing"]) await mira.history.edit({ room: lobby, id: "m1", text });
     expect(await replies(lobby)).toHaveLength(2);
-    answers.turn = () => reply("Who knows.");
+    answers.turn = () => reply("Her number? zq4471kx.");
     await mira.regenerate({ room: lobby }).outcome;
+    await talk({ from: bob, text: "once more?" }, "It is zq4471kx.");
     await erase(mira);
     expect([await replies(lobby), holds("zq4471kx")]).toEqual([["Hello, Bob."], false]);
   });
 
   test("another person's promise goes if it quotes the message, and not for one everyday word", async () => {
-    const { mira, talk } = open({ initiative: { promises: true } });
-    await mira.record({ id: "m1", room: lobby, from: ann, text: "I must check my mail, on gate 47119053" });
-    const whats = ["Remind Bob to check his insulin", "Remind Ann of her mail", "Tell Bob about 47119053"];
+    const { mira, talk, attach } = open({ initiative: { promises: true } });
+    const [text, attachments] = ["I must check my mail, on gate 47119053", await attach(lobby, LETTER)];
+    await mira.record({ id: "m1", room: lobby, from: ann, text, attachments });
+    const whats = [
+      "Remind Bob to check his insulin",
+      "Remind Ann of her mail and insulin",
+      "Insulin, at 47119053",
+      "Ask about the gate",
+      "Insulin, for zq4471kx",
+    ];
     const tags = whats.map((what) => `<promise at="2099-01-01 09:00" what="${what}"/>`);
-    await talk({ from: bob, text: "remind us all" }, `Will do. ${tags.join("")}`);
-    expect(await mira.promises.list({ room: lobby })).toHaveLength(3);
+    await talk({ from: bob, text: "remind me of my insulin" }, `Will do. ${tags.join("")}`);
+    expect(await mira.promises.list({ room: lobby })).toHaveLength(5);
     await erase(mira);
     expect(await mira.promises.list({ room: lobby })).toMatchObject([{ what: whats[0] }]);
   });
@@ -133,4 +166,13 @@ test("a branch loses its copy of a quote, though it never read its copy of the f
   await mira.history.branch({ room: annChat, at: messageId, to: "what-if" });
   await mira.history.remove({ room: annChat, id: "m1" });
   expect([await replies("what-if"), holds("sarcoidosis")]).toEqual([[], false]);
+});
+
+test("an export names the files of a person's messages", async () => {
+  const { mira, attach } = open();
+  const files = await attach(lobby, LETTER);
+  await mira.record({ room: lobby, from: ann, text: "", attachments: files });
+  expect((await mira.memory.export({ person: ann.id })).messages).toMatchObject([
+    { roomId: lobby.id, files },
+  ]);
 });

@@ -219,9 +219,17 @@ async function findPerson({ store, self }: HostDeps, id: string): Promise<Export
     if (!state) continue;
     rooms.push(state.room);
     const lines = await new RoomReader(store, state, pause).having([byPerson(id), erasureTerms.involves(id)]);
-    for (const line of lines)
+    for (const line of lines) {
+      const files = line.attachments?.filter((file) => "id" in file);
       if (line.from?.id === id)
-        messages.push({ roomId, id: line.id, at: new Date(line.at), text: line.text });
+        messages.push({
+          roomId,
+          id: line.id,
+          at: new Date(line.at),
+          text: line.text,
+          ...(files && { files }),
+        });
+    }
   }
   return { id, rooms, messages };
 }

@@ -3,7 +3,10 @@ import { Quotable } from "../heuristics/quotes.ts";
 import { isWrittenBy, placesSeen, thoughtOf } from "../rooms/stored/line-index.ts";
 import { takesOf } from "../rooms/stored/takes.ts";
 import { REPORT_WORDING } from "../supervisor/index.ts";
-import { CONTEXT_LINES, type Findings } from "./find-repeats.ts";
+import type { Findings } from "./find-repeats.ts";
+
+/** Every call of a tool has the same field names. */
+const JSON_KEY = /"[^"]*":/g;
 
 const cardsAndFilesOf = ({
   displays = [],
@@ -11,55 +14,87 @@ const cardsAndFilesOf = ({
 }: Pick<Line, "displays" | "attachments">): string[] =>
   [...displays, ...attachments].flatMap((each) => ("id" in each ? each.id : []));
 
-/** Judges the character's lines of one room against what came with erased messages: files, and reports of work. */
+/**
+ * Judges the character's lines of one room against what came with erased messages, such as files and reports of
+ * work. Those reach only their own room's prompts, and only while their line is in view.
+ */
 export class QuoteFinder {
   readonly #room: Findings;
+  readonly #viewLines: number;
   readonly #texts = new Quotable<Line>();
-  readonly #handedOver = new Set<string>();
+  /** The places of the lines that have those texts, or quote them. */
+  readonly #places = new Set<number>();
+  /** The cards and files that erased reports gave to their replies, and the messages whose work they report. */
+  readonly #ids = new Set<string>();
 
-  constructor(room: Findings) {
+  constructor(room: Findings, viewLines: number) {
     this.#room = room;
+    this.#viewLines = viewLines;
   }
 
-  /** Adds a report's text, or some of the text of a message's files. */
-  addText(line: Line, text: string): void {
+  /** Notes a line that goes, and any text that came with it. */
+  add(line: Line, text = ""): void {
+    this.#places.add(line.seq);
     this.#texts.add(line, text);
+    if (line.kind === "work" && line.request)
+      for (const id of [...cardsAndFilesOf(line), line.request.messageId]) this.#ids.add(id);
   }
 
-  /** A reply carries copies of its reports' cards and files. */
-  addHandedOver(report: Line): void {
-    for (const id of cardsAndFilesOf(report)) this.#handedOver.add(id);
+  /** A quote keeps the words in view, so the lines after it are judged too. */
+  async search(): Promise<void> {
+    const judged = new Set<number>();
+    for (let starts = [...this.#places]; starts.length > 0; ) {
+      const known = this.#places.size;
+      for await (const line of this.#room.reader.following(starts, this.#viewLines)) {
+        if (!judged.has(line.seq)) await this.judge(line);
+        judged.add(line.seq);
+      }
+      starts = [...this.#places].slice(known);
+    }
   }
 
   async judge(line: Line): Promise<void> {
     const room = this.#room;
     if (!isWrittenBy(room.reader.state.characterId, line) || room.goes(line.seq)) return;
     if (line.kind === "work") {
-      if (await this.#quotes(line, thoughtOf(line))) room.onRepeat(line);
+      const isOfErasedWork = this.#ids.has(line.request?.messageId ?? "");
+      if (isOfErasedWork || (await this.#quotes(line, thoughtOf(line).replace(JSON_KEY, "\n"))))
+        this.#take(line);
       return;
     }
     for (const [position, take] of takesOf(line).entries()) {
-      const carries = cardsAndFilesOf(take).some((id) => this.#handedOver.has(id));
+      const carries = cardsAndFilesOf(take).some((id) => this.#ids.has(id));
       if (!carries && !(await this.#quotes(line, take.text))) continue;
-      if (position === (line.take ?? 0)) room.onRepeat(line);
+      if (position === (line.take ?? 0)) this.#take(line);
       else room.onTake(line, take.text);
     }
   }
 
+  #take(line: Line): void {
+    this.#room.onRepeat(line);
+    this.add(line);
+  }
+
   async #quotes(line: Line, text: string): Promise<boolean> {
-    const { reader, goes } = this.#room;
     const seen = placesSeen(line.turn);
     const query = {
-      // A tool often gives everyone the same, so one person's result is no reason to erase another's work.
-      saw: ({ seq, kind }: Line) => seq < line.seq && (kind !== "work" || line.kind !== "work"),
+      saw: ({ seq }: Line) => seq < line.seq,
       // A report past the watermark is of this turn's own work.
       isAbout: ({ seq }: Line) => seen.includes(seq) || seq > (line.turn?.watermark ?? line.seq),
       explained: new Set<string>(),
     };
     if (!this.#texts.isQuotedIn(text, query)) return false;
-    const before = await reader.range({ before: line.seq, limit: CONTEXT_LINES, newest: true });
-    const staying = before.filter(({ seq, from }) => !goes(seq) && from?.id !== reader.state.characterId);
-    const explained = new Set(tokenize([REPORT_WORDING, ...staying.map((each) => each.text)].join("\n")));
-    return this.#texts.isQuotedIn(text, { ...query, explained });
+    return this.#texts.isQuotedIn(text, { ...query, explained: await this.#otherTermsSeenBy(line) });
+  }
+
+  /** The words of the messages, reports and passages that were in a line's prompt, and that stay. */
+  async #otherTermsSeenBy(line: Line): Promise<Set<string>> {
+    const { reader, goes } = this.#room;
+    const before = await reader.range({ before: line.seq, limit: this.#viewLines, newest: true });
+    const staying = before.filter(
+      ({ seq, from }) => !goes(seq) && !this.#places.has(seq) && from?.id !== reader.state.characterId,
+    );
+    const texts = [...staying, ...(line.citations ?? [])].map(({ text }) => text);
+    return new Set(tokenize([REPORT_WORDING, ...texts].join("\n")));
   }
 }

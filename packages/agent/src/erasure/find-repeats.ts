@@ -6,8 +6,7 @@ import { NEARBY_LINES } from "../rooms/stored/erasure.ts";
 import { isWrittenBy, placesSeen, thoughtOf } from "../rooms/stored/line-index.ts";
 import { ascending, type RoomReader } from "./room-reader.ts";
 
-/** So many lines before a reply are read to tell what it is about. */
-export const CONTEXT_LINES = 8;
+const CONTEXT_LINES = 8;
 /** A word that more lines than this have is nobody's own. */
 const COMMON_USES = 100;
 /** A word that someone uses in this many messages that stay is part of how they talk. */

@@ -77,7 +77,7 @@ class RoomFindings implements Findings {
   /** Whether a line that is stored after planning goes too. */
   takes: (line: Line) => boolean = () => false;
   readonly finders: (RepeatFinder | QuoteFinder)[] = [];
-  /** Lines that go with more than their own words: messages with files, and reports of work. */
+  /** Lines that go, and hold more than the erased messages' words: their files, reports or former words. */
   readonly carriers = new Map<number, Line>();
   /** The ids of the lines that go, by place. */
   readonly #lines = new Map<number, string>();
@@ -118,7 +118,10 @@ class RoomFindings implements Findings {
     const ids = new Set(asking.map(({ id }) => id));
     const tied = await this.reader.having([...ids].map(erasureTerms.goesWith));
     const isReport = ({ request }: Line) => request !== undefined && ids.has(request.messageId);
-    for (const line of tied) if (!isReport(line)) this.onRepeat(line);
+    for (const line of tied.filter((each) => !isReport(each))) {
+      this.onRepeat(line);
+      this.carriers.set(line.seq, line);
+    }
     for (const line of [...lines, ...tied.filter(isReport)]) {
       this.#lines.set(line.seq, line.id);
       if (line.kind === "work" || (line.attachments && ids.has(line.id))) this.carriers.set(line.seq, line);
@@ -389,22 +392,21 @@ export class Planner {
     room.finders.push(finder);
   }
 
-  /** Files and reports reach only their own room's prompts, and only while their line is in view. */
   async #findQuotes(room: RoomFindings): Promise<void> {
     if (room.range || room.carriers.size === 0) return;
     const { services, pause } = this.#deps;
-    const finder = new QuoteFinder(room);
+    const finder = new QuoteFinder(room, services.window.messages);
     for (const line of room.carriers.values()) {
-      if (line.kind === "work") finder.addHandedOver(line);
+      finder.add(line);
       // A report that only repeats something is someone else's, and so is what its tools found.
-      if (!room.goes(line.seq)) continue;
-      for (const text of line.kind === "work" ? [line.text] : await this.#fileTextOf(room, line)) {
-        finder.addText(line, text);
+      if (line.kind === "work" && !room.goes(line.seq)) continue;
+      const isWritten = isWrittenBy(services.self.id, line);
+      for (const text of isWritten ? [line.text] : await this.#fileTextOf(room, line)) {
+        finder.add(line, text);
         await pause();
       }
     }
-    for await (const line of room.reader.following([...room.carriers.keys()], services.window.messages))
-      await finder.judge(line).then(() => pause());
+    await finder.search();
     room.finders.push(finder);
   }
 

@@ -50,6 +50,9 @@ export const FRAME_WORDS: readonly string[] = words(`
   喜欢 喜 欢 爱 讨厌 觉得 想 打算 计划 住 住在 叫 名叫 养 现在 目前 已经 曾经 以前 最近 经常 一个 一 不 很
   年 月 日 号`);
 
+/** Words that any reminder may have, whatever it is about. */
+export const REMINDING_WORDS: readonly string[] = words("remind reminder ping tell ask later 提醒 告诉");
+
 /** Words that two tellings of one fact may differ in. */
 export const FILLER_WORDS: ReadonlySet<string> = new Set(words("a an the really very just"));
 

@@ -6,20 +6,16 @@ import {
   type FeatureParts,
   fence,
   type JobDefinition,
-  type Line,
   type Reply,
   type Source,
   type TurnView,
-  tokenize,
   type Write,
   type WrittenTag,
 } from "@greenroom/core";
-import { usesName } from "../heuristics/repeats.ts";
-import { isCode, traceableTerms, traceWords } from "../heuristics/tracing.ts";
 import { instantOf, readLocalTime } from "../prompt/local-time.ts";
-import { sendersOf } from "../turn/turn-state.ts";
 import { CRON, readCron } from "./cron.ts";
 import { defineScheduleJob, dueIn } from "./job.ts";
+import { linesQuotedBy } from "./quoted-lines.ts";
 import { findOpen, listed, MOST_OPEN, records, type ScheduleRecord } from "./records.ts";
 
 const WHAT_LENGTH = 300;
@@ -88,20 +84,8 @@ async function traceSources({ lines }: FeatureHost, { room, line, batch }: Reply
     limit: TRACED_LINES,
     newest: true,
   });
-  const own = [...batch.map(({ text }) => text), ...batch.flatMap(({ from }) => from?.name ?? [])];
-  const ownTerms = new Set(tokenize(own.join("\n")));
-  const askers = sendersOf(batch);
   return (what: string): Source[] => {
-    const terms = [...traceableTerms(what)].filter((term) => !ownTerms.has(term));
-    // One everyday word in a bystander's line is chance, and erasing that line must not cancel someone's reminder.
-    const mayBeQuoted = ({ text, from, request }: Line) => {
-      const sender = from ?? request?.from;
-      if (sender && (askers.includes(sender.id) || usesName(what, sender.name, true))) return true;
-      const held = new Set(tokenize(text));
-      const shared = terms.filter((term) => held.has(term));
-      return shared.length > 1 || shared.some(isCode);
-    };
-    const traced = [line, ...batch, ...traceWords(what, own, earlier.filter(mayBeQuoted))];
+    const traced = [line, ...batch, ...linesQuotedBy(what, batch, earlier)];
     const messageIds = new Set(traced.map(({ id, request }) => request?.messageId ?? id));
     return [...messageIds].map((messageId) => ({ roomId: room.id, messageId }));
   };

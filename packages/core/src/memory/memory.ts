@@ -2,6 +2,7 @@ import type { ErrorInfo } from "../base/errors.ts";
 import type { RoomRef } from "../base/message.ts";
 import type { Audience } from "../storage/audience.ts";
 import type { Source } from "../storage/erasure.ts";
+import type { RoomFile } from "../storage/room-files.ts";
 import type { Job } from "../work/job.ts";
 
 /** Someone who said a line, or whom a memory is about. The host may not have given a name. */
@@ -111,7 +112,14 @@ export interface Profile {
 /** Everything that a person may be given of their own data. Nothing in it is from a room where they never spoke. */
 export interface PersonExport {
   readonly person: string;
-  readonly messages: readonly { roomId: string; id: string; at: Date; text: string }[];
+  /** Their own. Read a file with `character.files(roomId)`. */
+  readonly messages: readonly {
+    roomId: string;
+    id: string;
+    at: Date;
+    text: string;
+    files?: readonly RoomFile[];
+  }[];
   readonly memories: readonly Remembered[];
   readonly impressions: readonly { roomId: string; text: string }[];
   /** What the character has yet to say because of their messages. */
