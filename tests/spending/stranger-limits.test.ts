@@ -1,4 +1,4 @@
-import { defineTool, memoryStore } from "greenroom";
+import { chatCommands, defineTool, memoryStore } from "greenroom";
 import { callTool, manualClock, raw, reply, scriptedModel, testChannel } from "greenroom/testing";
 import { describe, expect, test, vi } from "vitest";
 import { z } from "zod";
@@ -261,4 +261,12 @@ describe.each([
       expect([5, 6]).toContain(calls);
     },
   );
+});
+
+test("someone whose day is used up can still ask to be forgotten, but cannot flood with commands", async () => {
+  const options = { ...limit({ answersPerDay: 1, answersPer10Minutes: 3 }), features: [chatCommands()] };
+  const { channel, answered } = await connected(options);
+  expect(await answered(2, (n) => direct(`line ${n}`))).toBe(1);
+  const forget = async () => (await channel.host.hear(direct("/forget")).outcome).status;
+  expect([await forget(), await forget(), await forget()]).toEqual(["replied", "replied", "dropped"]);
 });

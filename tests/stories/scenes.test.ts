@@ -80,7 +80,7 @@ test("a stranger's line is counted by each character, and one that is refused is
   expect(await say("Bram, hello")).toEqual(["replied"]);
   expect(await say("Bram, once more")).toEqual(["rate_limited"]);
   expect(await say("Tansy, what is for supper?")).toEqual(["replied", "rate_limited"]);
-  expect(await say(`Corvin, ${"listen ".repeat(300)}`)).toEqual(["rate_limited"]);
+  expect(await say(`Corvin, ${"listen ".repeat(300)}`)).toEqual(["too_large"]);
   expect(await histories()).toEqual(
     Array(3).fill(["Bram, hello", "Hm.", "Tansy, what is for supper?", "Bram, you tell her."]),
   );

@@ -5,6 +5,7 @@ import {
   type HearOptions,
   type Line,
   type RoomInput,
+  revisionCharacters,
   type Turn,
 } from "@greenroom/core";
 import { regenerate, respond } from "../history/regenerate.ts";
@@ -24,9 +25,6 @@ import { readHeard, readHearOptions, readUtterance, type Utterance } from "./rea
 import { resume } from "./reports.ts";
 import { createRoomRecords } from "./room-records.ts";
 import { explain, preview } from "./what-if.ts";
-
-/** An edit erases what was derived from the old words, so even a short one counts as this many characters. */
-const LEAST_EDIT_COST = 1_000;
 
 /**
  * Makes a character from a persona, a model and a store. Pass it messages with `hear`, or `connect` a channel,
@@ -115,7 +113,7 @@ export function createCharacter(options: CharacterOptions): Character {
   const charge: ChannelHost["charge"] = (person, cost) =>
     parts.spending.charge({ person, ...cost }).then(
       () => true,
-      (error) => (error?.code === "rate_limited" ? false : Promise.reject(error)),
+      (error) => (["rate_limited", "too_large"].includes(error?.code) ? false : Promise.reject(error)),
     );
 
   const channelHost = (channel: string): ChannelHost => ({
@@ -133,8 +131,7 @@ export function createCharacter(options: CharacterOptions): Character {
     admits: (room, personId) =>
       rooms.use(room.id, (open) => parts.admission.wouldAdmit(open, room, personId, channel)),
     async edit(message) {
-      const mayStore = (text: string) =>
-        charge(message.from.id, { characters: Math.max(text.length, LEAST_EDIT_COST) });
+      const mayStore = (text: string) => charge(message.from.id, { characters: revisionCharacters(text) });
       await reportRefusal(startTurn(undefined, (stream) => hearing.edit(stream, message, channel, mayStore)));
     },
     charge,

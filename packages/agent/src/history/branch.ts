@@ -17,6 +17,7 @@ import { noteBranch } from "../rooms/stored/branches.ts";
 import type { RoomDraft } from "../rooms/stored/room-draft.ts";
 import { type RoomState, speakers } from "../rooms/stored/room-state.ts";
 import { takesOf } from "../rooms/stored/takes.ts";
+import { fileCost } from "../spending/allowance.ts";
 import { copyEffectLogs } from "../supervisor/runs/copy-effects.ts";
 import { messageById } from "./revise.ts";
 
@@ -105,6 +106,18 @@ function fill(draft: RoomDraft, source: RoomState, lines: readonly Line[]): void
       );
 }
 
+/** A copy's words are learned like the original's. Its files, other takes and lorebooks only take up room. */
+function costOf(lines: readonly Line[], story: readonly Write[]) {
+  const files = lines.flatMap(takesOf).flatMap(({ attachments = [] }) => attachments);
+  const sizes = new Map(
+    files.flatMap((file) => ("id" in file ? [[file.id, fileCost(file.size)] as const] : [])),
+  );
+  return {
+    characters: lines.reduce((sum, { text }) => sum + text.length, 0),
+    fileBytes: [...sizes.values()].reduce((sum, size) => sum + size, JSON.stringify([lines, story]).length),
+  };
+}
+
 const erasing = () =>
   new GreenroomError("conflict", {
     message: "An erasure is under way, and a copy made now could keep what it erases.",
@@ -115,12 +128,13 @@ const erasing = () =>
 export async function branch(
   rooms: Rooms,
   source: OpenRoom,
-  { at, to }: { at: string; to: string },
+  { at, to, payer }: { at: string; to: string; payer?: string },
   services: BranchServices,
 ): Promise<void> {
   const { store, self } = source.services;
   const from = source.log.roomId;
   const copies: Copies = new Map();
+  let paying: Promise<void> | undefined;
 
   async function attempt() {
     const guard = await services.guardAgainstErasures();
@@ -128,13 +142,19 @@ export async function branch(
     const { seq: upTo } = await messageById(source, at);
     const state = (await source.log.refresh()) as RoomState;
     const lines = await readUpTo(source, upTo);
+    const story = await services.branchWrites(from, to);
+    if (payer !== undefined) {
+      const charge = { person: payer, room: state.room, ...costOf(lines, story) };
+      paying ??= source.services.strangers?.charge(charge, { spend: true });
+      await paying;
+    }
     await copyFiles(lines, services.files(from), services.files(to), copies);
     const asked = lines.flatMap((line) => (line.from && line.from.id !== self.id ? line.id : []));
     const writes = [
       guard,
       noteBranch({ characterId: self.id, from, to, upTo }),
       ...(await copyEffectLogs(store, self.id, { from, to, messageIds: asked, files: copies })),
-      ...(await services.branchWrites(from, to)),
+      ...story,
     ];
     const write = (draft: RoomDraft) => {
       // The guard may be what failed, so everything is read again.

@@ -48,9 +48,9 @@ export interface History {
   edit(change: { room: RoomId; id: string; text: string }): Promise<HistoryMessage>;
   /**
    * Copies a room, up to and with the message `at`, to the new room `to`. Nothing that was done is done again there.
-   * The branch knows nothing that the original does later.
+   * The branch knows nothing that the original does later. The copy counts against the limits of a `payer` who is no owner.
    */
-  branch(target: { room: RoomId; at: string; to: RoomId }): Promise<void>;
+  branch(target: { room: RoomId; at: string; to: RoomId; payer?: string }): Promise<void>;
 }
 
 const listSchema = z.strictObject({
@@ -78,7 +78,12 @@ const editSchema = lineSchema.extend({
     .regex(/\S/, "must not be blank; `remove` erases a message")
     .overwrite((text) => text.toWellFormed()),
 });
-const branchSchema = z.strictObject({ room: roomIdSchema, at: idSchema, to: roomIdSchema });
+const branchSchema = z.strictObject({
+  room: roomIdSchema,
+  at: idSchema,
+  to: roomIdSchema,
+  payer: idSchema.optional(),
+});
 const rewindSchema = z.strictObject({ room: roomIdSchema, to: idSchema.optional() });
 
 const read = <Schema extends z.ZodType>(schema: Schema, value: unknown, method: string, shape: string) =>

@@ -111,11 +111,13 @@ export class Allowance {
   }
 
   /** Of the limits that `cost` does not fit, the one with the longest wait. */
-  shortOf(cost: Cost): Shortfall | undefined {
+  shortOf(cost: Cost, except?: LimitName): Shortfall | undefined {
     let worst: Shortfall | undefined;
-    for (const name of NAMES) {
+    for (const name of NAMES.filter((each) => each !== except)) {
       const { unit, notice } = LIMITS[name];
-      const [most, wanted = 0] = [this.#most(name), cost[unit]];
+      const [most, asked = 0] = [this.#most(name), cost[unit]];
+      // One large act, such as an import, may take the whole hour's share, and the rest from the day's.
+      const wanted = name === "charactersPerHour" && most > 0 ? Math.min(asked, most) : asked;
       const { used = 0, closed } = this.#counters[name] ?? {};
       if (wanted === 0 || (!closed && used + wanted <= most)) continue;
       const waitMs = Math.max(1, this.#msUntil(name, used, Math.max(wanted, most * REOPENS_AT)));

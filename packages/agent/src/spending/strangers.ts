@@ -76,6 +76,12 @@ export class Strangers {
       return { writes: allowance.writes, result: { short, isNews } };
     });
     if (!short) return;
+    if (short.name === "charactersPerDay" && short.most > 0 && (cost.characters ?? 0) > short.most) {
+      throw new GreenroomError("too_large", {
+        message: `That is more than the ${short.most} characters that one person may store in a day.`,
+        hint: "Send less, or ask the operator to do it.",
+      });
+    }
     if (isNews && room) this.report(short, { personId: person, room, messageIds: [] });
     throw new GreenroomError("rate_limited", refusalOf(short, text));
   }

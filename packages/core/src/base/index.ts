@@ -11,7 +11,7 @@ export {
 export { type Attributes, ESCAPE_REACH, escapeText, fence, renderAttributes, unescapeText } from "./fence.ts";
 export { newId, newShortId, uniqueById } from "./id.ts";
 export type { Json, JsonSchema } from "./json.ts";
-export { audioCharacters, LIMITS } from "./limits.ts";
+export { audioCharacters, LIMITS, revisionCharacters } from "./limits.ts";
 export {
   type Activity,
   type Attachment,

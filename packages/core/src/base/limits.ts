@@ -26,3 +26,6 @@ export const LIMITS = {
 
 /** What transcribing this much audio counts against a stranger's characters: 32 a second for 16 kHz samples. */
 export const audioCharacters = (bytes: number): number => Math.ceil(bytes / 1_000);
+
+/** The same for giving a message other words. It is then learned again, so even a small change counts as 1,000. */
+export const revisionCharacters = (text: string): number => Math.max(text.length, 1_000);

@@ -79,12 +79,17 @@ export type Allowances = ReturnType<typeof createAllowances>;
 type Asker = Pick<Seat, "character" | "caller"> & Partial<Seat>;
 type Cost = Omit<Charge, "person" | "room">;
 
+/** The operator and staff have no limits. */
+export const payerOf = ({ caller }: Pick<Seat, "caller">): string | undefined =>
+  caller.operator || caller.staff ? undefined : caller.person.id;
+
 const onAccount =
   (method: "charge" | "check") =>
   async ({ character, caller, roomId, shared }: Asker, cost: Cost): Promise<void> => {
-    if (caller.operator || caller.staff) return;
+    const person = payerOf({ caller });
+    if (person === undefined) return;
     const room = roomId ? ({ id: roomId, kind: shared ? "group" : "direct" } as const) : undefined;
-    await character.spending[method]({ person: caller.person.id, room, ...cost });
+    await character.spending[method]({ person, room, ...cost });
   };
 
 /** Counts against the caller's limits with the character, which hold across processes. Throws `rate_limited`. */

@@ -164,3 +164,42 @@ test("forgetting someone with one character reaches the other copies of its scen
     ["I like oboes", "So it is oboes."],
   ]);
 });
+
+async function limitedPlayer(stranger) {
+  const rig = await startServer({
+    character: { persona, spending: { stranger } },
+    script: () => reply("Yes."),
+  });
+  rig.mira.on("spending.refused", () => {});
+  const ann = await rig.client("Ann");
+  const upload = (room, lines) => {
+    const body = [{ user_name: "Ann" }, ...lines].map((line) => JSON.stringify(line)).join("\n");
+    return ann.post(`${MIRA}/rooms/${room}/story/chat`, Buffer.from(body));
+  };
+  return { ann, upload };
+}
+
+test("a branch's copies of files count against a client's storage", async () => {
+  const { ann } = await limitedPlayer({ fileBytesPerMonth: 2_500_000 });
+  const { id } = await ann.post(`${TALE}/attachments?name=a.bin`, Buffer.alloc(1_000_000));
+  await ann.post(`${TALE}/messages`, { id: "m1", text: "here", attachments: [{ id }] });
+  const branch = async () => (await ann.send("POST", `${TALE}/branches`, { at: "m1" })).status;
+  expect([await branch(), await branch()]).toEqual([200, 429]);
+});
+
+test("choosing a take counts against a client's characters, since the reply is learned again", async () => {
+  const { ann } = await limitedPlayer({ charactersPerDay: 2_500 });
+  await ann.say("tale", "hi");
+  const { messageId } = (await ann.post(`${TALE}/regenerate`)).outcome;
+  const choose = async (take) =>
+    (await ann.send("PUT", `${TALE}/messages/${messageId}/take`, { take })).status;
+  expect([await choose(0), await choose(1), await choose(0)]).toEqual([200, 200, 429]);
+});
+
+test("an import may pass the hour's characters, and past the day's is refused for good, names and all", async () => {
+  const { upload } = await limitedPlayer({ charactersPerHour: 1_000, charactersPerDay: 10_000 });
+  const lines = (count) => Array(count).fill({ name: "A".repeat(100), is_user: true, mes: "x" });
+  expect((await upload("long", lines(100))).error.code).toBe("too_large");
+  expect(await upload("short", lines(20))).toMatchObject({ id: "short" });
+  expect((await upload("again", lines(20))).error.code).toBe("rate_limited");
+});

@@ -202,7 +202,7 @@ export const storyRoutes = [
       const seat = await newSeat(call);
       const { character, caller, roomId } = seat;
       const { warnings = [], ...file } = { ...readStory(await readUpload(call)), ...call.query };
-      await chargeFor(seat, [file.note, file.messages.map(({ text, takes }) => takes ?? text)]);
+      await chargeFor(seat, file);
       const imported = await character.stories.import(file, { id: roomId, player: caller.person.id });
       return { ...view(caller, imported), warnings: [...warnings] };
     },

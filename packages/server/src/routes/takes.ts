@@ -1,6 +1,6 @@
-import { GreenroomError, idSchema, LIMITS } from "@greenroom/core";
+import { GreenroomError, idSchema, LIMITS, revisionCharacters } from "@greenroom/core";
 import * as z from "zod";
-import { charge } from "../access/allowances.ts";
+import { charge, payerOf } from "../access/allowances.ts";
 import { mayRewriteCharacter, refuseIfShared, refuseReservedId, type Seat } from "../access/seat.ts";
 import { seatOf } from "../http/params.ts";
 import { defineRoute, ROOM_PATH } from "../http/route.ts";
@@ -11,7 +11,6 @@ import { turnResponse } from "../streams/turn-response.ts";
 import { TURN_ROUTE } from "./messages.ts";
 
 const MESSAGE_PATH = `${ROOM_PATH}/messages/{message}`;
-const PAGE = 1_000;
 
 async function refuseUnlessTheirs(seat: Seat, id: string): Promise<void> {
   const { caller } = seat;
@@ -21,18 +20,6 @@ async function refuseUnlessTheirs(seat: Seat, id: string): Promise<void> {
   if (!message?.staff && mayRewriteCharacter(seat)) return;
   const hint = "You can edit your own, and in a role-play room of your own the character's too.";
   throw new GreenroomError("not_allowed", { message: "Someone else sent this message.", hint });
-}
-
-/** A copy is stored and learned like the original, so a client pays for its words as if it had sent them. */
-async function chargeForCopy(seat: Seat, at: string): Promise<void> {
-  if (seat.caller.operator) return;
-  let characters = 0;
-  for (let before: string | undefined = at; before !== undefined; ) {
-    const page = await seat.character.history.list({ room: seat.roomId, before, limit: PAGE });
-    for (const { text } of page) characters += text.length;
-    before = (page.length === PAGE ? page[0]?.id : undefined) as string | undefined;
-  }
-  await charge(seat, { characters });
 }
 
 export const takeRoutes = [
@@ -60,6 +47,7 @@ export const takeRoutes = [
     async handle(call) {
       const seat = await seatOf(call);
       refuseIfShared(seat, "choose a take");
+      await charge(seat, { characters: revisionCharacters("") });
       return seat.character.history.choose({ room: seat.roomId, id: call.param("message"), ...call.body });
     },
   }),
@@ -75,7 +63,7 @@ export const takeRoutes = [
     async handle(call) {
       const [seat, id, { text }] = [await seatOf(call), call.param("message"), call.body];
       await refuseUnlessTheirs(seat, id);
-      await charge(seat, { characters: text.length });
+      await charge(seat, { characters: revisionCharacters(text) });
       return seat.character.history.edit({ room: seat.roomId, id, text });
     },
   }),
@@ -108,8 +96,7 @@ export const takeRoutes = [
       const [seat, target] = [await seatOf(call), await seatOf(call, to)];
       for (const each of [seat, target]) refuseIfShared(each, "branch");
       refuseReservedId(target);
-      await chargeForCopy(seat, at);
-      await seat.character.history.branch({ room: seat.roomId, at, to: target.roomId });
+      await seat.character.history.branch({ room: seat.roomId, at, to: target.roomId, payer: payerOf(seat) });
       return { room: to };
     },
   }),

@@ -213,8 +213,8 @@ test("speaking, transcribing and talking count against a stranger's limits", asy
     rig.mira.on("spending.refused", () => {});
     return { ...rig, bo: await rig.client("Bo") };
   };
-  const { url, bo } = await limited({ charactersPerDay: 12 });
-  const read = async () => (await bo.send("POST", `${MIRA}/speech`, { text: "Ten signs." })).status;
+  const { url, bo } = await limited({ charactersPerDay: 100 });
+  const read = async () => (await bo.send("POST", `${MIRA}/speech`, { text: "Ten signs.".repeat(9) })).status;
   expect([await read(), await read()]).toEqual([200, 429]);
   const wav = encodeWav({ sampleRate: 16_000, samples: tone(500) });
   expect((await bo.post(`${MIRA}/transcriptions`, wav)).http).toBe(429);

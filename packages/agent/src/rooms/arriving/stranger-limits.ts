@@ -108,14 +108,15 @@ export function storeFromStranger(
     answers: answersFor(draft, arrival),
     repeats: Number(isRepeat(draft, line, services.self.id)),
   };
+  // Commands call no model, and someone whose day is used up must still be able to `/forget`.
+  const isCommand = services.features.commandIn(line) !== undefined;
   const [noText, noFiles, noTurn] = [{ characters }, { fileBytes }, turn].map((cost) =>
-    allowance.shortOf(cost),
+    allowance.shortOf(cost, isCommand ? "answersPerDay" : undefined),
   );
   const next = { ...line, seq: draft.state.head + 1 };
   const verdict =
     (noText ?? noFiles ?? noTurn) &&
     gateIn(draft.state, { ...next, ...resolveQuote(line, known) }, draft.lines, services);
-  const isCommand = services.features.commandIn(line) !== undefined;
   const passes = respond ? respond === "always" : isCommand || verdict?.disposition !== "drop";
   const unanswered = noText ?? (passes ? noTurn : undefined);
   const short = unanswered ?? noFiles;
