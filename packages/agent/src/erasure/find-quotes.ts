@@ -1,4 +1,4 @@
-import { type Line, tokenize } from "@greenroom/core";
+import { type Line, type Pause, tokenize } from "@greenroom/core";
 import { Quotable } from "../heuristics/quotes.ts";
 import { isWrittenBy, placesSeen, thoughtOf } from "../rooms/stored/line-index.ts";
 import { takesOf } from "../rooms/stored/takes.ts";
@@ -41,12 +41,12 @@ export class QuoteFinder {
   }
 
   /** A quote keeps the words in view, so the lines after it are judged too. */
-  async search(): Promise<void> {
+  async search(pause: Pause): Promise<void> {
     const judged = new Set<number>();
     for (let starts = [...this.#places]; starts.length > 0; ) {
       const known = this.#places.size;
       for await (const line of this.#room.reader.following(starts, this.#viewLines)) {
-        if (!judged.has(line.seq)) await this.judge(line);
+        if (!judged.has(line.seq)) await this.judge(line).then(() => pause());
         judged.add(line.seq);
       }
       starts = [...this.#places].slice(known);

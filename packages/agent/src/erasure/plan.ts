@@ -406,7 +406,7 @@ export class Planner {
         await pause();
       }
     }
-    await finder.search();
+    await finder.search(pause);
     room.finders.push(finder);
   }
 
