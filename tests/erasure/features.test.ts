@@ -127,6 +127,7 @@ describe.each([
     await talk({ from: bob, text: "what did she say?" }, "Ann's passport number is zq4471kx.");
     for (const text of ["never mind", "nothing"]) await mira.history.edit({ room: lobby, id: "m1", text });
     expect(await replies(lobby)).toHaveLength(2);
+    expect((await mira.history.list({ room: lobby })).at(-1)).not.toHaveProperty("repeats");
     answers.turn = () => reply("Her number? zq4471kx.");
     await mira.regenerate({ room: lobby }).outcome;
     await talk({ from: bob, text: "once more?" }, "It is zq4471kx.");

@@ -18,8 +18,9 @@ import type { Rooms } from "../rooms/rooms.ts";
 import { dropVariables } from "../rooms/stored/card-variables.ts";
 import { dropTakes, dropThoughts } from "../rooms/stored/erasure.ts";
 import { roomKeys, speakers } from "../rooms/stored/room-state.ts";
-import { type Plan, Planner, type PlannerDeps, type RoomPlan, type Target } from "./plan.ts";
+import { type Plan, Planner, type PlannerDeps, type Target } from "./plan.ts";
 import type { Purges } from "./purges.ts";
+import type { RoomPlan } from "./room-findings.ts";
 import { pagesOf, RoomReader } from "./room-reader.ts";
 import { dueKey, tiedLines } from "./tied-lines.ts";
 

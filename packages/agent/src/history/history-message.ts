@@ -44,6 +44,7 @@ export function toHistory(lines: readonly Line[]): HistoryMessage[] {
         unlearnable: _unlearnable,
         firstSeq: _first,
         cardState: _cardState,
+        repeats: _repeats,
         otherTakes,
         replyTo,
         at,
