@@ -1,5 +1,6 @@
 import {
   type Audience,
+  attachedFiles,
   type Channel,
   COMMAND_WORDINGS,
   type CommandCall,
@@ -219,16 +220,9 @@ async function findPerson({ store, self }: HostDeps, id: string): Promise<Export
     if (!state) continue;
     rooms.push(state.room);
     const lines = await new RoomReader(store, state, pause).having([byPerson(id), erasureTerms.involves(id)]);
-    for (const line of lines) {
-      const files = line.attachments?.filter((file) => "id" in file);
-      if (line.from?.id === id)
-        messages.push({
-          roomId,
-          id: line.id,
-          at: new Date(line.at),
-          text: line.text,
-          ...(files && { files }),
-        });
+    for (const line of lines.filter(({ from }) => from?.id === id)) {
+      const files = line.attachments && { files: attachedFiles(line) };
+      messages.push({ roomId, id: line.id, at: new Date(line.at), text: line.text, ...files });
     }
   }
   return { id, rooms, messages };

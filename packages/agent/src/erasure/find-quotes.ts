@@ -1,4 +1,4 @@
-import { type Line, type Pause, tokenize } from "@greenroom/core";
+import { attachedFiles, type Line, type Pause, tokenize } from "@greenroom/core";
 import { Quotable } from "../heuristics/quotes.ts";
 import { isWrittenBy, placesSeen, thoughtOf } from "../rooms/stored/line-index.ts";
 import { takesOf } from "../rooms/stored/takes.ts";
@@ -8,11 +8,8 @@ import type { Findings } from "./find-repeats.ts";
 /** Every call of a tool has the same field names. */
 const JSON_KEY = /"[^"]*":/g;
 
-const cardsAndFilesOf = ({
-  displays = [],
-  attachments = [],
-}: Pick<Line, "displays" | "attachments">): string[] =>
-  [...displays, ...attachments].flatMap((each) => ("id" in each ? each.id : []));
+const cardsAndFilesOf = (take: Pick<Line, "displays" | "attachments">): string[] =>
+  [...(take.displays ?? []), ...attachedFiles(take)].map(({ id }) => id);
 
 /**
  * Judges the character's lines of one room against what came with erased messages, such as files and reports of
@@ -24,8 +21,10 @@ export class QuoteFinder {
   readonly #texts = new Quotable<Line>();
   /** The places of the lines that have those texts, or quote them. */
   readonly #places = new Set<number>();
-  /** The cards and files that erased reports gave to their replies, and the messages whose work they report. */
-  readonly #ids = new Set<string>();
+  /** The cards and files that erased reports gave to their replies. */
+  readonly #handedOver = new Set<string>();
+  /** The messages whose work they report. */
+  readonly #requests = new Set<string>();
 
   constructor(room: Findings, viewLines: number) {
     this.#room = room;
@@ -36,8 +35,9 @@ export class QuoteFinder {
   add(line: Line, text = ""): void {
     this.#places.add(line.seq);
     this.#texts.add(line, text);
-    if (line.kind === "work" && line.request)
-      for (const id of [...cardsAndFilesOf(line), line.request.messageId]) this.#ids.add(id);
+    if (line.kind !== "work" || !line.request) return;
+    this.#requests.add(line.request.messageId);
+    for (const id of cardsAndFilesOf(line)) this.#handedOver.add(id);
   }
 
   /** A quote keeps the words in view, so the lines after it are judged too. */
@@ -57,13 +57,13 @@ export class QuoteFinder {
     const room = this.#room;
     if (!isWrittenBy(room.reader.state.characterId, line) || room.goes(line.seq)) return;
     if (line.kind === "work") {
-      const isOfErasedWork = this.#ids.has(line.request?.messageId ?? "");
+      const isOfErasedWork = this.#requests.has(line.request?.messageId ?? "");
       if (isOfErasedWork || (await this.#quotes(line, thoughtOf(line).replace(JSON_KEY, "\n"))))
         this.#take(line);
       return;
     }
     for (const [position, take] of takesOf(line).entries()) {
-      const carries = cardsAndFilesOf(take).some((id) => this.#ids.has(id));
+      const carries = cardsAndFilesOf(take).some((id) => this.#handedOver.has(id));
       if (!carries && !(await this.#quotes(line, take.text))) continue;
       if (position === (line.take ?? 0)) this.#take(line);
       else room.onTake(line, take.text);

@@ -1,4 +1,5 @@
 import {
+  attachedFiles,
   blanked,
   CONFLICT,
   GreenroomError,
@@ -9,6 +10,7 @@ import {
   type RoomFiles,
   retryOnConflict,
   storeKey,
+  uniqueById,
   type Write,
 } from "@greenroom/core";
 import type { OpenRoom } from "../rooms/open-room.ts";
@@ -52,8 +54,8 @@ async function readUpTo({ log }: OpenRoom, upTo: number): Promise<Line[]> {
 /** A file belongs to one room, so the branch gets its own, to be erased with its copy of the same message. */
 async function copyFiles(lines: readonly Line[], from: RoomFiles, to: RoomFiles, copies: Copies) {
   for (const line of lines)
-    for (const file of takesOf(line).flatMap(({ attachments = [] }) => attachments)) {
-      if (!("id" in file) || copies.has(file.id)) continue;
+    for (const file of takesOf(line).flatMap(attachedFiles)) {
+      if (copies.has(file.id)) continue;
       try {
         const messageId = (await from.messageOf(file.id)) ?? line.id;
         copies.set(file.id, await to.save({ ...file, bytes: await from.read(file.id), messageId }));
@@ -108,13 +110,10 @@ function fill(draft: RoomDraft, source: RoomState, lines: readonly Line[]): void
 
 /** A copy's words are learned like the original's. Its files, other takes and lorebooks only take up room. */
 function costOf(lines: readonly Line[], story: readonly Write[]) {
-  const files = lines.flatMap(takesOf).flatMap(({ attachments = [] }) => attachments);
-  const sizes = new Map(
-    files.flatMap((file) => ("id" in file ? [[file.id, fileCost(file.size)] as const] : [])),
-  );
+  const files = uniqueById(lines.flatMap(takesOf).flatMap(attachedFiles));
   return {
     characters: lines.reduce((sum, { text }) => sum + text.length, 0),
-    fileBytes: [...sizes.values()].reduce((sum, size) => sum + size, JSON.stringify([lines, story]).length),
+    fileBytes: files.reduce((sum, { size }) => sum + fileCost(size), JSON.stringify([lines, story]).length),
   };
 }
 

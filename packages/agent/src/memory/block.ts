@@ -3,6 +3,7 @@ import {
   fence,
   type Remembered,
   type Subject,
+  senderOf,
   speakersOf,
   storeKey,
   type TurnView,
@@ -127,7 +128,7 @@ const withHeading = (lines: readonly string[]) =>
 export async function renderMemories(deps: MemoryDeps, view: TurnView): Promise<Reminders> {
   const { audience: reader, room, batch, history } = view;
   const people = speakersOf(history);
-  const askers = batch.map(({ from, request }) => (from ?? request?.from)?.id).toReversed();
+  const askers = batch.map((line) => senderOf(line)?.id).toReversed();
   const present = [...new Set([...askers, room.person])]
     .filter((id) => id !== undefined)
     .slice(0, MOST.people);

@@ -8,6 +8,7 @@ import {
   type JobDefinition,
   type Reply,
   type Source,
+  senderOf,
   type TurnView,
   type Write,
   type WrittenTag,
@@ -58,7 +59,7 @@ function readTag(attributes: WrittenTag["attributes"], mayRepeat: boolean): Writ
 /** The promises in a reply, each once. A one-off has its time, and so has a recurring one if it is allowed. */
 async function promisedIn({ host, limits }: Deps, { tags, batch, line }: Reply) {
   // With nobody to promise to, one promise could beget the next for ever.
-  if (!batch.some(({ from, request }) => from ?? request)) return [];
+  if (!batch.some(senderOf)) return [];
   const written = tags.flatMap(({ attributes }) => readTag(attributes, limits !== undefined) ?? []);
   const distinct = new Map(written.map((each) => [JSON.stringify(each), each]));
   async function dueAtOf({ at, cron = "" }: Written): Promise<number | undefined> {

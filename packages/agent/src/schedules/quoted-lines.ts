@@ -1,9 +1,7 @@
-import { type Line, tokenize } from "@greenroom/core";
+import { type Line, senderOf, tokenize } from "@greenroom/core";
 import { usesName } from "../heuristics/repeats.ts";
 import { isCode, traceableTerms, traceWords } from "../heuristics/tracing.ts";
 import { REMINDING_WORDS } from "../heuristics/wording.ts";
-
-const senderOf = ({ from, request }: Line) => from ?? request?.from;
 
 /** The `earlier` lines that a promise has taken words from, given that it answers `batch`. It is erased with them. */
 export function linesQuotedBy(what: string, batch: readonly Line[], earlier: readonly Line[]): Line[] {

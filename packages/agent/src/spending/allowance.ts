@@ -113,7 +113,8 @@ export class Allowance {
   /** Of the limits that `cost` does not fit, the one with the longest wait. */
   shortOf(cost: Cost, except?: LimitName): Shortfall | undefined {
     let worst: Shortfall | undefined;
-    for (const name of NAMES.filter((each) => each !== except)) {
+    for (const name of NAMES) {
+      if (name === except) continue;
       const { unit, notice } = LIMITS[name];
       const [most, asked = 0] = [this.#most(name), cost[unit]];
       // One large act, such as an import, may take the whole hour's share, and the rest from the day's.

@@ -18,6 +18,7 @@ import {
   type Room,
   type RoomFile,
   type RunReport,
+  senderOf,
   type TurnEvent,
   type Usage,
   uniqueById,
@@ -74,11 +75,8 @@ export type TurnResult =
   | { readonly type: "failed"; readonly error: ErrorInfo }
   | { readonly type: "stopped" };
 
-/** The id of whoever sent a line, or asked for the work that it reports. */
-export const senderOf = (line: Line) => (line.from ?? line.request?.from)?.id;
-
 export const sendersOf = (lines: readonly Line[]): string[] =>
-  lines.map(senderOf).filter((id) => id !== undefined);
+  lines.flatMap((line) => senderOf(line)?.id ?? []);
 
 const RECENT_MS = 10 * 60_000;
 

@@ -114,6 +114,13 @@ export const blanked = ({ seq, id, at, kind }: Line): Line => ({ seq, id, at, ki
 /** Ids of lines that the runtime writes. No message may claim one, or it could get a report dropped as a repeat. */
 export const RESERVED_ID_PREFIX = "greenroom:";
 
+/** Whoever sent a line, or asked for the work that it reports. */
+export const senderOf = ({ from, request }: Line): Person | undefined => from ?? request?.from;
+
+/** The stored files of a line or a take, without its links. */
+export const attachedFiles = ({ attachments = [] }: Pick<Line, "attachments">): RoomFile[] =>
+  attachments.filter((attachment) => "id" in attachment);
+
 /** Those who speak in these lines, each under their latest name. */
 export function speakersOf(lines: readonly Line[]): Person[] {
   const people = new Map<string, Person>();

@@ -1,5 +1,4 @@
-import type { OpenRequest, Outcome, Store, TurnEvent } from "@greenroom/core";
-import { senderOf } from "../../turn/turn-state.ts";
+import { type OpenRequest, type Outcome, type Store, senderOf, type TurnEvent } from "@greenroom/core";
 import { leaseLost } from "../stored/room-lease.ts";
 import type { RoomLog } from "../stored/room-log.ts";
 import type { Self } from "../stored/room-state.ts";
@@ -136,7 +135,7 @@ export class Callers {
   #forSender(seq: number, outcome: Outcome): Outcome {
     if (outcome.status !== "waiting") return outcome;
     const line = this.#log.lines.find((each) => each.seq === seq);
-    const own = line && outcome.requests.find(({ requester }) => requester.id === senderOf(line));
+    const own = line && outcome.requests.find(({ requester }) => requester.id === senderOf(line)?.id);
     return own ? { ...outcome, request: own } : outcome;
   }
 

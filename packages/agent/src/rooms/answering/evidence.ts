@@ -1,7 +1,5 @@
-import { type Line, type RoomFile, uniqueById } from "@greenroom/core";
+import { attachedFiles, type Line, type RoomFile, uniqueById } from "@greenroom/core";
 import type { TurnState } from "../../turn/turn-state.ts";
-
-const filesOf = ({ attachments = [] }: Line) => attachments.filter((attachment) => "id" in attachment);
 
 /** Reports from earlier turns on the batch's messages. Such a turn may have ended with a request, and no reply. */
 function reportsBefore({ input: { batch, history } }: TurnState): Line[] {
@@ -23,9 +21,9 @@ export function evidenceOf(
 
   const citations = uniqueById([...work.flatMap((line) => line.citations ?? []), ...cited]);
   const wasSent = ({ id }: RoomFile) =>
-    history.some((line) => line.from && line.turn && filesOf(line).some((file) => file.id === id));
+    history.some((line) => line.from && line.turn && attachedFiles(line).some((file) => file.id === id));
   const attachments = uniqueById(
-    work.flatMap((line) => filesOf(line).filter((file) => reports.includes(line) || !wasSent(file))),
+    work.flatMap((line) => attachedFiles(line).filter((file) => reports.includes(line) || !wasSent(file))),
   );
   const wasShown = ({ id }: { id: string }) =>
     history.some((line) => line.from && line.displays?.some((shown) => shown.id === id));

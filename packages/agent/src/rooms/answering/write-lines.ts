@@ -6,10 +6,11 @@ import {
   type Line,
   type Outcome,
   SourceNumbers,
+  senderOf,
   uniqueById,
 } from "@greenroom/core";
 import type { TurnResult, TurnState } from "../../turn/turn-state.ts";
-import { senderOf, sendersOf } from "../../turn/turn-state.ts";
+import { sendersOf } from "../../turn/turn-state.ts";
 import { lineOf, workLine } from "../arriving/arrival.ts";
 import { enqueue } from "../sending/outbox.ts";
 import type { RoomDraft } from "../stored/room-draft.ts";
@@ -243,7 +244,7 @@ function writeRequests(
     .filter(({ report }) => report.request)
     .map(({ report }) => lines.findLast((each) => (each.request?.messageId ?? each.id) === report.messageId));
   const covered = lines.filter((each) =>
-    asking.some((asked) => !asked || (senderOf(each) === senderOf(asked) && each.seq <= asked.seq)),
+    asking.some((asked) => !asked || (senderOf(each)?.id === senderOf(asked)?.id && each.seq <= asked.seq)),
   );
   return {
     outcome: { status: "waiting", request, requests: turn.requests },
